@@ -1,0 +1,1 @@
+"""Critical cataloguing for archives."""

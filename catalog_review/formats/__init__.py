@@ -1,0 +1,1 @@
+"""Readers and writers of catalogue files. Nothing here imports Django."""

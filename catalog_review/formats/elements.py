@@ -1,0 +1,32 @@
+"""The descriptive elements that are kept as text, in the order in which they are shown."""
+
+ELEMENTS = {
+    "title": "Title",
+    "creator": "Creator",
+    "extent": "Extent and Medium",
+    "abstract": "Abstract",
+    "content_warning": "Content Warning",
+    "biography": "Biographical / Historical",
+    "archival_history": "Archival History",
+    "acquisition": "Source of Acquisition",
+    "scope": "Scope and Contents",
+    "appraisal": "Appraisal",
+    "accruals": "Accruals",
+    "arrangement": "Arrangement",
+    "access": "Conditions of Access",
+    "reproduction": "Conditions of Reproduction",
+    "physical": "Physical Characteristics",
+    "finding_aids": "Finding Aids",
+    "originals": "Location of Originals",
+    "copies": "Location of Copies",
+    "related": "Related Material",
+    "publication": "Publication Note",
+    "note": "Note",
+    "context_note": "Context Note",
+    "subject": "Access Point",
+    "processing": "Processing Information",
+    "rules": "Rules or Conventions",
+}
+
+# The four that the models were trained on. Term lists read every element.
+CLASSIFIED_ELEMENTS = ("title", "scope", "biography", "processing")

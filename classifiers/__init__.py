@@ -1,0 +1,1 @@
+"""Text in, codes and spans out. Nothing here imports Django."""

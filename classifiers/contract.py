@@ -1,0 +1,62 @@
+"""What every classifier takes and gives."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from classifiers.codes import CODES
+
+# A calibrated score from here up is shown as "likely", and below it as "possible".
+LIKELY = 0.7
+
+
+class ModelError(Exception):
+    """A model or a corpus cannot be used. The message is written for the user."""
+
+
+@dataclass(frozen=True, slots=True)
+class Description:
+    text: str
+    field: str = "Scope and Contents"
+    # The language of description as the source declares it ("fre", "en-GB", "Dutch"), if it does.
+    language: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """Coded words: text[start:end]."""
+
+    code: str
+    start: int
+    end: int
+    reason: str
+    kind: str = ""
+    score: float = 1.0
+    # Neutral wording, where there is one.
+    suggestion: str = ""
+    # For a name: the offsets of the pronouns, titles and roles that gave it its code.
+    evidence: tuple[tuple[int, int], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Prediction:
+    """A code applies when it has a span. Scores also cover bias codes that do not apply."""
+
+    spans: tuple[Span, ...] = ()
+    scores: dict[str, float] = field(default_factory=dict)
+    # False for text that the model cannot read, which is not the same as clean.
+    assessed: bool = True
+
+    @property
+    def codes(self) -> list[str]:
+        found = {span.code for span in self.spans}
+        return [code for code in CODES if code in found]
+
+
+class Classifier(Protocol):
+    @property
+    def version(self) -> str:
+        """At most 64 characters, and different whenever the output may differ."""
+
+    def classify(self, descriptions: Sequence[Description]) -> list[Prediction]:
+        """One prediction for each description, whatever else is in the batch."""
