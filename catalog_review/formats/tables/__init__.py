@@ -1,0 +1,1 @@
+"""Spreadsheets as catalogues: AtoM CSV, ArchivesSpace bulk sheets and box lists."""

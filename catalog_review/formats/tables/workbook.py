@@ -1,0 +1,74 @@
+"""Rows of an XLSX workbook, read as a stream."""
+
+import warnings
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime, time
+from pathlib import Path
+
+from openpyxl import Workbook, load_workbook
+from openpyxl.utils.escape import unescape
+
+from catalog_review.formats.records import FormatError
+from catalog_review.formats.tables.delimited import Row
+
+MAX_UNPACKED_BYTES = 2 * 1024**3
+MAX_ROWS = 1_048_576
+
+# openpyxl warns about styles and extensions that it would not save. It saves no source here.
+warnings.filterwarnings("ignore", module=r"openpyxl\..*")
+
+
+def is_workbook(path: Path) -> bool:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return "xl/workbook.xml" in archive.namelist()
+    except (zipfile.BadZipFile, NotImplementedError, ValueError, OSError):
+        return False
+
+
+@contextmanager
+def open_workbook(path: Path) -> Iterator[Workbook]:
+    with zipfile.ZipFile(path) as archive:
+        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+            raise FormatError(f"The workbook unpacks to over {MAX_UNPACKED_BYTES >> 30} GB.")
+    with path.open("rb") as file:
+        with _damage_reported():
+            workbook = load_workbook(file, read_only=True, data_only=True, keep_links=False)
+        yield workbook
+
+
+def sheet_rows(workbook: Workbook, name: str) -> Iterator[Row]:
+    with _damage_reported():
+        sheet = workbook[name]
+        # Many programs record a wrong size, which would cut rows off.
+        sheet.reset_dimensions()
+        for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
+            if number > MAX_ROWS:
+                raise ValueError(f"it has over {MAX_ROWS:,} rows")
+            yield Row(number, [_as_text(value) for value in values])
+
+
+@contextmanager
+def _damage_reported() -> Iterator[None]:
+    try:
+        yield
+    # openpyxl has no error of its own: damage surfaces as almost any exception.
+    except Exception as error:
+        raise FormatError(f"The workbook is damaged and cannot be read ({error}).") from error
+
+
+def _as_text(value: object) -> str:
+    match value:
+        case None:
+            return ""
+        case str():
+            return unescape(value)
+        case bool():
+            return str(value).upper()
+        case float() if value.is_integer():
+            return str(int(value))
+        case datetime() if value.time() == time():
+            return value.date().isoformat()
+    return str(value)
