@@ -1,1 +1,33 @@
 """Spreadsheets as catalogues: AtoM CSV, ArchivesSpace bulk sheets and box lists."""
+
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from catalog_review.formats.records import Edits, Findings, UnitRecord
+from catalog_review.formats.tables.layout import LABELS, ColumnMapping, find_layout
+from catalog_review.formats.tables.reader import read_layout
+from catalog_review.formats.tables.writer import write_layout
+
+__all__ = ["LABELS", "detect", "read", "write"]
+
+
+def detect(path: Path) -> str:
+    """Which of the three formats the file has. Raises FormatError if it is no table."""
+    return find_layout(path).format
+
+
+def read(
+    path: Path, format: str, findings: Findings, mapping: ColumnMapping | None = None
+) -> Iterator[UnitRecord]:
+    return read_layout(find_layout(path, mapping, format), findings)
+
+
+def write(
+    path: Path, format: str, edits: Edits, out: Path, mapping: ColumnMapping | None = None
+) -> None:
+    if not edits.units:
+        shutil.copyfile(path, out)
+        return
+    with out.open("wb") as file:
+        write_layout(find_layout(path, mapping, format), edits, file)

@@ -49,7 +49,7 @@ def encoding_of(path: Path) -> str:
         block, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100, preemptive_behaviour=False
     ).best()
     if match is None:
-        raise FormatError("The file is not text in a known encoding. Save it as CSV UTF-8.")
+        raise FormatError("The file is not text in a known encoding. Save a list as CSV UTF-8.")
     return match.encoding
 
 

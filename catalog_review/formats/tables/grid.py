@@ -69,9 +69,10 @@ def candidate_tables(path: Path, encoding: str = "") -> Iterator[Table]:
     """Every way to read the file's first rows as a header."""
     try:
         with path.open("rb") as file:
-            start = file.read(4)
+            head = file.read(4096)
     except OSError as error:
         raise FormatError(f"{path} cannot be opened: {error.strerror}.") from error
+    start = head[:4]
     if start in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
         if not workbook.is_workbook(path):
             raise FormatError(
@@ -84,6 +85,8 @@ def candidate_tables(path: Path, encoding: str = "") -> Iterator[Table]:
                     yield Table(path, row, sheet=sheet.title)
         return
     encoding = encoding or delimited.encoding_of(path)
+    if start == b"%PDF" or (b"\0" in head and encoding != "utf_16"):
+        raise FormatError("The file is not a catalogue or a spreadsheet in a format that is read.")
     for separator in delimited.SEPARATORS:
         dialect = Dialect(encoding, separator)
         # A wrong separator trips over quotation marks. Real faults come up again in Table.rows.

@@ -12,8 +12,8 @@ from openpyxl.utils.escape import unescape
 
 from catalog_review.formats.records import FormatError
 from catalog_review.formats.tables.delimited import Row
+from catalog_review.formats.zips import check_expansion
 
-MAX_UNPACKED_BYTES = 2 * 1024**3
 MAX_ROWS = 1_048_576
 
 # openpyxl warns about styles and extensions that it would not save. It saves no source here.
@@ -31,8 +31,7 @@ def is_workbook(path: Path) -> bool:
 @contextmanager
 def open_workbook(path: Path) -> Iterator[Workbook]:
     with zipfile.ZipFile(path) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise FormatError(f"The workbook unpacks to over {MAX_UNPACKED_BYTES >> 30} GB.")
+        check_expansion(archive.infolist())
     with path.open("rb") as file:
         with _damage_reported():
             workbook = load_workbook(file, read_only=True, data_only=True, keep_links=False)

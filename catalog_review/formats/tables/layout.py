@@ -1,0 +1,105 @@
+"""Where the catalogue stands in a spreadsheet, and in which of the three formats."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from catalog_review.formats.records import FormatError
+from catalog_review.formats.tables import columns as known
+from catalog_review.formats.tables.columns import Column
+from catalog_review.formats.tables.delimited import Row
+from catalog_review.formats.tables.grid import Table, candidate_tables, header_key
+
+ATOM_CSV = "atom-csv"
+ASPACE_BULK = "aspace-bulk"
+BOX_LIST = "box-list"
+LABELS = {
+    ATOM_CSV: "AtoM CSV",
+    ASPACE_BULK: "ArchivesSpace bulk spreadsheet",
+    BOX_LIST: "Box list",
+}
+
+# A person's corrections to a box list: {"columns": {label: role}, "encoding": codec}.
+ColumnMapping = dict[str, Any]
+
+# A unit's position is its line, counted on from this step in each further sheet.
+SHEET_STEP = 2_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    format: str
+    # A workbook may repeat the table on several sheets, such as one for each box.
+    tables: list[Table]
+    columns: list[Column]
+    unread_sheets: list[str]
+
+    def rows(self) -> Iterator[tuple[int, Row]]:
+        """The position and cells of each row that holds anything that is read."""
+        used = [column.index for column in self.columns if column.role]
+        for number, table in enumerate(self.tables):
+            for row in table.rows():
+                if self.format == ASPACE_BULK and header_key(row.cells[0]) == "fieldname":
+                    continue
+                if any(row.cells[index].strip() for index in used):
+                    yield number * SHEET_STEP + row.line, row
+
+    def with_role(self, role: str) -> list[Column]:
+        return [column for column in self.columns if column.role == role]
+
+
+def find_layout(path: Path, mapping: ColumnMapping | None = None, format: str = "") -> Layout:
+    """Without a format, the header decides it."""
+    chosen = (mapping or {}).get("columns", {})
+    chosen_keys = {header_key(label) for label in chosen}
+
+    def rank(table: Table) -> tuple[bool, int, int, int]:
+        cells = table.header.cells
+        roles = {known.usual_role(cell) for cell in cells} - {""}
+        named = len(roles) + sum(header_key(cell) in chosen_keys for cell in cells)
+        filled = sum(bool(cell.strip()) for cell in cells)
+        # One familiar word proves little: it may be a cell of data, or a label above the table.
+        convincing = named > 1 or (len(cells) == 1 and bool(roles & {"title", "scope"}))
+        return (
+            _format_of(cells) != BOX_LIST,
+            named if convincing else 0,
+            filled,
+            -table.header.line,
+        )
+
+    candidates = list(candidate_tables(path, (mapping or {}).get("encoding", "")))
+    if not candidates:
+        raise FormatError("The file is empty.")
+    best = max(candidates, key=rank)
+    tables: dict[str, Table] = {}
+    for table in candidates:
+        if best.sheet and _keys(table) == _keys(best):
+            tables.setdefault(table.sheet, table)
+    tables[best.sheet] = best
+    header = [*best.header.cells]
+    if best.sheet:
+        header = header[: len(_keys(best))]
+    format = format or _format_of(header)
+    if format == ATOM_CSV:
+        columns = known.atom_columns(header)
+    elif format == ASPACE_BULK:
+        columns = known.aspace_columns(header)
+    else:
+        columns = known.box_list_columns(header, chosen)
+    unread = dict.fromkeys(table.sheet for table in candidates if table.sheet not in tables)
+    return Layout(format, list(tables.values()), columns, list(unread))
+
+
+def _keys(table: Table) -> list[str]:
+    keys = [header_key(cell) for cell in table.header.cells]
+    while keys and not keys[-1]:
+        keys.pop()
+    return keys
+
+
+def _format_of(header: list[str]) -> str:
+    keys = {header_key(cell[:200]) for cell in header}
+    if any(key.startswith("archivesspacefieldcode") for key in keys):
+        return ASPACE_BULK
+    return ATOM_CSV if "title" in keys and keys & {"legacyid", "qubitparentslug"} else BOX_LIST
