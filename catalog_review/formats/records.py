@@ -9,6 +9,10 @@ class FormatError(Exception):
     """A file cannot be read or written. The message names the cause, and the line if known."""
 
 
+class RecordTooLong(FormatError):
+    """A revised record no longer fits binary MARC. `registry.write_as_marcxml` can hold it."""
+
+
 @dataclass(slots=True)
 class FieldRecord:
     """One occurrence of an element, as plain text with a blank line between paragraphs."""
@@ -43,8 +47,8 @@ class UnitRecord:
     written_year: int | None = None
     internal: bool = False
     draft: bool = False
-    # JSON for later use. Known keys: finding_aid_id, repository and oai_identifier (top units),
-    # aspace_uri, lcc and dewey (lists of call numbers), authors (a list).
+    # JSON for later use. Known keys: finding_aid_id, finding_aid_title, repository and
+    # oai_identifier (top units), aspace_uri, lcc and dewey (lists of call numbers), authors.
     extra: dict[str, Any] = field(default_factory=dict)
 
 
@@ -56,6 +60,8 @@ class Findings:
     messages: list[str] = field(default_factory=list)
     deleted_oai_identifiers: list[str] = field(default_factory=list)
     resumption_token: str = ""
+    # The OAI-PMH repository's own clock, from which the next harvest starts.
+    response_date: str = ""
 
 
 @dataclass(slots=True)

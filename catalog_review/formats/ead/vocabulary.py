@@ -1,0 +1,130 @@
+"""What EAD's elements mean."""
+
+from ..markup.flow import Dialect
+from ..markup.nodes import Node
+
+UNITS = frozenset({"archdesc", "c", *(f"c{depth:02}" for depth in range(1, 13))})
+
+# Where two names give one element, the first is the one that is written.
+IDENTITY = {
+    "unittitle": "title",
+    "origination": "creator",
+    "physdesc": "extent",
+    "physdescstructured": "extent",
+    "abstract": "abstract",
+}
+NOTES = {
+    "bioghist": "biography",
+    "custodhist": "archival_history",
+    "acqinfo": "acquisition",
+    "scopecontent": "scope",
+    "appraisal": "appraisal",
+    "accruals": "accruals",
+    "arrangement": "arrangement",
+    "organization": "arrangement",
+    "fileplan": "arrangement",
+    "accessrestrict": "access",
+    "legalstatus": "access",
+    "userestrict": "reproduction",
+    "phystech": "physical",
+    "otherfindaid": "finding_aids",
+    "originalsloc": "originals",
+    "altformavail": "copies",
+    "relatedmaterial": "related",
+    "separatedmaterial": "related",
+    "bibliography": "publication",
+    "odd": "note",
+    "note": "note",
+    "processinfo": "processing",
+}
+# Notes that are read, but for which there is a better place to write.
+LESSER_NOTES = frozenset({"didnote", "daodesc", "descriptivenote", "index", "materialspec"})
+# EAD has no elements for these, so they are <odd> with this type.
+TYPED_NOTES = frozenset({"content_warning", "context_note", "rules"})
+
+NAMES = frozenset({"persname", "famname", "corpname", "name"})
+ACCESS_POINTS = NAMES | {"subject", "geogname", "genreform", "occupation", "function", "title"}
+# Elements that only group descriptive elements.
+GROUPS = frozenset(
+    [
+        "did",
+        "descgrp",
+        "admininfo",
+        "add",
+        "dsc",
+        "controlaccess",
+        "physdescset",
+        "dao",
+        "daogrp",
+        "daoloc",
+        "daoset",
+    ]
+)
+
+_LISTS = frozenset(
+    [
+        "list",
+        "chronlist",
+        "table",
+        "tgroup",
+        "thead",
+        "tbody",
+        "blockquote",
+        "eventgrp",
+        "address",
+        "footnote",
+    ]
+)
+CONTAINERS = frozenset(NOTES) | _LISTS | {"daodesc", "descriptivenote", "index"}
+
+DIALECT = Dialect(
+    containers=CONTAINERS,
+    blocks=_LISTS | {"p", "note"},
+    wrappers=ACCESS_POINTS.union(
+        [
+            "origination",
+            "physdesc",
+            "physdescstructured",
+            "chronitem",
+            "chronitemset",
+            "defitem",
+            "row",
+            "listhead",
+            "indexentry",
+            "namegrp",
+            "ptrgrp",
+            "daterange",
+            "dateset",
+            "langmaterial",
+            "languageset",
+            "repository",
+        ]
+    ),
+    line_break="lb",
+    unbreakable=frozenset({"quantity", "unittype", "language", "script"}),
+    repeatable=frozenset({"p", "item", "part"}),
+    optional=ACCESS_POINTS | {"emph"},
+)
+
+
+def is_internal(node: Node) -> bool:
+    attributes = node.attributes
+    if not attributes:
+        return False
+    # Some systems, such as Mnesys, mark staff notes by their type alone.
+    return node.get("audience").lower() == "internal" or (
+        node.name in NOTES and type_of(node).endswith("internal")
+    )
+
+
+def type_of(node: Node) -> str:
+    return (node.get("type") or node.get("localtype")).lower()
+
+
+def is_heading(node: Node) -> bool:
+    """A note's heading labels the field and is no part of its text."""
+    return node.name == "head" and node.parent is not None and node.parent.name not in _LISTS
+
+
+def is_heading_or_internal(node: Node) -> bool:
+    return is_heading(node) or is_internal(node)

@@ -1,0 +1,128 @@
+"""Write revisions, new notes and a revision entry into finding aids."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO
+from xml.sax.saxutils import escape
+
+from ..elements import ELEMENTS
+from ..fields import added, check_all_found, revised
+from ..markup.editor import Editor, rewrite
+from ..markup.nodes import Node
+from ..markup.revision import inline_markup, revise
+from ..records import Edits, FieldRecord, UnitEdit
+from ..text import PARAGRAPH, clean_text, one_line
+from .facts import header_of
+from .passages import passages_of
+from .reader import is_unit, top_of
+from .vocabulary import DIALECT, IDENTITY, NOTES, TYPED_NOTES, UNITS
+
+_TAGS = {element: tag for tag, element in reversed((IDENTITY | NOTES).items())}
+# EAD 1.0 allows these only inside a wrapper.
+_EAD1_WRAPPERS = {
+    "admininfo": "custodhist acqinfo appraisal accruals accessrestrict userestrict "
+    "altformavail processinfo",
+    "add": "otherfindaid relatedmaterial bibliography",
+}
+
+
+def write(path: Path, edits: Edits, out: IO[bytes]) -> None:
+    def plan(nodes: Iterator[Node], editor: Editor) -> None:
+        found, tops = [], set()
+        for unit in nodes:
+            if unit.index in edits.units and is_unit(unit) and (top := top_of(unit)):
+                found.append(unit.index)
+                if _edit(unit, edits.units[unit.index], top, editor):
+                    tops.add(top)
+        check_all_found(edits.units, found)
+        for top in tops:
+            if header := header_of(top):
+                _record_revision(header, edits, editor)
+
+    rewrite(path, out, UNITS, plan)
+
+
+def _edit(unit: Node, edit: UnitEdit, top: Node, editor: Editor) -> bool:
+    changes = list(revised(passages_of(unit), edit))
+    for passage, text in changes:
+        revise(passage, text, DIALECT, editor)
+    additions = list(added(edit))
+    for addition in additions:
+        markup = _markup(addition, unit, _version(top), editor)
+        if addition.element in IDENTITY.values() and (did := unit.find("did")):
+            editor.append(did, markup)
+        elif anchors := [child for child in unit.elements() if not _heads_components(child)]:
+            editor.insert_after(anchors[-1], markup)
+        else:
+            editor.append(unit, markup)
+    return bool(changes or additions)
+
+
+def _heads_components(node: Node) -> bool:
+    return node.name == "thead" or (node.name == "dsc" and not passages_of(node))
+
+
+def _version(top: Node) -> int:
+    header = header_of(top)
+    if header and header.name == "control":
+        return 3
+    document = list(top.ancestors())[-1]
+    return 1 if "Version 1.0" in document.get("doctype") else 2002
+
+
+def _markup(addition: FieldRecord, unit: Node, version: int, editor: Editor) -> str:
+    def wrap(name: str, content: str, attributes: str = "") -> str:
+        return f"<{unit.prefix}{name}{attributes}>{content}</{unit.prefix}{name}>"
+
+    def inline(text: str) -> str:
+        return inline_markup(text, DIALECT, unit, editor)
+
+    element = addition.element
+    audience = ' audience="internal"' if addition.internal else ""
+    as_part = wrap("part", inline(addition.text)) if version == 3 else inline(addition.text)
+    if element == "subject":
+        return wrap("controlaccess", wrap("subject", as_part), audience)
+    if element == "creator":
+        return wrap("origination", wrap("name", as_part), audience)
+    if element in IDENTITY.values():
+        return wrap(_TAGS[element], inline(addition.text), audience)
+    paragraphs = "".join(wrap("p", inline(part)) for part in addition.text.split(PARAGRAPH))
+    if element in TYPED_NOTES:
+        kind = f' {"localtype" if version == 3 else "type"}="{element}"'
+        return wrap("odd", wrap("head", ELEMENTS[element]) + paragraphs, kind + audience)
+    note = wrap(_TAGS[element], paragraphs, audience)
+    for wrapper, tags in _EAD1_WRAPPERS.items():
+        if version == 1 and _TAGS[element] in tags.split():
+            return wrap(wrapper, note)
+    return note
+
+
+def _record_revision(header: Node, edits: Edits, editor: Editor) -> None:
+    p = header.prefix
+    day = edits.revised_on.isoformat()
+    summary = escape(one_line(clean_text(edits.summary)))
+    if header.name == "control":
+        event = (
+            f'<{p}maintenanceevent><{p}eventtype value="revised"/>'
+            f'<{p}eventdatetime standarddatetime="{day}">{day}</{p}eventdatetime>'
+            f'<{p}agenttype value="machine"/><{p}agent>Catalog Review</{p}agent>'
+            f"<{p}eventdescription>{summary}</{p}eventdescription></{p}maintenanceevent>"
+        )
+        if history := header.find("maintenancehistory"):
+            editor.append(history, event)
+        else:
+            editor.append(header, f"<{p}maintenancehistory>{event}</{p}maintenancehistory>")
+        return
+    date = f'<{p}date normal="{day}">{day}</{p}date>'
+    change = f"<{p}change>{date}<{p}item>{summary}</{p}item></{p}change>"
+    if listed := header.find("revisiondesc", "list"):
+        item = f"<{p}item>{date}: {summary}</{p}item>"
+        if listed.find("defitem"):
+            item = (
+                f"<{p}defitem><{p}label>{day}</{p}label><{p}item>{summary}</{p}item></{p}defitem>"
+            )
+        editor.append(listed, item)
+    elif revisions := header.find("revisiondesc"):
+        editor.append(revisions, change)
+    else:
+        editor.append(header, f"<{p}revisiondesc>{change}</{p}revisiondesc>")

@@ -1,0 +1,59 @@
+"""Number a unit's fields, and match revisions to them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Protocol, TypeVar
+
+from .elements import ELEMENTS
+from .records import FieldRecord, FormatError, UnitEdit
+from .text import clean_text
+
+
+class Described(Protocol):
+    element: str
+    text: str
+    internal: bool
+
+
+Item = TypeVar("Item", bound=Described)
+
+
+def numbered(items: Iterable[Item]) -> Iterator[tuple[int, Item]]:
+    """Pair each item with its occurrence among those of the same element."""
+    counts: dict[str, int] = {}
+    for item in items:
+        occurrence = counts[item.element] = counts.get(item.element, -1) + 1
+        yield occurrence, item
+
+
+def field_records(items: Iterable[Described], internal: bool = False) -> list[FieldRecord]:
+    return [
+        FieldRecord(item.element, item.text, occurrence, internal or item.internal)
+        for occurrence, item in numbered(items)
+    ]
+
+
+def revised(items: Sequence[Item], edit: UnitEdit) -> Iterator[tuple[Item, str]]:
+    """Yield each item whose text the edit changes, with the new text."""
+    by_key = {(item.element, occurrence): item for occurrence, item in numbered(items)}
+    for key, text in edit.texts.items():
+        if key not in by_key:
+            raise FormatError(
+                f"A revision is for {ELEMENTS.get(key[0], key[0])} number {key[1] + 1}, "
+                "which that unit does not have in the source file."
+            )
+        if (text := clean_text(text)) != by_key[key].text:
+            yield by_key[key], text
+
+
+def added(edit: UnitEdit) -> Iterator[FieldRecord]:
+    """Yield the additions that have text, in its normal form."""
+    for addition in edit.additions:
+        if text := clean_text(addition.text):
+            yield FieldRecord(addition.element, text, internal=addition.internal)
+
+
+def check_all_found(wanted: Iterable[int], found: Iterable[int]) -> None:
+    if missing := set(wanted).difference(found):
+        raise FormatError(
+            f"A revision is for unit {min(missing) + 1}, which the source file does not have."
+        )

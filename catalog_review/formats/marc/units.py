@@ -1,0 +1,110 @@
+"""Make a unit of a MARC record, and work out what an edit does to its subfields."""
+
+from collections.abc import Iterator
+
+from ..alignment import share_out
+from ..dates import parse_years
+from ..fields import added, field_records, revised
+from ..languages import language_codes
+from ..limits import check_field_length
+from ..records import UnitEdit, UnitRecord
+from ..text import one_line
+from .fields import MarcField, new_field, passages_of, place_for, separator
+
+_LEVELS = {"c": "collection", "d": "subunit", "s": "serial"}
+
+
+def unit_of(position: int, leader: str, fields: list[MarcField]) -> UnitRecord:
+    by_tag: dict[str, list[MarcField]] = {}
+    for marc in fields:
+        by_tag.setdefault(marc.tag, []).append(marc)
+
+    def values(tags: str, codes: str) -> list[str]:
+        found = (" ".join(m.values(codes)) for tag in tags.split() for m in by_tag.get(tag, ()))
+        return [one_line(text) for text in found if text]
+
+    def first(tags: str, codes: str) -> str:
+        return next(iter(values(tags, codes)), "")
+
+    fixed = next((v for marc in by_tag.get("008", ()) for _, v in marc.subfields), "")
+    dates = (first("245", "fg") or first("264 260", "c")).rstrip(".,;: ")
+    year_from, year_to = parse_years(dates)
+    if year_from is None:
+        # Only these types of date have a span in the two date positions.
+        end = fixed[11:15] if fixed[6:7] in "cdikmqu" else ""
+        year_from, year_to = parse_years(f"{fixed[7:11]} {end}")
+    # Older records run several codes together in one subfield.
+    spoken = "".join(values("041", "a")).replace(" ", "")
+    codes = [fixed[35:38], *(spoken[n : n + 3] for n in range(0, len(spoken), 3))]
+    passages = passages_of(fields)
+    for passage in passages:
+        check_field_length(passage.text)
+    extra = {
+        "lcc": _call_numbers(by_tag, "050", "090"),
+        "dewey": [code.replace("/", "") for code in _call_numbers(by_tag, "082", "092")],
+        "authors": [name.rstrip(", ") for name in values("100 700", "abcqd")],
+        "repository": first("852", "a"),
+    }
+    return UnitRecord(
+        position=position,
+        parent=None,
+        fields=field_records(passages),
+        identifier=first("001", ""),
+        reference_code=first("099", "a") or first("852", "hij") or first("050 090", "ab"),
+        level=_LEVELS.get(leader[7:8], "item"),
+        dates=dates,
+        year_from=year_from,
+        year_to=year_to,
+        material_languages=list(dict.fromkeys(c for code in codes for c in language_codes(code))),
+        description_language=next(iter(language_codes(first("040", "b"))), ""),
+        written_year=_year_entered(fixed),
+        extra={key: value for key, value in extra.items() if value},
+    )
+
+
+def _call_numbers(by_tag: dict[str, list[MarcField]], *tags: str) -> list[str]:
+    """Each $a is a class number, and $b completes the one before it."""
+    numbers: list[str] = []
+    for marc in (marc for tag in tags for marc in by_tag.get(tag, ())):
+        before = len(numbers)
+        for code, value in marc.subfields:
+            if code == "a" and value.strip():
+                numbers.append(one_line(value))
+            elif code == "b" and len(numbers) > before:
+                numbers[-1] = one_line(f"{numbers[-1]} {value}")
+    return numbers
+
+
+def _year_entered(fixed: str) -> int | None:
+    entered = fixed[:6]
+    if not (entered.isascii() and entered.isdigit() and "01" <= entered[2:4] <= "12"):
+        return None
+    # The year has two digits, and MARC began in 1966.
+    return int(entered[:2]) + (1900 if entered[:2] >= "66" else 2000)
+
+
+def subfield_changes(fields: list[MarcField], edit: UnitEdit) -> Iterator[tuple[int, int, str]]:
+    """Yield (field, subfield, new text). Empty text removes the subfield."""
+    for passage, text in revised(passages_of(fields), edit):
+        marc = fields[passage.field]
+        old = [
+            (separator(marc.linked_tag, code), one_line(value))
+            for code, value in (marc.subfields[number] for number in passage.subfields)
+        ]
+        new = [""] * len(old)
+        for share in share_out(old, text and passage.label + one_line(text)):
+            # A field needs its first subfield, which is nearly always $a.
+            new[share.heir if share.blocks[0] else 0] = share.text
+        for number, (_, was), now in zip(passage.subfields, old, new, strict=True):
+            if now != was:
+                yield passage.field, number, now
+
+
+def new_fields(fields: list[MarcField], edit: UnitEdit) -> Iterator[tuple[int, MarcField]]:
+    """Yield each added field with the index of the field that it follows."""
+    places: dict[str, int] = {}
+    for addition in added(edit):
+        marc = new_field(addition)
+        place = max(place_for(marc, addition.element, fields), places.get(addition.element, -1))
+        places[addition.element] = place
+        yield place, marc

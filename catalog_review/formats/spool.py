@@ -1,0 +1,39 @@
+"""Hold units on disk while their order is worked out, so that memory does not grow with a file."""
+
+import marshal
+from array import array
+from collections.abc import Iterator
+from dataclasses import fields
+from operator import attrgetter
+from typing import IO
+
+from .records import FieldRecord, UnitRecord
+
+_unit_values = attrgetter(*(field.name for field in fields(UnitRecord)))
+_field_values = attrgetter(*(field.name for field in fields(FieldRecord)))
+
+
+class Spool:
+    """Units by position, in a temporary file that only this process writes and reads."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self._starts, self._sizes = array("q"), array("q")
+        self._written = 0
+
+    def add(self, unit: UnitRecord) -> None:
+        position, parent, unit_fields, *rest = _unit_values(unit)
+        data = marshal.dumps((parent, list(map(_field_values, unit_fields)), rest))
+        while len(self._starts) <= position:
+            self._starts.append(0)
+            self._sizes.append(0)
+        self._starts[position], self._sizes[position] = self._written, len(data)
+        self._written += self._file.write(data)
+
+    def get(self, position: int) -> UnitRecord:
+        self._file.seek(self._starts[position])
+        parent, unit_fields, rest = marshal.loads(self._file.read(self._sizes[position]))
+        return UnitRecord(position, parent, [FieldRecord(*f) for f in unit_fields], *rest)
+
+    def __iter__(self) -> Iterator[UnitRecord]:
+        return (self.get(position) for position, size in enumerate(self._sizes) if size)

@@ -1,0 +1,45 @@
+"""The normal form of field text: single spaces, line breaks, a blank line between paragraphs."""
+
+import re
+import unicodedata
+
+from .limits import check_field_length
+from .records import FormatError
+
+PARAGRAPH = "\n\n"
+
+_NOT_XML = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+# Word processors paste a manual line break as a vertical tab.
+_LINE_END = re.compile("\r\n?|[\x0b\x0c]")
+_SPACES = re.compile("[ \t\r\n]+")
+_BLANK_LINES = re.compile("\n{3,}")
+
+
+def clean_text(text: str) -> str:
+    """Return text as readers give it, or raise FormatError if no catalogue file can hold it."""
+    check_field_length(text)
+    if found := _NOT_XML.search(text):
+        raise FormatError(
+            f"The text holds an invisible control character (U+{ord(found[0]):04X}) at position "
+            f"{found.start() + 1}, which catalogue files cannot store. Retype that part."
+        )
+    return tidy_lines(_LINE_END.sub("\n", text))
+
+
+def tidy_lines(text: str) -> str:
+    """Collapse spaces within lines and runs of blank lines between them."""
+    if "\n" not in text:
+        return one_line(text)
+    return _BLANK_LINES.sub(PARAGRAPH, "\n".join(map(one_line, text.split("\n")))).strip("\n")
+
+
+def one_line(text: str) -> str:
+    """Collapse all white space, keeping no-break spaces between words."""
+    if text.isascii():
+        return " ".join(text.split())
+    return unicodedata.normalize("NFC", _SPACES.sub(" ", text).strip())
+
+
+def same_wording(first: str, second: str) -> bool:
+    """Compare texts apart from white space, since MARC cannot hold a line break."""
+    return first.split() == second.split()
