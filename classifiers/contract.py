@@ -4,10 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
+import numpy as np
+
 from classifiers.codes import CODES
 
 # A calibrated score from here up is shown as "likely", and below it as "possible".
 LIKELY = 0.7
+
+# The ids of an examination's features are below this.
+FEATURE_SPACE = 2**20
 
 
 class ModelError(Exception):
@@ -51,6 +56,19 @@ class Prediction:
     def codes(self) -> list[str]:
         found = {span.code for span in self.spans}
         return [code for code in CODES if code in found]
+
+
+@dataclass(frozen=True, slots=True)
+class Examination:
+    """A prediction with its workings, for a model that adapts to local decisions."""
+
+    prediction: Prediction
+    # By bias code. Above zero means flagged.
+    margins: dict[str, float]
+    # The distinct ids of the features that the description has.
+    features: np.ndarray
+    # By bias code, what a flag would point at, best first, whether or not it was raised.
+    candidates: dict[str, tuple[Span, ...]]
 
 
 class Classifier(Protocol):

@@ -21,13 +21,18 @@ KINDS = {
         Kind("unnamed-person", "An unnamed relative or colleague", (OMISSION,)),
         Kind("defined-by-relation", "A person defined by a relation", (OMISSION, STEREOTYPE)),
         Kind("paternal-lineage", "Lineage through the father only", (OMISSION, STEREOTYPE)),
-        Kind("gender-from-image", "Gender assumed from an image", (STEREOTYPE, OMISSION)),
+        Kind(
+            "gender-from-image",
+            "Gender assumed from an image",
+            (STEREOTYPE, OMISSION, GENERALIZATION),
+        ),
         Kind("one-sided-marriage", "Marriage told with one active party", (STEREOTYPE,)),
         Kind("honours", "Honours as the measure of a man", (STEREOTYPE,)),
         Kind("family-home-looks", "A woman described by family, home or looks", (STEREOTYPE,)),
         Kind("generic-he", "Generic “he”", (GENERALIZATION,)),
         Kind("generic-man", "“Man” for people in general", (GENERALIZATION,)),
         Kind("gendered-job-title", "A gendered job title", (GENERALIZATION,)),
+        Kind("gendered-word", "Another gendered word", (GENERALIZATION,)),
         Kind("weighted-words", "Words that weighed most", (OMISSION, STEREOTYPE, GENERALIZATION)),
     )
 }

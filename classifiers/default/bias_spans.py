@@ -1,0 +1,91 @@
+"""Spans and reasons for the codes that ask for a decision."""
+
+import numpy as np
+
+from classifiers.codes import GENERALIZATION
+from classifiers.contract import Span
+from classifiers.default.findings.finding import Finding
+from classifiers.default.findings.generalizations import gendered_word
+from classifiers.default.reading import Reading
+from classifiers.default.reasons import FORMS
+from classifiers.default.svm import finding_ids, wording_ids
+from classifiers.default.text import Batch, Text
+
+# Beside a description's best finding, others are shown if they weigh this share of it.
+_SHARE_OF_BEST = 0.6
+# The score of a word that is a Generalization by definition, unless the tagger gives more.
+_RULE_SCORE = 0.5
+
+
+def span_of(text: Text, finding: Finding, code: str, score: float) -> Span:
+    form = FORMS[finding.form]
+    reason = form.reasons[code].format(text.quote(finding.first, finding.stop))
+    offsets = text.offsets(finding.first, finding.stop)
+    return Span(code, *offsets, reason, form.kind, score, finding.suggestion)
+
+
+def weighed_spans(reading: Reading, code: str, weights: np.ndarray, score: float) -> list[Span]:
+    """What an Omission or Stereotype flag points at, best first."""
+    text = reading.text
+    weighed = [
+        (sum(map(weights.item, finding_ids(finding, text.field))), finding)
+        for finding in reading.findings
+        if code in FORMS[finding.form].reasons
+    ]
+    if not weighed:
+        return [span_of(text, heaviest_words(text, weights), code, score)] if text.words else []
+    weighed.sort(key=lambda pair: (code not in FORMS[pair[1].form].always, -pair[0]))
+    enough = max(weight for weight, _ in weighed) * _SHARE_OF_BEST
+    spans: list[Span] = []
+    taken: set[int] = set()
+    for weight, finding in weighed:
+        words = range(finding.first, finding.stop)
+        is_wanted = not spans or weight >= enough or code in FORMS[finding.form].always
+        if is_wanted and taken.isdisjoint(words):
+            taken.update(words)
+            spans.append(span_of(text, finding, code, score))
+    return spans
+
+
+def heaviest_words(text: Text, weights: np.ndarray) -> Finding:
+    """The two or three words in a row that did most to raise the margin."""
+    by_word = np.sum([weights[ids] for ids in wording_ids(Batch([text]))], axis=0)
+    is_word = np.array([word.text[:1].isalpha() for word in text.words])
+    first = int(np.where(is_word, by_word, -np.inf).argmax())
+    stop = first + 1
+    while stop < min(first + 3, len(is_word)) and is_word[stop]:
+        stop += 1
+    return Finding("weighted-words", first, stop)
+
+
+def generalizations(reading: Reading) -> list[tuple[float, Finding]]:
+    """Each word that may be a Generalization, with its probability, best first."""
+    text = reading.text
+    scored = [(_RULE_SCORE, found) for found in reading.findings if found.form == "generic-he"]
+    pictured = {
+        found.stop - 1: found for found in reading.findings if found.form == "pictured-gender"
+    }
+    for index in text.listed:
+        word = text[index]
+        if word.group in ("pronoun", "job") or index in reading.named or _is_label(text, index):
+            continue
+        score = float(reading.linguistic[index, 1])
+        finding = gendered_word(text, index)
+        if index in pictured and finding.form != "gendered-job":
+            finding = Finding("pictured-gender", index, index + 1, (), pictured[index].suggestion)
+        elif GENERALIZATION in FORMS[finding.form].always:
+            score = max(score, _RULE_SCORE)
+        elif word.gender and word.group != "rank":
+            continue
+        scored.append((score, finding))
+    return sorted(scored, key=lambda pair: -pair[0])
+
+
+def _is_label(text: Text, index: int) -> bool:
+    """Part of the name of a body or a place, as in "Boston, MA" or "Cowboy Museum"."""
+    word = text[index]
+    if word.text == "MA" and text[index - 1].letter == "," and text[index - 2].letter in "LNC":
+        return True
+    if word.lower in ("master", "masters", "bachelor"):
+        return text[index + 1].lower not in ("of", "in", "'s", "’s", "degree")
+    return word.text.istitle() and text[index + 1].letter == "H"

@@ -1,0 +1,14 @@
+"""A stretch of words that has the form of a known kind of bias."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    # A key of reasons.FORMS, which gives its kind, its codes and its reasons.
+    form: str
+    first: int
+    stop: int
+    # What the SVMs may weigh about it besides its form.
+    traits: tuple[str, ...] = ()
+    suggestion: str = ""

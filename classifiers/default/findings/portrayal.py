@@ -1,0 +1,88 @@
+"""What a description chooses to say of a man, or of a woman."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+
+from classifiers.codes import FEMININE, MASCULINE
+from classifiers.default.findings.finding import Finding
+from classifiers.default.text import Text
+from classifiers.dictionary import word_set
+
+_HONOURS = word_set("""
+    knighted knighthood knight baronetcy peerage honorary honours honors medal medals fellow
+    fellowship prize obe cbe mbe kbe kcb frs frse o.b.e c.b.e m.b.e c.b f.r.s companion laude
+    president scholarship
+""")
+_HONOUR_TAIL = re.compile(r"(?:[CHLNA]|ow?(?=[CHLNA])){0,8}")
+_HONOUR_HEAD = re.compile(r"[CHLN]{0,3}$")
+
+_LOOKS = "pretty|beautiful|attractive|charming|lovely|handsome|elegant|graceful|petite|vivacious"
+_VIRTUES = "devoted|dutiful|loving|loyal|faithful|supportive|good|doting|gracious|perfect"
+_WOMEN = "wom[ae]n|girls?|lady|ladies|wife|wives|daughters?|mother|bride|widow|blonde|brunette"
+_DOMESTIC = re.compile(
+    rf"""\b(?:
+      (?P<looks>(?:{_LOOKS}),?\ (?:\w+\ ){{0,2}}?(?:{_WOMEN}|hostess)
+        | she\ was\ (?:\w+\ ){{0,2}}?(?:{_LOOKS}|beauty)
+        | her\ (?:great\ |good\ )?(?:beauty|looks|charm))
+    | (?P<home>(?:{_VIRTUES})\ (?:wife(?:\ and\ mother)?|mother|daughter|hostess)
+        | wife\ and\ mother | (?:a|was)\ (?:housewife|homemaker|spinster)
+        | mother\ of\ (?:two|three|four|five|six|seven|eight|nine|ten)
+        | kept\ house | (?:ran|managed|kept)\ the\ (?:house(?:hold)?|home)
+        | (?:domestic|household|wifely)\ duties | never\ married
+        | (?:herself|her\ life|her\ time)\ to\ (?:her\ |the\ )?(?:family|home|children|husband)
+        | (?:raising|raised|caring\ for|looking\ after|looked\ after)\ (?:her|their|the)\ (?:\w+\ )?(?:children|family))
+    | (?P<helpmate>her\ husband['’]s\ (?:work|career|research|ministry|success)
+        | (?:support|accompan|assist|help|follow)(?:ed|ied|ing|ying)\ her\ husband)
+    )\b""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_DOMESTIC_CUES = word_set(f"{_LOOKS}|{_VIRTUES}".replace("|", " ")) | word_set("""
+    beauty looks charm mother housewife homemaker spinster kept ran managed duties married husband
+    family home children
+""")
+# How far back, in words, the person that a phrase describes is looked for.
+_REACH = 80
+
+
+def portrayals(text: Text) -> Iterator[Finding]:
+    if not text.listed:
+        return
+    if not _HONOURS.isdisjoint(text.vocabulary):
+        yield from _honours(text)
+    if not _DOMESTIC_CUES.isdisjoint(text.vocabulary):
+        for found in _DOMESTIC.finditer(text.source):
+            first = bisect_right(text.bounds, found.start()) // 2
+            stop = bisect_right(text.bounds, found.end() - 1) // 2 + 1
+            is_title = text[stop - 1].text.istitle()
+            if not is_title and _gender_described(text, stop) == FEMININE:
+                yield Finding(f"woman-{found.lastgroup}", first, stop)
+
+
+def _honours(text: Text) -> Iterator[Finding]:
+    reached = 0
+    for index, lower in enumerate(text.lowers):
+        if lower not in _HONOURS or index < reached:
+            continue
+        if lower in ("fellow", "knight", "companion", "president") and text[index + 1].lower not in ("of", "commander", "bachelor"):
+            continue
+        gender = _gender_described(text, index)
+        if gender == FEMININE:
+            continue
+        head = _HONOUR_HEAD.search(text.letters, max(reached, index - 3), index)
+        tail = _HONOUR_TAIL.match(text.letters, index + 1)
+        assert head and tail
+        reached = tail.end() + (
+            lower == "honorary" and text[index + 1].tag.startswith("NN") and not tail[0]
+        )
+        if gender == MASCULINE:
+            yield Finding("honour", head.start(), reached, (f"word {lower}",))
+
+
+def _gender_described(text: Text, stop: int) -> str:
+    """The gender of the nearest earlier word that has one, preferring pronouns and titles."""
+    words = [word for word in text.words[max(0, stop - _REACH) : stop + 4] if word.gender]
+    if text[stop - 1].gender == FEMININE:
+        return FEMININE
+    pronouns = [word for word in words if word.group in ("pronoun", "address")]
+    return (pronouns or words)[-1].gender if words else ""

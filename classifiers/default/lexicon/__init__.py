@@ -1,0 +1,1 @@
+"""Word lists, written from general knowledge of English and of cataloguing."""

@@ -1,0 +1,62 @@
+"""What the first two stages and the rules make of one description."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from classifiers.codes import NON_BINARY
+from classifiers.default.crf import JOB, NAME
+from classifiers.default.findings.finding import Finding
+from classifiers.default.findings.generalizations import generic_pronouns
+from classifiers.default.findings.images import unnamed_figures
+from classifiers.default.findings.naming import incomplete_names
+from classifiers.default.findings.portrayal import portrayals
+from classifiers.default.findings.relations import relations
+from classifiers.default.gender import assign_codes
+from classifiers.default.names import Name, find_names
+from classifiers.default.pronouns import non_binary_pronouns
+from classifiers.default.text import Batch, Text
+
+
+@dataclass(slots=True)
+class Reading:
+    text: Text
+    names: list[Name]
+    # Positions of words: those in names, titles apart, and those of occupations.
+    named: set[int]
+    jobs: list[int]
+    # The position and the gender code of each pronoun.
+    pronouns: list[tuple[int, str]]
+    findings: list[Finding]
+    # For each word, the first stage's probability of Gendered Role and of Generalization.
+    linguistic: np.ndarray
+
+
+def read(
+    batch: Batch, linguistic: np.ndarray, labels: np.ndarray, strength: np.ndarray
+) -> Iterator[Reading]:
+    """The arrays have one entry for each word of the batch."""
+    for text, probabilities, marked, jobs, strengths in zip(
+        batch.texts,
+        batch.by_text(linguistic),
+        batch.positions_by_text(labels == NAME),
+        batch.positions_by_text(labels == JOB),
+        batch.by_text(strength),
+        strict=True,
+    ):
+        names = find_names(text, marked)
+        named = {index for name in names for index in (*name.given, *name.surname)}
+        generic = list(generic_pronouns(text, names))
+        pronouns = [(i, text[i].gender) for i in text.listed if text[i].group == "pronoun"]
+        pronouns += [(index, NON_BINARY) for index in non_binary_pronouns(text, names)]
+        impersonal = {finding.first for finding in generic}
+        assign_codes(text, names, sorted(p for p in pronouns if p[0] not in impersonal))
+        findings = [
+            *incomplete_names(text, names, strengths),
+            *relations(text, names),
+            *unnamed_figures(text, named),
+            *portrayals(text),
+            *generic,
+        ]
+        yield Reading(text, names, named, jobs, pronouns, findings, probabilities)

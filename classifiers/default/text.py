@@ -1,0 +1,138 @@
+"""Descriptions cut into words, one by one for the rules and side by side for the models."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import accumulate, chain, pairwise
+
+import numpy as np
+
+from classifiers.contract import Description
+from classifiers.default.words import Word, describe
+
+_LETTERS = [character for character in map(chr, range(0x2000)) if character.isalpha()]
+_UPPER = "[" + "".join(filter(str.isupper, _LETTERS)) + "]"
+_LOWER = "[" + "".join(filter(str.islower, _LETTERS)) + "\u0300-\u036f]"
+_ABBREVIATIONS = (
+    "Mrs|Mr|Ms|Mx|Messrs|Mme|Mlle|Dr|Prof|Revd|Rev|Hon|Rt|Capt|Col|Gen|Lt|Sgt|Fr|St|Mt|Ft|Esq|Jr|"
+    "Sr|Bros|Co|Inc|Wm|Geo|Chas|Thos|Jas|Jno|Robt"
+)
+_CAPITALISED = rf"(?:Ma?c|D[eiu]|L[ae]|Fitz|[OD]['’])?{_UPPER}{_LOWER}+"
+_TOKEN = re.compile(
+    rf"""(
+      (?:[dl]['’]|[ae]l-){_CAPITALISED}
+    | {_LOWER}+(?:-{_LOWER}+)*
+    # Exports often lose the break between lines ("LondonSent"). It becomes an empty word.
+    | (?<={_LOWER}|\])(?={_UPPER}) | (?<={_UPPER}{_UPPER})(?={_UPPER}{_LOWER})
+    | (?={_UPPER})(?:
+        (?:{_ABBREVIATIONS})\.
+      | (?:[BM]\.?(?:Sc|Ed|Ch|Litt|Phil|Mus)|Ch\.?B|Ph\.?D|LL\.[BDM])\b\.?
+      | {_UPPER}{_LOWER}*\[{_LOWER}+\]
+      | {_CAPITALISED}(?:-(?:{_CAPITALISED}|{_LOWER}+))*
+      | (?:{_UPPER}\.-?){{1,6}}(?:{_UPPER}\b(?!['’]))?
+      | {_UPPER}+(?!{_LOWER})
+      )
+    | \d+ | ['’]s\b | \[\?\] | \n | \?(?!\s?\]) | [^\W\d_]+ | [^\s\[\]?]
+    )""",
+    re.VERBOSE,
+)
+_SENTENCE_END = re.compile(r"\.(?=[^wd,;)])|\|")
+# Enough empty words between descriptions that no feature reaches from one to the next.
+MARGIN = 3
+_GAP = [""] * MARGIN
+EDGE = describe("")
+
+
+class Text:
+    """One description as words. Ranges of words are half open, like slices."""
+
+    def __init__(self, description: Description) -> None:
+        self.source = description.text
+        self.field = description.field
+        self._pieces = _TOKEN.split(description.text)
+        self.tokens = self._pieces[1::2]
+        self.words = list(map(describe, self.tokens))
+        self.letters = "".join([word.letter for word in self.words])
+
+    def __getitem__(self, index: int) -> Word:
+        return self.words[index] if 0 <= index < len(self.words) else EDGE
+
+    @cached_property
+    def bounds(self) -> list[int]:
+        """The start and the end of each word in turn."""
+        return list(accumulate(map(len, self._pieces)))
+
+    @cached_property
+    def lowers(self) -> list[str]:
+        return [word.lower for word in self.words]
+
+    @cached_property
+    def vocabulary(self) -> frozenset[str]:
+        return frozenset(self.lowers)
+
+    @cached_property
+    def listed(self) -> list[int]:
+        """Where the words are that belong to a word list."""
+        return [index for index, word in enumerate(self.words) if word.group]
+
+    @cached_property
+    def sentence_starts(self) -> list[int]:
+        return [0, *(found.end() for found in _SENTENCE_END.finditer(self.letters))]
+
+    def offsets(self, first: int, stop: int) -> tuple[int, int]:
+        """The characters of a range of words, with any square bracket that it leaves open."""
+        start, end = self.bounds[2 * first], self.bounds[2 * stop - 1]
+        words = self.source[start:end]
+        if "]" in words.partition("[")[0] and self.source[start - 1 : start] == "[":
+            start -= 1
+        if "[" in words.rpartition("]")[2]:
+            end += self.source[end : end + 3].find("]") + 1
+        return start, end
+
+    def quote(self, first: int, stop: int) -> str:
+        start, end = self.offsets(first, stop)
+        return " ".join(self.source[start:end].split())
+
+
+class Batch:
+    """Many texts in one row of words, so that a model reads them all in a few array steps."""
+
+    def __init__(self, texts: Sequence[Text]) -> None:
+        self.texts = texts
+        tokens = [*_GAP, *chain.from_iterable(text.tokens + _GAP for text in texts)]
+        numbers = {token: number for number, token in enumerate(dict.fromkeys(tokens))}
+        types = np.array([describe(token).columns for token in numbers], dtype=np.uint32)
+        self.columns = types.T[:, np.fromiter(map(numbers.__getitem__, tokens), np.intp)]
+        self.lengths = np.array([len(text.tokens) for text in texts], dtype=np.intp)
+        self.starts = np.cumsum(self.lengths + MARGIN) - self.lengths
+        # For each real word: which text it is in, and where it is in the row.
+        self.owners = np.repeat(np.arange(len(texts)), self.lengths)
+        self.positions = np.arange(len(self.owners)) + MARGIN * (self.owners + 1)
+
+    def by_text(self, values: np.ndarray) -> Iterator[np.ndarray]:
+        """Cut one value for each real word into one array for each text."""
+        return (values[a:b] for a, b in pairwise([0, *np.cumsum(self.lengths).tolist()]))
+
+    def positions_by_text(self, chosen: np.ndarray) -> list[list[int]]:
+        """For each text, the positions in it of the words for which `chosen` is true."""
+        owners = self.owners[chosen]
+        positions = self.positions[chosen] - self.starts[owners]
+        found: list[list[int]] = [[] for _ in self.texts]
+        for owner, position in zip(owners.tolist(), positions.tolist(), strict=True):
+            found[owner].append(position)
+        return found
+
+    def hashed(
+        self, templates: Sequence[Sequence[tuple[int, int]]], positions: np.ndarray
+    ) -> Iterator[np.ndarray]:
+        """For each template of (column, distance) pairs, a 32-bit hash at each position."""
+        for number, template in enumerate(templates, 1):
+            value = np.full(len(positions), number, dtype=np.uint32)
+            for column, distance in template:
+                value = mix(value, self.columns[column][positions + distance])
+            yield value
+
+
+def mix(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    value = (first * np.uint32(0x9E3779B1) ^ second) * np.uint32(0x85EBCA6B)
+    return value ^ (value >> np.uint32(15))

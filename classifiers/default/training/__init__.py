@@ -1,0 +1,1 @@
+"""Fitting the cascade. Nothing here is imported to classify."""

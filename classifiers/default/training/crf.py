@@ -1,0 +1,103 @@
+"""Fit the name and occupation CRF on model-labelled spans."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import pycrfsuite
+
+from classifiers.codes import NAME_CODES, OCCUPATION
+from classifiers.corpus import Row
+from classifiers.default.crf import JOB, LABELS, NAME, OUTSIDE, TABLE_SIZE, Crf, runs, word_features
+from classifiers.default.text import Batch, Text
+from classifiers.default.training.sampling import inner_folds
+from classifiers.labels.spans import labelled_names, occupations
+
+_SETTINGS = {"c1": 0.05, "c2": 1.0, "max_iterations": 50, "feature.possible_transitions": True}
+_MOST_ROWS_OF_A_FONDS = 2500
+_FOLDS = 3
+# A word's own identity is hidden this often, so that the CRF learns to find names it never saw.
+_HIDDEN = 0.5
+
+
+def train_crf(
+    rows: Sequence[Row], batch: Batch, is_role: np.ndarray
+) -> tuple[Crf, np.ndarray, np.ndarray]:
+    """The CRF, and its out-of-fold label and strength for every word of the batch."""
+    random = np.random.default_rng(0)
+    labelled = [_labels(row, text) for row, text in zip(rows, batch.texts, strict=True)]
+    truth = np.array([label for labels, _ in labelled for label in labels], dtype=int)
+    sizes = Counter(row.fonds for row in rows)
+    is_used = np.array([is_sound for _, is_sound in labelled]) & (
+        random.random(len(rows)) < [_MOST_ROWS_OF_A_FONDS / sizes[row.fonds] for row in rows]
+    )
+    chosen, opens = runs(batch)
+    features = np.stack(word_features(batch, is_role, chosen), axis=1)
+    is_hidden = random.random(len(chosen)) < _HIDDEN
+    sequences = []
+    for first, stop in pairwise([*np.flatnonzero(opens).tolist(), len(chosen)]):
+        owner = batch.owners[chosen[first]]
+        if is_used[owner]:
+            items = [
+                list(map(str, ids[hide:]))
+                for ids, hide in zip(
+                    features[first:stop].tolist(), is_hidden[first:stop].tolist(), strict=True
+                )
+            ]
+            tags = list(map(str, truth[chosen[first:stop]]))
+            sequences.append((owner, pycrfsuite.ItemSequence(items), tags))
+    folds = inner_folds(rows, _FOLDS)
+    labels, strength = np.zeros(len(truth), dtype=int), np.zeros(len(truth))
+    for fold in range(_FOLDS):
+        crf = _fit([(items, tags) for owner, items, tags in sequences if folds[owner] != fold])
+        held_out = folds[batch.owners] == fold
+        labels[held_out], strength[held_out] = (
+            found[held_out] for found in crf.tag(batch, is_role)
+        )
+    return _fit([(items, tags) for _, items, tags in sequences]), labels, strength
+
+
+def _labels(row: Row, text: Text) -> tuple[list[int], bool]:
+    """A label for each word, and whether the labels agree with the codes that people gave."""
+    labels = [OUTSIDE] * len(text.words)
+    if row.repeat:
+        return labels, False
+    names = labelled_names(text)
+    has_name = not row.codes.isdisjoint(NAME_CODES)
+    if OCCUPATION in row.codes:
+        for first, stop in occupations(text):
+            labels[first:stop] = [JOB] * (stop - first)
+    # Annotators often passed over names. Only a doubtful one that they passed over is no name.
+    is_passed_over = any(
+        name.titles or text.letters[name.first : name.stop].strip("NCLHA") for name in names
+    )
+    if has_name or is_passed_over or row.codes:
+        for name in names:
+            for index in (*name.given, *name.surname):
+                labels[index] = NAME
+    return labels, bool(names) or not has_name
+
+
+def _fit(sequences: list[tuple[pycrfsuite.ItemSequence, list[str]]]) -> Crf:
+    """Train with CRFsuite, and keep the weights as arrays."""
+    weights = np.zeros((TABLE_SIZE, len(LABELS)), dtype=np.float32)
+    transitions = np.zeros((len(LABELS), len(LABELS)), dtype=np.float32)
+    if not sequences:
+        return Crf(weights, transitions)
+    trainer = pycrfsuite.Trainer("lbfgs", _SETTINGS, verbose=False)
+    for items, tags in sequences:
+        trainer.append(items, tags)
+    with TemporaryDirectory() as folder:
+        path = str(Path(folder) / "names.crfsuite")
+        trainer.train(path)
+        tagger = pycrfsuite.Tagger()
+        with tagger.open(path):
+            learnt = tagger.info()
+    for (feature, label), weight in learnt.state_features.items():
+        weights[int(feature), int(label)] = weight
+    for (before, after), weight in learnt.transitions.items():
+        transitions[int(before), int(after)] = weight
+    return Crf(weights, transitions)

@@ -1,0 +1,79 @@
+"""Fit, threshold and calibrate the Omission and Stereotype SVMs."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.sparse import csr_matrix
+from sklearn.linear_model import LogisticRegression
+from sklearn.svm import LinearSVC
+
+from classifiers.contract import FEATURE_SPACE
+from classifiers.corpus import Row
+from classifiers.default.reading import Reading
+from classifiers.default.svm import (
+    FIRST_TRAIT,
+    FIRST_WORDING,
+    WEIGHED_CODES,
+    Features,
+    Svms,
+    adjust,
+    always_flagged,
+    explained,
+)
+from classifiers.default.text import Batch
+from classifiers.default.training.sampling import best_threshold, fonds_weights, inner_folds
+
+_COST = 0.1
+_POSITIVE_WEIGHT = 2.0
+# A larger scale makes a weight cheaper, so what carries over to other collections is used first.
+_FORM_SCALE, _TRAIT_SCALE, _WORDING_SCALE = 3.0, 0.7, 1.5
+_FOLDS = 4
+_THRESHOLDS = np.linspace(-0.5, 0.5, 21)
+
+
+def train_svms(rows: Sequence[Row], batch: Batch, readings: Sequence[Reading]) -> Svms:
+    features = Features.of(batch, readings)
+    used, columns = np.unique(features.ids, return_inverse=True)
+    scale = np.select(
+        [used < FIRST_TRAIT, used < FIRST_WORDING], [_FORM_SCALE, _TRAIT_SCALE], _WORDING_SCALE
+    )
+    scale *= np.bincount(columns) > 1
+    matrix = csr_matrix((features.values * scale[columns], (features.rows, columns)))
+    matrix.eliminate_zeros()
+    row_weights, folds = fonds_weights(rows), inner_folds(rows, _FOLDS)
+    is_explained, is_always = explained(readings), always_flagged(readings)
+    weights = np.zeros((FEATURE_SPACE, len(WEIGHED_CODES)), dtype=np.float32)
+    intercepts, calibration = [], []
+    for column, code in enumerate(WEIGHED_CODES):
+        truth = np.array([code in row.codes for row in rows])
+        held_out = np.zeros(len(rows))
+        for fold in range(_FOLDS):
+            rest = folds != fold
+            fitted, intercept = _fit(matrix[rest], truth[rest], row_weights[rest])
+            held_out[~rest] = matrix[~rest] @ fitted + intercept
+        rules = is_explained[:, column], is_always[:, column]
+        ranked = np.where(rules[1], np.inf, adjust(held_out, *rules))
+        threshold = best_threshold(ranked, truth, row_weights, _THRESHOLDS)
+        calibration.append(_calibrate(adjust(held_out - threshold, *rules), truth, row_weights))
+        fitted, intercept = _fit(matrix, truth, row_weights)
+        weights[used, column] = fitted * scale
+        intercepts.append(intercept - threshold)
+    return Svms(weights, np.array(intercepts), np.array(calibration).T)
+
+
+def _fit(matrix: csr_matrix, truth: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, float]:
+    if len(set(truth)) < 2:
+        return np.zeros(matrix.shape[1]), 1.0 if truth.any() else -1.0
+    svm = LinearSVC(C=_COST, class_weight={True: _POSITIVE_WEIGHT}, tol=1e-3, random_state=0)
+    svm.fit(matrix, truth, sample_weight=weights)
+    return svm.coef_[0], float(svm.intercept_[0])
+
+
+def _calibrate(margins: np.ndarray, truth: np.ndarray, weights: np.ndarray) -> tuple[float, float]:
+    """Platt scaling. One made-up row at each end keeps it defined when a code never occurs."""
+    fitted = LogisticRegression().fit(
+        np.append(margins, [-1, 1])[:, None],
+        np.append(truth, [False, True]),
+        sample_weight=np.append(weights, [1, 1]),
+    )
+    return float(fitted.coef_[0, 0]), float(fitted.intercept_[0])

@@ -1,0 +1,140 @@
+"""What can be known of a word by itself. It is worked out once and remembered."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+from zlib import crc32
+
+from classifiers.default.lexicon import gendered, people, places
+from classifiers.default.lexicon.forenames import FORENAMES
+from classifiers.dictionary import is_common_word, parts_of_speech
+
+# Every word gets one letter, so that the grammar of names is a regular expression:
+#   T sure title      t other title      I initials       R Roman numeral   A capitals
+#   F known forename  N other proper     C common word    K function word or date
+#   L place           H head, as Street  p particle       Q "[?]"           s "'s"
+#   & and             o of               w lower case     d digits          | break
+# Commas, colons, semicolons, full stops, brackets and quotes stand for themselves; "-" is the rest.
+_LETTER_BY_TEXT = {
+    **{mark: mark for mark in ",;:.()"},
+    **dict.fromkeys(("", "\n"), "|"),
+    **dict.fromkeys("!?", "."),
+    **dict.fromkeys("'\"‘’“”", '"'),
+    **dict.fromkeys(("'s", "’s"), "s"),
+    **dict.fromkeys(("and", "&"), "&"),
+    "of": "o",
+    "[?]": "Q",
+}
+_FUNCTION_TAGS = frozenset(("DT", "IN", "CC", "TO", "PRP", "PRP$", "WDT", "WP", "WRB", "MD", "EX"))
+_INITIALS = re.compile(r"(?:\w\.-?)*\w\.?")
+_NUMERAL = re.compile(r"[IVX]{2,5}\.?")
+
+
+class Word(NamedTuple):
+    text: str
+    # In lower case, without a final full stop.
+    lower: str
+    letter: str
+    # Part of speech, or "" where the dictionary lacks the word.
+    tag: str
+    # The word list that it is in, if any, and the gender code that it is evidence for.
+    group: str
+    gender: str
+    # Hashes for the models, in the order of the constants below.
+    columns: tuple[int, ...]
+
+
+LOWER, LETTER, TAG, GROUP, ENDING, PLAIN, SKELETON = range(7)
+JOB_GROUPS = ("job", "gendered-job")
+
+
+def stable_hash(text: str) -> int:
+    return crc32(text.encode(errors="replace"))
+
+
+@lru_cache(maxsize=2**17)
+def describe(text: str) -> Word:
+    lower = text.lower().replace("[", "").replace("]", "").removesuffix(".") or text
+    tags = parts_of_speech()
+    tag = tags.get(lower, "")
+    group, gender = _group(text, lower)
+    letter = _LETTER_BY_TEXT.get(text) or _letter(text, lower, tag, group)
+    known = tags.get(text, "") if letter in "FNCLH" else ""
+    # Bias is learnt from `plain` and `skeleton`, which hide who is named and their gender.
+    plain = group or (lower if letter in "wCKHo&" else letter)
+    skeleton = group or (lower if tag in _FUNCTION_TAGS else letter + tag[:2] * (letter == "w"))
+    columns = (
+        # All forenames look alike, so that none can be treated differently from another.
+        "forename" if letter == "F" else lower,
+        letter,
+        letter if letter == "F" else f"{letter}{tag}/{known}",
+        group,
+        letter if letter == "F" else letter + lower[-3:],
+        plain,
+        skeleton,
+    )
+    return Word(text, lower, letter, tag, group, gender, tuple(map(stable_hash, columns)))
+
+
+def head_of(lower: str) -> str:
+    """The word that a compound is a kind of: great-aunt, son-in-law, vice-chairman."""
+    return lower.removesuffix("-in-law").rpartition("-")[2]
+
+
+def _group(text: str, lower: str) -> tuple[str, str]:
+    if lower in gendered.PRONOUNS:
+        return ("", "") if text == "HE" else ("pronoun", gendered.PRONOUNS[lower])
+    if text.replace(".", "") in gendered.DEGREES:
+        return "degree", ""
+    if lower in ("ms", "mx", "miss", "count", "fr") and not text.istitle():
+        return "", ""
+    if lower == "lady" and text.islower():
+        return "person", gendered.ROLES[lower][0]
+    for form in (lower, head_of(lower)) if "-" in lower else (lower,):
+        if form in gendered.GENERIC_MAN:
+            return "generic", ""
+        if form in gendered.OTHER_GENDERED:
+            return "gendered", ""
+        if form in gendered.JOB_TITLES:
+            return "gendered-job", ""
+        if form in gendered.ROLES:
+            gender, group = gendered.ROLES[form]
+            return group, gender
+        if form in people.OCCUPATIONS or form.endswith(people.OCCUPATION_ENDINGS):
+            return "job", ""
+    return "", ""
+
+
+def _letter(text: str, lower: str, tag: str, group: str) -> str:
+    if text[0].isdigit():
+        return "d"
+    if not text[0].isalpha():
+        return "-"
+    if lower in people.PARTICLES and (text.islower() or lower in ("de", "van", "von", "du", "la")):
+        return "p"
+    if text.islower() or text == text.swapcase():
+        return "w"
+    if _NUMERAL.fullmatch(text):
+        return "R"
+    if text.isupper() and _INITIALS.fullmatch(text):
+        return "I"
+    if group == "address" or (lower in people.SURE_TITLES and text.istitle()):
+        return "T"
+    if text.isupper() and len(text) < 4:
+        return "K" if tag in _FUNCTION_TAGS and len(text) > 2 else "A"
+    if group == "rank" or lower in people.TITLES:
+        return "t"
+    if lower in FORENAMES or lower.partition("-")[0] in FORENAMES:
+        return "F"
+    if lower in places.PLACES or lower.endswith(places.PLACE_ENDINGS):
+        return "L"
+    if lower in places.HEADS:
+        return "H"
+    if tag in _FUNCTION_TAGS or lower in places.CALENDAR or lower in places.BEFORE_PLACE:
+        return "K"
+    parts = lower.split("-")
+    if group or all(is_common_word(p) or is_common_word(p.removesuffix("s")) for p in parts):
+        return "C"
+    if parts_of_speech().get(text) == "JJ":
+        return "C"
+    return "A" if text.isupper() else "N"
