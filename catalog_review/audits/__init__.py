@@ -1,0 +1,1 @@
+"""Audits of a whole catalogue: its hierarchy, its wording by gender and its search."""

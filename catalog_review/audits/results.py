@@ -1,0 +1,108 @@
+"""What every audit gives back, in a form that pages, reports and the terminal can all show."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+
+class AuditError(Exception):
+    """An audit cannot run on what it was given. The message names the cause."""
+
+
+class Verdict(StrEnum):
+    """From the strongest finding to the weakest."""
+
+    BIASED = "biased"
+    INCONCLUSIVE = "inconclusive"
+    NOT_FOUND = "not_found"
+    TOO_THIN = "too_thin"
+
+
+VERDICT_LABELS = {
+    Verdict.BIASED: "Difference found",
+    Verdict.INCONCLUSIVE: "Inconclusive",
+    Verdict.NOT_FOUND: "No difference found",
+    Verdict.TOO_THIN: "Too thin for a verdict",
+}
+
+
+def strongest(verdicts: Iterable[Verdict]) -> Verdict:
+    """The verdict that speaks for several tests."""
+    return min(verdicts, key=list(Verdict).index, default=Verdict.TOO_THIN)
+
+
+@dataclass(frozen=True)
+class Link:
+    """A table cell that leads to a unit, a category of a scheme or a search."""
+
+    text: str
+    unit: int | None = None
+    category: str | None = None
+    scheme: int | None = None
+    query: str | None = None
+
+
+Cell = str | int | Link
+
+
+@dataclass
+class Table:
+    """Rows ready to be read. The first cell of a row is its heading."""
+
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    note: str = ""
+
+
+@dataclass
+class Chart:
+    """Bars: one value for each label in each series."""
+
+    title: str
+    labels: list[str]
+    series: dict[str, list[float]]
+    percent: bool = True
+
+
+@dataclass
+class Section:
+    """One question, its answer in plain words, and the evidence."""
+
+    title: str
+    text: str
+    verdict: Verdict | None = None
+    charts: list[Chart] = field(default_factory=list)
+    tables: list[Table] = field(default_factory=list)
+
+
+@dataclass
+class Result:
+    """An audit's outcome. `figures` holds the unrounded numbers behind the sections."""
+
+    verdict: Verdict
+    finding: str
+    figures: dict[str, Any] = field(default_factory=dict)
+    sections: list[Section] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def decimal(value: float | None, places: int = 2) -> str:
+    """A number for a table, or a dash where there is none."""
+    return "–" if value is None else f"{value:,.{places}f}"
+
+
+def percent(share: float | None) -> str:
+    """A share for a table, or a dash where there is none."""
+    return "–" if share is None else f"{share:.1%}"
+
+
+def p_text(p: float | None) -> str:
+    """A p-value for a table, or a dash where there is none."""
+    return "< 0.001" if p is not None and p < 0.001 else decimal(p, 3)
+
+
+def listing(words: Sequence[str]) -> str:
+    """Words as a sentence lists them: "a, b and c"."""
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

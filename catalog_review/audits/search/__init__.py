@@ -1,0 +1,1 @@
+"""A two-step rating of a search engine for bias in its content and its ordering."""

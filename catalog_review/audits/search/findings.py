@@ -1,0 +1,130 @@
+"""Search ratings in plain words, charts and tables."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from ..results import (
+    VERDICT_LABELS,
+    Cell,
+    Chart,
+    Result,
+    Section,
+    Table,
+    Verdict,
+    decimal,
+    listing,
+    p_text,
+    percent,
+    strongest,
+)
+from .measures import CLICK_MODELS, FEWEST_RESULTS, Measure, Setting
+from .rating import INCONCLUSIVE, Rating, step_verdict
+
+ASPECTS = {"content": "What it finds", "interface": "What it shows first"}
+MEANINGS = {
+    "BS-CB": "favours a group in what it finds, even from balanced holdings",
+    "DSBS-CB": "passes any imbalance of the holdings on to what it finds",
+    "CUCS": "finds the groups evenly, even from skewed holdings",
+    "BS-IB": "favours a group at the top of the list, even from balanced holdings",
+    "DSBS-IB": "passes any imbalance of the holdings on to the top of the list",
+    "IUCS": "shares the top of the list evenly, even from skewed holdings",
+}
+# What one step can say when the other is missing or too thin.
+_PARTIAL = {
+    (1, Verdict.NOT_FOUND): "Passes step 1",
+    (1, Verdict.INCONCLUSIVE): INCONCLUSIVE,
+    (2, Verdict.BIASED): "Biased in step 2",
+    (2, Verdict.NOT_FOUND): "Passes step 2",
+    (2, Verdict.INCONCLUSIVE): INCONCLUSIVE,
+}
+
+
+def describe(
+    attribute: str,
+    groups: Sequence[str],
+    ratings: Sequence[Rating],
+    setting: Setting,
+    notes: Sequence[str],
+) -> Result:
+    """Turn ratings into a result."""
+    summary = Section(
+        "Ratings",
+        f"The groups by {attribute} are {listing(groups)}. Each is due an equal share. "
+        "Step 1 searches a balanced set of records, and step 2 skewed ones.",
+        tables=[
+            Table(
+                "Rating of each search",
+                ["Search", *(f"{label} ({aspect})" for aspect, label in ASPECTS.items())],
+                [[r.engine, *(_label(r, aspect) for aspect in ASPECTS)] for r in ratings],
+            )
+        ],
+    )
+    details = [_details(rating, groups) for rating in ratings]
+    verdict = strongest(section.verdict for section in details if section.verdict)
+    figures = {
+        "attribute": attribute,
+        "groups": list(groups),
+        "setting": asdict(setting),
+        "ratings": [asdict(rating) for rating in ratings],
+    }
+    method = [
+        f"Attention is {CLICK_MODELS[setting.click_model]} over the top {setting.top} results.",
+        f"A result is biased when a group gets under {setting.threshold} of its due share and "
+        f"under 5% of {setting.permutations:,} random orders are as uneven. If only the first "
+        f"holds, it is inconclusive. Under {FEWEST_RESULTS} results get no verdict.",
+        "Each query is a test of its own, so among many queries one may fail by chance.",
+    ]
+    finding = _finding(attribute, ratings) if len(ratings) > 1 else details[0].text
+    return Result(verdict, finding, figures, [summary, *details], [*notes, *method])
+
+
+def _label(rating: Rating, aspect: str) -> str:
+    if code := getattr(rating, aspect):
+        return f"{code}: {MEANINGS[code]}" if code in MEANINGS else code
+    steps = [(step, step_verdict(rating.trials, step, aspect)) for step in (1, 2)]
+    thin = VERDICT_LABELS[Verdict.TOO_THIN]
+    return next((_PARTIAL[step] for step in steps if step in _PARTIAL), thin)
+
+
+def _finding(attribute: str, ratings: Sequence[Rating]) -> str:
+    sentences = []
+    for code, meaning in sorted(MEANINGS.items()):
+        if engines := [f"“{r.engine}”" for r in ratings if code in (r.content, r.interface)]:
+            who = "Every search" if len(engines) == len(ratings) else listing(engines)
+            each = " each" if 1 < len(engines) < len(ratings) else ""
+            sentences.append(f"{who}{each} {meaning} ({code}).")
+    return " ".join([f"Rated by {attribute}.", *sentences]) if sentences else _NO_RATING
+
+
+def _cells(measure: Measure) -> list[Cell]:
+    return [
+        *map(percent, measure.shares),
+        decimal(measure.ratio),
+        p_text(measure.p),
+        VERDICT_LABELS[measure.verdict],
+    ]
+
+
+def _details(rating: Rating, groups: Sequence[str]) -> Section:
+    trials = rating.trials
+    tables = [
+        Table(
+            f"{rating.engine}: {label.lower()}",
+            ["Query", "Input", "Results", *groups, "Lowest share ÷ due", "p", "Verdict"],
+            [[t.query or "–", t.input, t.results, *_cells(getattr(t, aspect))] for t in trials],
+        )
+        for aspect, label in ASPECTS.items()
+    ]
+    worst = min(trials, key=lambda trial: (trial.step, trial.interface.p or 1))
+    chart = Chart(
+        f"{rating.engine}: shares for {f'“{worst.query}”' if worst.query else 'the query'} "
+        f"(input: {worst.input})",
+        list(groups),
+        {"Share of results": worst.content.shares, "Share of attention": worst.interface.shares},
+    )
+    text = " ".join(f"{label}: {_label(rating, aspect)}." for aspect, label in ASPECTS.items())
+    verdict = strongest(getattr(trial, aspect).verdict for trial in trials for aspect in ASPECTS)
+    return Section(rating.engine, text, verdict, [chart], tables)
+
+
+_NO_RATING = "No search could be rated: the results were too few or too close to chance."

@@ -1,0 +1,78 @@
+"""Rows from the tables that users give to an audit."""
+
+import gzip
+import math
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from catalog_review.formats.tables.grid import read_dicts
+
+from .results import AuditError
+
+MAX_BYTES = 500 * 2**20
+_YES_NO = {
+    **dict.fromkeys(["1", "1.0", "yes", "y", "true", "x"], 1.0),
+    **dict.fromkeys(["0", "0.0", "no", "n", "false"], 0.0),
+    "": math.nan,
+}
+# What databases and statistics programs write for an empty cell.
+_NOTHING = {"NULL", "null", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "None", r"\N", "-"}
+
+
+def read_rows(
+    path: Path,
+    required: Sequence[str],
+    optional: Sequence[str],
+    aliases: Mapping[str, Sequence[str]],
+    others: bool = False,
+) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each row's line number and trimmed cells. The file may be gzipped."""
+    with TemporaryDirectory() as folder:
+        if path.suffix.lower() == ".gz":
+            path = _unpack(path, Path(folder) / "table")
+        for line, row in read_dicts(path, required, optional, aliases, others):
+            cells = ((name, cell.strip()) for name, cell in row.items())
+            yield line, {name: "" if cell in _NOTHING else cell for name, cell in cells}
+
+
+def _unpack(packed: Path, target: Path) -> Path:
+    try:
+        with gzip.open(packed) as source, target.open("wb") as out:
+            while chunk := source.read(2**20):
+                out.write(chunk)
+                if out.tell() > MAX_BYTES:
+                    raise AuditError(f"The file unpacks to more than {MAX_BYTES >> 20} MB.")
+    except (OSError, EOFError, zlib.error) as error:
+        raise AuditError(f"{packed.name} cannot be unpacked: {error}.") from error
+    return target
+
+
+def several(cell: str) -> list[str]:
+    """The values of a cell, which "|" separates."""
+    return [value.strip() for value in cell.split("|") if value.strip()]
+
+
+def tidy_name(name: str) -> str:
+    """A group's or topic's name, the same however it was typed."""
+    return " ".join(name.split()).lower()
+
+
+def yes_or_no(row: Mapping[str, str], column: str, line: int) -> float:
+    """1, 0, or NaN for an empty cell."""
+    cell = row.get(column, "")
+    if cell.lower() not in _YES_NO:
+        raise AuditError(f"Line {line}: “{cell}” in the column {column} should be yes or no.")
+    return _YES_NO[cell.lower()]
+
+
+def whole_number(row: Mapping[str, str], column: str, line: int) -> float:
+    """A count, or NaN for an empty cell."""
+    cell = row.get(column, "")
+    digits = cell.removeprefix("#").removesuffix(".0").removesuffix(",0").removesuffix(".")
+    if cell and not (digits.isdecimal() and len(digits) < 16):
+        raise AuditError(
+            f"Line {line}: “{cell}” in the column {column} should be a whole number in digits only."
+        )
+    return float(digits) if cell else math.nan

@@ -1,0 +1,1 @@
+"""Wording by gender in biographies, after Brun et al., "Wikigender"."""
