@@ -104,14 +104,16 @@ def by_fonds(rows: Iterable[Row]) -> dict[str, list[Row]]:
     return groups
 
 
-def summarise(rows: Sequence[Row], predicted: Predicted) -> dict[str, Any]:
+def summarise(
+    rows: Sequence[Row], predicted: Predicted, codes: Sequence[str] = CODES
+) -> dict[str, Any]:
     """Scores over all rows and over the small fonds, and how much of a clean fonds is flagged."""
     groups = by_fonds(rows)
     small = [row for row in rows if len(groups[row.fonds]) < SMALL_FONDS]
     return {
         "descriptions": len(rows),
-        "codes": scores(rows, predicted),
-        "small_fonds": {"descriptions": len(small), "codes": scores(small, predicted)},
+        "codes": scores(rows, predicted, codes),
+        "small_fonds": {"descriptions": len(small), "codes": scores(small, predicted, codes)},
         "clean_fonds": {
             fonds: {
                 "descriptions": len(group),

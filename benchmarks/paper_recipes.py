@@ -1,0 +1,39 @@
+"""Cross-validate the paper's four recipes together, fitting each shared stage once a fold.
+
+The figures equal those of `catalog-review evaluate CORPUS --folds paper --recipe R`.
+"""
+
+import argparse
+import sys
+import time
+from pathlib import Path
+
+from classifiers import evaluation
+from classifiers.corpus import read_corpus
+from classifiers.paper.training import Training
+from classifiers.recipes import PAPER_RECIPES, codes_given_by
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("--folds", choices=evaluation.FOLDS, default="paper")
+    parser.add_argument("--keep", type=Path, help="Save the first fold's cascade1 in this folder.")
+    options = parser.parse_args()
+    corpus = read_corpus(options.corpus)
+    predicted: dict[str, dict[str, frozenset[str]]] = {recipe: {} for recipe in PAPER_RECIPES}
+    for fold, (rest, held_out) in enumerate(evaluation.splits(corpus, options.folds)):
+        training = Training(rest)
+        for recipe in PAPER_RECIPES:
+            model = training.model(recipe)
+            predicted[recipe] |= evaluation.predict(model, held_out)
+            if options.keep and (fold, recipe) == (0, "cascade1"):
+                model.save(options.keep)
+            print(f"Fold {fold + 1}, {recipe}: {time.process_time():.0f} s", file=sys.stderr)
+    for recipe in PAPER_RECIPES:
+        summary = evaluation.summarise(corpus.rows, predicted[recipe], codes_given_by(recipe))
+        print(f"== {recipe}", *evaluation.summary_lines(summary), "", sep="\n")
+
+
+if __name__ == "__main__":
+    main()
