@@ -22,11 +22,8 @@ class Share:
     text: str
     # For each of those blocks, how many of its words are still there.
     kept: list[int]
-
-    @property
-    def heir(self) -> int:
-        """The block that takes the text if the run cannot be joined."""
-        return self.blocks[self.kept.index(max(self.kept))]
+    # The block that takes the text if the run cannot be joined.
+    heir: int
 
 
 def compare(old: Sequence[str], new: Sequence[str]) -> Opcodes:
@@ -64,10 +61,28 @@ def share_out(blocks: Sequence[tuple[str, str]], new: str) -> list[Share]:
         )
         # New words before a block that still opens as it did belong to the block before.
         cut = (new.rfind if opens_block else new.find)(separator, low, high)
-        if cut >= 0:
-            shares.append(Share(range(first, block), new[start:cut], kept[first:block]))
+        run = range(first, block)
+        if cut >= 0 and (share := _share(blocks, run, new[start:cut], kept)):
+            shares.append(share)
             first, start = block, cut + len(separator)
-    return [*shares, Share(range(first, len(blocks)), new[start:], kept[first:])]
+    last = _share(blocks, range(first, len(blocks)), new[start:], kept)
+    return [*shares, last] if last else shares
+
+
+def _share(
+    blocks: Sequence[tuple[str, str]], run: range, text: str, kept: list[int]
+) -> Share | None:
+    """Choose the heir so that the blocks left empty change neither separator around the text."""
+    before = blocks[run.start][0] if run.start else PARAGRAPH
+    after = blocks[run.stop][0] if run.stop < len(blocks) else PARAGRAPH
+    low, high = run.start, run.stop
+    if before != PARAGRAPH:
+        high = next((n for n in run if blocks[n][0] != before), high)
+    if after != PARAGRAPH:
+        low = next((n for n in reversed(run) if blocks[n][0] == PARAGRAPH), low)
+    if low >= high:
+        return None
+    return Share(run, text, kept[run.start : run.stop], max(range(low, high), key=kept.__getitem__))
 
 
 def _pair_paragraphs(blocks: Sequence[tuple[str, str]], new: str) -> list[Share] | None:
@@ -79,4 +94,4 @@ def _pair_paragraphs(blocks: Sequence[tuple[str, str]], new: str) -> list[Share]
     known = set(old)
     if any(text != was and text in known for text, was in zip(paragraphs, old, strict=True)):
         return None
-    return [Share(range(n, n + 1), text, [1]) for n, text in enumerate(paragraphs)]
+    return [Share(range(n, n + 1), text, [1], n) for n, text in enumerate(paragraphs)]

@@ -11,7 +11,6 @@ PARAGRAPH = "\n\n"
 _NOT_XML = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 # Word processors paste a manual line break as a vertical tab.
 _LINE_END = re.compile("\r\n?|[\x0b\x0c]")
-_SPACES = re.compile("[ \t\r\n]+")
 _BLANK_LINES = re.compile("\n{3,}")
 
 
@@ -34,10 +33,8 @@ def tidy_lines(text: str) -> str:
 
 
 def one_line(text: str) -> str:
-    """Collapse all white space, keeping no-break spaces between words."""
-    if text.isascii():
-        return " ".join(text.split())
-    return unicodedata.normalize("NFC", _SPACES.sub(" ", text).strip())
+    """Collapse all white space. No-break spaces too, or a search would miss the phrase."""
+    return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
 def same_wording(first: str, second: str) -> bool:

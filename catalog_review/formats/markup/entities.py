@@ -4,7 +4,7 @@ import re
 from functools import cache
 from html.entities import html5
 
-from ..limits import MAX_ENTITY_CHARACTERS, MAX_ENTITY_DEPTH, MAX_EXPANDED_CHARACTERS
+from ..limits import MAX_ENTITIES, MAX_ENTITY_CHARACTERS, MAX_ENTITY_DEPTH, MAX_EXPANDED_CHARACTERS
 from ..records import FormatError
 
 _REFERENCE = re.compile(r"&([^\s&;<#]{1,200});")
@@ -27,37 +27,44 @@ class OwnEntities:
     def __init__(self) -> None:
         self.values: dict[str, str] = {}
         self._sizes: dict[str, int] = {}
-        self._expanded = 0
+        self._declared = self._expanded = 0
 
     def count_uses(self, chunk: bytes) -> None:
-        if not self.values:
+        if not self._sizes:
             return
-        self._expanded += sum(map(self._size, _REFERENCE.findall(chunk.decode(errors="ignore"))))
+        names = _REFERENCE.findall(chunk.decode(errors="ignore"))
+        self._expanded += sum(self._sizes.get(name, 0) for name in names)
         if self._expanded > MAX_EXPANDED_CHARACTERS:
             raise FormatError(
                 f"Entities expand past the limit of {MAX_EXPANDED_CHARACTERS:,} characters."
             )
 
-    def measure(self) -> None:
-        self._sizes.clear()
-        for name in self.values:
-            self._size(name)
+    def declare(self, name: str, is_parameter: bool, value: str | None, *_: object) -> None:
+        self._declared += 1
+        if self._declared > MAX_ENTITIES:
+            raise FormatError(
+                f"The file declares more than the limit of {MAX_ENTITIES:,} entities."
+            )
+        if value is not None and not is_parameter:
+            self.values.setdefault(name, value)
 
-    def _size(self, name: str, depth: int = 0) -> int:
-        if name not in self.values:
-            return 0
-        if name not in self._sizes:
-            if depth > MAX_ENTITY_DEPTH:
-                raise FormatError(
-                    f"The entity &{name}; refers to itself or is nested past the limit of "
-                    f"{MAX_ENTITY_DEPTH} levels."
-                )
-            value = self.values[name]
-            size = len(value) + sum(self._size(n, depth + 1) for n in _REFERENCE.findall(value))
-            if size > MAX_ENTITY_CHARACTERS:
-                raise FormatError(
-                    f"The entity &{name}; expands past the limit of "
-                    f"{MAX_ENTITY_CHARACTERS:,} characters."
-                )
-            self._sizes[name] = size
-        return self._sizes[name]
+    def measure(self) -> None:
+        """Size the entities from the innermost outwards, one level of nesting a round."""
+        waiting = {
+            name: [inner for inner in _REFERENCE.findall(value) if inner in self.values]
+            for name, value in self.values.items()
+        }
+        for _ in range(MAX_ENTITY_DEPTH):
+            for name in [n for n, inner in waiting.items() if waiting.keys().isdisjoint(inner)]:
+                size = len(self.values[name]) + sum(self._sizes[n] for n in waiting.pop(name))
+                if size > MAX_ENTITY_CHARACTERS:
+                    raise FormatError(
+                        f"The entity &{name}; expands past the limit of "
+                        f"{MAX_ENTITY_CHARACTERS:,} characters."
+                    )
+                self._sizes[name] = size
+        if waiting:
+            raise FormatError(
+                f"The entity &{next(iter(waiting))}; refers to itself or is nested past the limit "
+                f"of {MAX_ENTITY_DEPTH} levels."
+            )

@@ -49,7 +49,7 @@ class Parser:
         parser.CharacterDataHandler = self._located_text if locate else self._text
         parser.StartDoctypeDeclHandler = self._start_doctype
         parser.EndDoctypeDeclHandler = self._end_doctype
-        parser.EntityDeclHandler = self._declare
+        parser.EntityDeclHandler = self.entities.declare
         parser.ExternalEntityRefHandler = self._external
         parser.SkippedEntityHandler = self._undeclared
         if locate:
@@ -138,10 +138,6 @@ class Parser:
     def _end_doctype(self) -> None:
         self.entities.measure()
         self.entities.count_uses(self._chunk)
-
-    def _declare(self, name: str, is_parameter: bool, value: str | None, *_: object) -> None:
-        if value is not None and not is_parameter:
-            self.entities.values.setdefault(name, value)
 
     def _external(self, context: str | None, base: object, system: str | None, _: object) -> int:
         if context is not None:

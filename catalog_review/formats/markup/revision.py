@@ -52,7 +52,7 @@ class _Revision:
         """Make a run of blocks read as its share of the new text."""
         heirs = [n for n, kept in zip(share.blocks, share.kept, strict=True) if kept]
         joints = [self._joint(blocks[a], blocks[b]) for a, b in pairwise(heirs)]
-        if not heirs or not all(joints):
+        if share.heir not in heirs or not all(joints):
             heirs, joints = [share.heir], []
         old = list(blocks[heirs[0]])
         for joint, heir in zip(filter(None, joints), heirs[1:], strict=True):
@@ -161,11 +161,12 @@ class _Revision:
             self.deleted.update(token.characters)
 
     def _prune(self, parent: Node, emptied: set[Node]) -> None:
-        children = parent.elements()
+        dialect, children = self.dialect, parent.elements()
+        is_in_text = parent.name not in dialect.containers and not dialect.is_wrapper(parent)
         remaining = Counter(child.name for child in children)
         for node in children:
-            may_go = node.name in self.dialect.optional or (
-                node.name in self.dialect.repeatable and remaining[node.name] > 1
+            may_go = (node.name in dialect.optional and is_in_text) or (
+                node.name in dialect.repeatable and remaining[node.name] > 1
             )
             if may_go and node in emptied and self._holds_nothing_else(node, emptied):
                 self.editor.remove(node)

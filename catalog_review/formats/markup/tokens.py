@@ -11,7 +11,7 @@ from .editor import Editor
 from .flow import Block, Dialect
 from .nodes import Located, Node
 
-_TOKEN = re.compile(r"(?P<gap>\s*\n\s*|[ \t\r]+)|[\w\u0300-\u036f]+|.")
+_TOKEN = re.compile(r"(?P<gap>\s+)|[\w\u0300-\u036f]+|.")
 
 
 class Character(NamedTuple):
