@@ -1,11 +1,112 @@
+import os
 from pathlib import Path
 
 import pytest
+from django.core.cache import cache
+from django.test import Client, TransactionTestCase
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis_settings
+
+from catalog_review.accounts.models import Role
+from catalog_review.analysis.active_model import adopt_shipped_model
+from catalog_review.catalog.triggers import append_only_lifted
+from tests.browser import blank_page, browser, page_as  # noqa: F401
+from tests.factories import make_user
+from tests.programs import PostgreSQL, Redis, unavailable
+
+hypothesis_settings.register_profile(
+    "seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
+)
+hypothesis_settings.load_profile("seeded")
+
+DATABASE_FIXTURES = {"db", "transactional_db", "live_server"}
+
+
+def uses_database(test):
+    return bool(DATABASE_FIXTURES & set(test.fixturenames) or test.get_closest_marker("django_db"))
+
+
+def pytest_addoption(parser):
+    parser.addoption("--database-tests", action="store_true", help="only tests on the database")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--database-tests"):
+        items[:] = filter(uses_database, items)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+    return report
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _emptying_between_tests():
+    """Django empties every table after a test, which append-only tables would refuse."""
+    empty_tables = TransactionTestCase._fixture_teardown
+
+    def empty_guarded_tables(case):
+        with append_only_lifted():
+            empty_tables(case)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(TransactionTestCase, "_fixture_teardown", empty_guarded_tables)
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _prepared_installation(request):
+    if uses_database(request.node):
+        request.getfixturevalue("_django_db_helper")
+        cache.clear()
+        adopt_shipped_model()
 
 
 @pytest.fixture(scope="session")
 def shared():
     folder = Path(__file__).resolve().parents[2] / "shared"
     if not folder.is_dir():
-        pytest.skip("The corpus and sample catalogues are not in ../shared")
+        unavailable("The corpus and sample catalogues are not in ../shared")
     return folder
+
+
+@pytest.fixture
+def volunteer(db):
+    return make_user(Role.VOLUNTEER)
+
+
+@pytest.fixture
+def archivist(db):
+    return make_user(Role.ARCHIVIST)
+
+
+@pytest.fixture
+def manager(db):
+    return make_user(Role.MANAGER)
+
+
+@pytest.fixture
+def client_as():
+    def signed_in(user):
+        client = Client()
+        client.force_login(user)
+        return client
+
+    return signed_in
+
+
+@pytest.fixture(scope="session")
+def postgresql():
+    server = PostgreSQL()
+    yield server
+    server.close()
+
+
+@pytest.fixture
+def redis_server():
+    server = Redis()
+    yield server
+    server.stop()

@@ -1,0 +1,3 @@
+from catalog_review.cli import main
+
+main()

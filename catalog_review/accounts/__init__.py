@@ -1,0 +1,1 @@
+"""People who sign in, their roles and their one-time links."""

@@ -1,0 +1,1 @@
+"""Runs the classifiers and owns the flags."""

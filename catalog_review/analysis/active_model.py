@@ -1,0 +1,51 @@
+"""Which model classifies. The database decides, so that every worker uses the same one."""
+
+from functools import cache, lru_cache
+
+from django.db import transaction
+
+from catalog_review.analysis.models import ModelVersion
+from catalog_review.database import lock
+from catalog_review.jobs.queue import enqueue
+from catalog_review.jobs.run import TryLater
+from classifiers import store
+from classifiers.contract import Classifier
+
+
+def active_version() -> str:
+    return ModelVersion.objects.values_list("version", flat=True).get(active=True)
+
+
+def active_classifier() -> Classifier:
+    return _classifier(active_version())
+
+
+@cache
+def shipped_classifier() -> Classifier:
+    return store.load()
+
+
+@transaction.atomic
+def activate(model: ModelVersion) -> None:
+    """Make a model the active one, and classify the catalogue again in the background."""
+    lock("model")
+    replaced = ModelVersion.objects.filter(active=True).update(active=False)
+    ModelVersion.objects.filter(pk=model.pk).update(active=True)
+    if replaced:
+        enqueue("analysis.reclassify", once=True)
+
+
+def adopt_shipped_model() -> None:
+    """Activate the shipped model when this installation meets it for the first time."""
+    version = store.shipped_version()
+    if not ModelVersion.objects.filter(version=version).exists():
+        with transaction.atomic():
+            activate(ModelVersion.objects.create(version=version, base_version=version))
+
+
+@lru_cache(maxsize=2)
+def _classifier(version: str) -> Classifier:
+    model = ModelVersion.objects.get(version=version)
+    if model.base_version != shipped_classifier().version:
+        raise TryLater("Waiting for a worker that runs the same release as the web server.")
+    return shipped_classifier()

@@ -1,0 +1,1 @@
+"""Units, their fields and every revision of them."""

@@ -1,0 +1,108 @@
+"""Keeps the copies of a unit's text (title, fonds title, search entries) in step with it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Protocol
+
+from django.db.models import F
+
+from catalog_review.catalog.models import Field, Fonds, Revision, SearchEntry, Unit
+from catalog_review.catalog.words import words_of
+from catalog_review.database import batched, insert_rows
+from catalog_review.formats.records import FieldRecord
+from catalog_review.jobs.models import Job
+from catalog_review.jobs.queue import announce
+from catalog_review.jobs.registry import Event
+
+Scope = SearchEntry.Scope
+Entry = tuple[int, int, str]
+
+# PostgreSQL refuses a vector past 1 MB, so the entry of a huge unit is split.
+LONGEST_ENTRY = 200_000
+# Stands between fields, so that a phrase cannot match across two.
+FIELD_BREAK = " | "
+
+
+class Described(Protocol):
+    reference_code: str
+    dates: str
+    internal: bool
+    draft: bool
+
+
+def units_changed(unit_ids: Iterable[int], parent: Job | None = None) -> None:
+    """Call in the transaction that changed these units or their fields."""
+    ids = sorted(set(unit_ids))
+    for batch in batched(ids, 500):
+        _refresh(batch)
+    announce(Event.TEXT_CHANGED, ids, parent)
+
+
+def public_title(fields: Iterable[FieldRecord]) -> str:
+    titles = (field.text for field in fields if field.element == "title" and not field.internal)
+    return next(titles, "")
+
+
+def search_entries(
+    unit_id: int, unit: Described, fields: Sequence[FieldRecord], earlier: Sequence[str] = ()
+) -> list[Entry]:
+    texts: dict[int, list[str]] = {scope: [] for scope in Scope.values}
+    own_scope = Scope.STAFF if unit.internal or unit.draft else Scope.PUBLIC
+    texts[own_scope] += [unit.reference_code, unit.dates]
+    for field in fields:
+        texts[Scope.STAFF if field.internal else own_scope].append(field.text)
+    texts[Scope.EARLIER_WORDING] += earlier
+
+    entries: list[Entry] = []
+    parts: list[str] = []
+    for scope, added in texts.items():
+        if spelled := [words for text in added if (words := " ".join(words_of(text)))]:
+            parts += spelled
+            entries += [(unit_id, scope, piece) for piece in _pieces(FIELD_BREAK.join(parts))]
+    return entries
+
+
+def store_entries(entries: Sequence[Entry]) -> None:
+    insert_rows(SearchEntry, ("unit", "scope", "words"), entries)
+
+
+def mirror_top_units(unit_ids: Iterable[int]) -> None:
+    for fonds in Fonds.objects.filter(unit__in=unit_ids).select_related("unit"):
+        if unit := fonds.unit:
+            fonds.title, fonds.reference_code = str(unit), unit.reference_code
+            fonds.hidden, fonds.withdrawn = unit.internal or unit.draft, unit.withdrawn
+            fonds.save(update_fields=["title", "reference_code", "hidden", "withdrawn"])
+
+
+def _refresh(unit_ids: list[int]) -> None:
+    # The lock makes two people who revise different fields of one unit index it in turn.
+    units = list(Unit.objects.select_for_update(no_key=True).filter(pk__in=unit_ids).order_by("pk"))
+    fields: dict[int, list[FieldRecord]] = defaultdict(list)
+    current = Field.objects.filter(unit__in=unit_ids, withdrawn=False)
+    for unit_id, element, text, internal in current.order_by(
+        F("occurrence").asc(nulls_last=True), "pk"
+    ).values_list("unit", "element", "current__text", "internal"):
+        fields[unit_id].append(FieldRecord(element, text, internal=internal))
+    earlier: dict[int, list[str]] = defaultdict(list)
+    past = Revision.objects.filter(field__unit__in=unit_ids, restriction=None)
+    for unit_id, text in past.exclude(field__current=F("pk")).values_list("field__unit", "text"):
+        earlier[unit_id].append(text)
+
+    entries: list[Entry] = []
+    for unit in units:
+        if (title := public_title(fields[unit.pk])) != unit.title:
+            Unit.objects.filter(pk=unit.pk).update(title=title)
+        if not unit.withdrawn:
+            entries += search_entries(unit.pk, unit, fields[unit.pk], earlier[unit.pk])
+    SearchEntry.objects.filter(unit__in=unit_ids).delete()
+    store_entries(entries)
+    mirror_top_units(unit_ids)
+
+
+def _pieces(words: str) -> list[str]:
+    pieces, start = [], 0
+    while len(words) - start > LONGEST_ENTRY:
+        end = words.rindex(" ", start, start + LONGEST_ENTRY)
+        pieces.append(words[start:end])
+        start = end + 1
+    return [*pieces, words[start:]]

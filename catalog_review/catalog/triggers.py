@@ -1,0 +1,90 @@
+"""What Django's migrations cannot declare: append-only guards and the full-text index."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.apps import apps
+from django.db import connection, transaction
+
+from catalog_review.catalog.append_only import AppendOnly
+from catalog_review.database import on_postgresql
+
+REFUSAL = "This record is append-only: add a new row instead"
+POSTGRESQL_WORDS = "array_to_tsvector(string_to_array(words, ' '))"
+
+_POSTGRESQL_SETUP = (
+    "CREATE OR REPLACE FUNCTION refuse_change() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN"
+    f" RAISE EXCEPTION '{REFUSAL}' USING ERRCODE = 'restrict_violation'; END $$",
+    "CREATE INDEX IF NOT EXISTS catalog_search ON catalog_searchentry"
+    f" USING gin ({POSTGRESQL_WORDS})",
+)
+_SQLITE_SETUP = (
+    "CREATE VIRTUAL TABLE IF NOT EXISTS catalog_search USING fts5(words, tokenize=ascii,"
+    " content=catalog_searchentry, content_rowid=id, detail=none, columnsize=0)",
+)
+_SQLITE_SEARCH_TRIGGERS = {
+    "catalog_search_insert": "AFTER INSERT ON catalog_searchentry BEGIN"
+    " INSERT INTO catalog_search(rowid, words) VALUES (new.id, new.words); END",
+    "catalog_search_delete": "AFTER DELETE ON catalog_searchentry BEGIN INSERT INTO"
+    " catalog_search(catalog_search, rowid, words) VALUES ('delete', old.id, old.words); END",
+}
+
+
+@transaction.atomic
+def install_triggers() -> None:
+    with connection.cursor() as cursor:
+        for statement in _POSTGRESQL_SETUP if on_postgresql() else _SQLITE_SETUP:
+            cursor.execute(statement)
+        for name, definition in _missing().items():
+            cursor.execute(f"CREATE TRIGGER {name} {definition}")
+
+
+def triggers_installed() -> bool:
+    return not _missing()
+
+
+@contextmanager
+def append_only_lifted() -> Iterator[None]:
+    """One transaction in which the record can be emptied, for a restore that replaces it."""
+    with transaction.atomic(), connection.cursor() as cursor:
+        for table in _guarded_tables():
+            for name in _guards(table):
+                target = f"{name} ON {table}" if on_postgresql() else name
+                cursor.execute(f"DROP TRIGGER IF EXISTS {target}")
+        yield
+        install_triggers()
+
+
+def _missing() -> dict[str, str]:
+    wanted = {} if on_postgresql() else dict(_SQLITE_SEARCH_TRIGGERS)
+    for table in _guarded_tables():
+        wanted |= _guards(table)
+    with connection.cursor() as cursor:
+        if on_postgresql():
+            cursor.execute("SELECT tgname FROM pg_trigger WHERE pg_table_is_visible(tgrelid)")
+        else:
+            cursor.execute("SELECT name FROM sqlite_master WHERE type = 'trigger'")
+        present = {name for (name,) in cursor.fetchall()}
+    return {name: definition for name, definition in wanted.items() if name not in present}
+
+
+def _guarded_tables() -> list[str]:
+    existing = set(connection.introspection.table_names())
+    tables = (model._meta.db_table for model in apps.get_models() if issubclass(model, AppendOnly))
+    return [table for table in tables if table in existing]
+
+
+def _guards(table: str) -> dict[str, str]:
+    if on_postgresql():
+        return {
+            f"{table}_append_only": f"BEFORE UPDATE OR DELETE OR TRUNCATE ON {table}"
+            " EXECUTE FUNCTION refuse_change()"
+        }
+    refuse = f"BEGIN SELECT RAISE(ABORT, '{REFUSAL}'); END"
+    return {
+        f"{table}_no_update": f"BEFORE UPDATE ON {table} {refuse}",
+        f"{table}_no_delete": f"BEFORE DELETE ON {table} {refuse}",
+        # REPLACE deletes the row in its way without firing the trigger above.
+        f"{table}_no_replace": f"BEFORE INSERT ON {table}"
+        f" WHEN EXISTS (SELECT 1 FROM {table} WHERE id = new.id) {refuse}",
+    }

@@ -1,0 +1,128 @@
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.db.models import Q, QuerySet
+from django.db.models.functions import Lower
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from catalog_review.accounts.access import SignedInRequest, requires
+from catalog_review.accounts.models import Role, User
+from catalog_review.catalog import tree
+from catalog_review.catalog.forms import SearchForm, WindowForm
+from catalog_review.catalog.models import Field, Fonds, Unit
+from catalog_review.catalog.ranking import Query
+from catalog_review.catalog.search import WINDOW, search
+from catalog_review.catalog.snippets import snippet
+from catalog_review.catalog.visibility import visible_fields, visible_fonds, visible_units
+from catalog_review.formats.elements import ELEMENTS
+
+FONDS_PER_PAGE = 50
+HITS_PER_PAGE = 20
+
+
+@requires(Role.VOLUNTEER)
+def home(request: SignedInRequest) -> HttpResponse:
+    fonds = visible_fonds(request.user).order_by("withdrawn", Lower("title"), "pk")
+    if name := request.GET.get("name", "").strip()[:200]:
+        fonds = fonds.filter(Q(title__icontains=name) | Q(reference_code__icontains=name))
+    page = Paginator(fonds.select_related("unit"), FONDS_PER_PAGE).get_page(request.GET.get("page"))
+    if not page and not name:
+        return render(request, "catalog/empty.html")
+    return render(request, "catalog/home.html", {"page": page, "name": name})
+
+
+@requires(Role.VOLUNTEER)
+def fonds_page(request: SignedInRequest, fonds_id: int) -> HttpResponse:
+    fonds = get_object_or_404(visible_fonds(request.user), pk=fonds_id)
+    if fonds.unit_id:
+        return redirect("catalog:unit", fonds.unit_id)
+    top_units = visible_units(request.user).filter(fonds=fonds, parent=None)
+    context = {"fonds": fonds, "window": _window(request, top_units)}
+    return render(request, "catalog/fonds.html", context)
+
+
+@requires(Role.VOLUNTEER)
+def unit_page(request: SignedInRequest, unit_id: int) -> HttpResponse:
+    units = visible_units(request.user)
+    unit = get_object_or_404(units.select_related("fonds__source"), pk=unit_id)
+    context = {
+        "unit": unit,
+        "ancestors": unit.ancestors(),
+        "fields": _fields(request.user, [unit.pk])[unit.pk],
+        "window": _window(request, units.filter(parent=unit)),
+    }
+    return render(request, "catalog/unit.html", context)
+
+
+@requires(Role.VOLUNTEER)
+def branch(request: SignedInRequest, unit_id: int) -> HttpResponse:
+    """The children of a unit, for a tree that opens in place."""
+    units = visible_units(request.user)
+    unit = get_object_or_404(units, pk=unit_id)
+    context = {"window": _window(request, units.filter(parent=unit)), "above": unit}
+    return render(request, "catalog/_tree.html", context)
+
+
+@requires(Role.VOLUNTEER)
+def search_page(request: SignedInRequest) -> HttpResponse:
+    form = SearchForm(request.GET)
+    context: dict[str, Any] = {"form": form, "window_size": WINDOW}
+    if form.is_valid() and form.cleaned_data["q"]:
+        asked = form.cleaned_data
+        fonds: Fonds | None = None
+        if asked["fonds"]:
+            fonds = get_object_or_404(visible_fonds(request.user), pk=asked["fonds"])
+        query = Query.parse(asked["q"])
+        results = search(
+            request.user,
+            query,
+            ordering=asked["order"] or "relevance",
+            grouping=asked["groups"] or "fonds",
+            fonds_id=asked["fonds"],
+            after=asked["after"] or 0,
+        )
+        page = Paginator(results.hits, HITS_PER_PAGE).get_page(request.GET.get("page"))
+        shown = _described(request.user, [hit.id for hit in page], query)
+        context |= {"results": results, "page": page, "shown": shown, "fonds": fonds}
+    return render(request, "catalog/search.html", context)
+
+
+def _described(user: User, unit_ids: list[int], query: Query) -> list[dict[str, Any]]:
+    units = Unit.objects.select_related("fonds").in_bulk(unit_ids)
+    fields = _fields(user, unit_ids)
+    described = []
+    for unit_id in unit_ids:
+        notes = (field for field in fields[unit_id] if field.element != "title")
+        found = ((note.label, snippet(note.current.text, query)) for note in notes)
+        label, pieces = next(((label, pieces) for label, pieces in found if pieces), ("", []))
+        described.append({"unit": units[unit_id], "label": label, "pieces": pieces})
+    return described
+
+
+def _fields(user: User, unit_ids: Iterable[int]) -> dict[int, list[Field]]:
+    fields = visible_fields(user).filter(unit__in=unit_ids, withdrawn=False)
+    order = list(ELEMENTS)
+    by_unit = defaultdict(list)
+    for field in sorted(
+        fields.select_related("current__author"),
+        key=lambda field: (
+            order.index(field.element),
+            field.occurrence is None,
+            field.occurrence or 0,
+        ),
+    ):
+        by_unit[field.unit_id].append(field)
+    return by_unit
+
+
+def _window(request: SignedInRequest, siblings: QuerySet[Unit]) -> tree.Window:
+    form = WindowForm(request.GET)
+    asked = form.cleaned_data if form.is_valid() else {}
+    after, before = (
+        siblings.filter(pk=asked[edge]).first() if asked.get(edge) else None
+        for edge in ("after", "before")
+    )
+    return tree.window(siblings, after, before)

@@ -1,0 +1,84 @@
+"""What SQLite and PostgreSQL need done differently."""
+
+import json
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any, TypeVar
+
+from django.db import connection, models
+from psycopg2.extras import execute_values
+
+T = TypeVar("T")
+
+
+def on_postgresql() -> bool:
+    return connection.vendor == "postgresql"
+
+
+def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, size)):
+        yield batch
+
+
+def lock(name: str) -> None:
+    """Hold a named lock until the transaction ends. SQLite has one writer at a time anyway."""
+    if on_postgresql():
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [zlib.crc32(name.encode())])
+
+
+def insert_rows(
+    model: type[models.Model],
+    fields: Sequence[str],
+    rows: Sequence[Sequence[Any]],
+    on_conflict: str = "",
+) -> None:
+    """Insert plain rows, several times faster than bulk_create. Give every required field."""
+    if not rows:
+        return
+    by_name = {field.name: field for field in model._meta.concrete_fields}
+    columns = [by_name[name] for name in fields]
+    if any(isinstance(column, models.JSONField | models.DateTimeField) for column in columns):
+        rows = list(zip(*map(_adapted, columns, zip(*rows, strict=True)), strict=True))
+    names = ", ".join(f'"{column.column}"' for column in columns)
+    head = f'INSERT INTO "{model._meta.db_table}" ({names}) VALUES'
+    tail = f"ON CONFLICT {on_conflict}" if on_conflict else ""
+    with connection.cursor() as cursor, connection.wrap_database_errors:
+        if on_postgresql():
+            execute_values(cursor.cursor, f"{head} %s {tail}", rows, page_size=2000)
+        else:
+            cursor.executemany(f"{head} ({', '.join(['%s'] * len(columns))}) {tail}", rows)
+
+
+def reserve_ids(model: type[models.Model], count: int) -> Sequence[int]:
+    """Ascending ids for rows that this transaction will insert before it reserves more."""
+    table = model._meta.db_table
+    with connection.cursor() as cursor:
+        if on_postgresql():
+            cursor.execute(
+                "SELECT nextval(name) FROM pg_get_serial_sequence(%s, 'id') name,"
+                " generate_series(1, %s)",
+                [table, count],
+            )
+            return [row[0] for row in cursor.fetchall()]
+        cursor.execute("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = %s", [table])
+        first = cursor.fetchone()[0] + 1
+    return range(first, first + count)
+
+
+class OrderedTextField(models.TextField):
+    """Text that sorts by code point on both databases, so a prefix is an index range."""
+
+    def db_type(self, connection: Any) -> str:
+        return 'text COLLATE "C"' if connection.vendor == "postgresql" else "text"
+
+
+def _adapted(column: models.Field, values: Sequence[Any]) -> Sequence[Any]:
+    if isinstance(column, models.JSONField):
+        return [json.dumps(value, separators=(",", ":")) for value in values]
+    if isinstance(column, models.DateTimeField):
+        adapted = {value: connection.ops.adapt_datetimefield_value(value) for value in set(values)}
+        return [adapted[value] for value in values]
+    return values

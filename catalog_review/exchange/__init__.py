@@ -1,0 +1,1 @@
+"""Import, re-import and export."""

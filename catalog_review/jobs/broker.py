@@ -1,0 +1,72 @@
+"""Celery. A message only says "look at this lane", so losing or repeating one does no harm."""
+
+import logging
+import time
+
+import redis
+from celery import Celery
+from django.conf import settings
+from django.db import close_old_connections
+from kombu.exceptions import OperationalError
+
+from catalog_review.jobs.models import Job, Lane
+from catalog_review.jobs.runner import due, run_next
+
+log = logging.getLogger(__name__)
+
+TIMEOUT_SECONDS = 2
+MOST_WAKE_UPS = 32
+# A worker goes back to Celery this often, so that it can be shut down in good order.
+LONGEST_SHIFT_SECONDS = 5
+
+app = Celery("catalog_review", broker=settings.REDIS_URL, fixups=[])
+app.conf.update(
+    task_ignore_result=True,
+    worker_prefetch_multiplier=1,
+    worker_enable_remote_control=False,
+    worker_hijack_root_logger=False,
+    broker_connection_max_retries=None,
+    broker_connection_retry_on_startup=True,
+    broker_transport_options={"socket_connect_timeout": TIMEOUT_SECONDS, "max_retries": 0},
+)
+
+
+@app.task(name="work")
+def work(lane: str) -> None:
+    close_old_connections()
+    shift_end = time.monotonic() + LONGEST_SHIFT_SECONDS
+    while run_next(Job.objects.filter(lane=lane)):
+        if time.monotonic() > shift_end:
+            wake(lane)
+            return
+
+
+def wake(lane: str) -> None:
+    try:
+        work.apply_async([lane], queue=lane, retry=False)
+    except (OperationalError, redis.RedisError) as error:
+        log.warning("Redis cannot be reached, so the job waits for the scheduler: %s", error)
+
+
+def sweep() -> None:
+    """Wake workers for jobs whose message was lost, whose lease ran out or whose time has come."""
+    for lane in Lane.values:
+        wanted = due(Job.objects.filter(lane=lane))[:MOST_WAKE_UPS].count()
+        with _client() as client:
+            unread = client.llen(lane)
+        for _ in range(wanted - unread):
+            wake(lane)
+
+
+def reachable() -> bool:
+    try:
+        with _client() as client:
+            return bool(client.ping())
+    except redis.RedisError:
+        return False
+
+
+def _client() -> redis.Redis:
+    return redis.Redis.from_url(
+        settings.REDIS_URL, socket_connect_timeout=TIMEOUT_SECONDS, socket_timeout=TIMEOUT_SECONDS
+    )

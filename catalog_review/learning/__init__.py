@@ -1,0 +1,1 @@
+"""Training, evaluation, and the model that adapts to an archive."""

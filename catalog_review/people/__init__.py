@@ -1,0 +1,1 @@
+"""The worklist of people named in the catalogue."""

@@ -1,0 +1,1 @@
+"""Other systems reached over the network."""

@@ -1,0 +1,1 @@
+"""Starting, preparing and watching an installation."""

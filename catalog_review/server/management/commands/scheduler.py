@@ -1,0 +1,21 @@
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import BaseCommand, CommandError
+
+from catalog_review.jobs.worker import CHORE_SECONDS, do_chores, keep_doing
+
+SWEEP_SECONDS = 2
+
+
+class Command(BaseCommand):
+    help = "Wake Celery workers for jobs that are due or were interrupted. Run one of these."
+    requires_system_checks = ()
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        if not settings.REDIS_URL:
+            raise CommandError("REDIS_URL is not set. Without it, `serve` does this work itself.")
+        from catalog_review.jobs.broker import sweep
+
+        keep_doing(do_chores, CHORE_SECONDS)
+        keep_doing(sweep, SWEEP_SECONDS).join()

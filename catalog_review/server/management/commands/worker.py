@@ -1,0 +1,56 @@
+import argparse
+import os
+import socket
+import sys
+from functools import partial
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import BaseCommand, CommandParser
+from django.db import connection
+
+from catalog_review.jobs.models import Lane
+from catalog_review.jobs.runner import POLL_SECONDS, run_due
+from catalog_review.jobs.worker import CHORE_SECONDS, do_chores, keep_doing, start_heartbeat
+
+
+class Command(BaseCommand):
+    help = "Run background jobs: as a Celery worker with REDIS_URL, otherwise from the database."
+    requires_system_checks = ()
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--lane", choices=Lane.values, help="default: both")
+        parser.add_argument("--until-input-closes", action="store_true", help=argparse.SUPPRESS)
+
+    def handle(self, *args: Any, lane: str | None, **options: Any) -> None:
+        lanes = [lane] if lane else Lane.values
+        connection.close()
+        heartbeat = start_heartbeat(lanes)
+        if settings.REDIS_URL:
+            _run_celery(lanes)
+            return
+        for each in lanes:
+            keep_doing(partial(run_due, lane=each), POLL_SECONDS)
+        keep_doing(do_chores, CHORE_SECONDS)
+        if options["until_input_closes"]:
+            # The server holds the other end, so the worker goes with it however it ends.
+            sys.stdin.read()
+            os._exit(0)
+        heartbeat.join()
+
+
+def _run_celery(lanes: list[str]) -> None:
+    from catalog_review.jobs.broker import app
+
+    app.worker_main(
+        [
+            "--quiet",
+            "worker",
+            f"--queues={','.join(lanes)}",
+            f"--hostname={os.getpid()}@{socket.gethostname()}",
+            "--pool=solo",
+            "--without-gossip",
+            "--without-mingle",
+            "--without-heartbeat",
+        ]
+    )

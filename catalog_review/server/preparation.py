@@ -1,0 +1,68 @@
+"""Makes a new or an older installation ready for this version."""
+
+import sqlite3
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from django.utils import timezone
+
+from catalog_review.analysis.active_model import adopt_shipped_model
+from catalog_review.catalog.triggers import install_triggers, triggers_installed
+from catalog_review.database import on_postgresql
+from catalog_review.errors import Refused
+
+MIGRATION_LOCK = 2**40
+
+
+def prepare_installation() -> None:
+    with _one_at_a_time():
+        _migrate()
+        # A migration that was interrupted never reached the step that installs them.
+        if not triggers_installed():
+            install_triggers()
+        adopt_shipped_model()
+
+
+def _migrate() -> None:
+    executor = MigrationExecutor(connection)
+    graph, applied = executor.loader.graph, executor.loader.applied_migrations
+    if set(applied) - set(graph.nodes):
+        raise Refused("This data was saved by a newer version of Catalog Review. Install that one.")
+    if not executor.migration_plan(graph.leaf_nodes()):
+        return
+    if applied and not on_postgresql():
+        _copy_database_aside()
+    print("Preparing the database…", file=sys.stderr)
+    call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+
+
+def _copy_database_aside() -> None:
+    """A plain copy, because this version's code cannot yet read the older tables."""
+    folder = settings.DATA_DIR / "backups"
+    folder.mkdir(exist_ok=True)
+    path = folder / f"before-upgrade-{timezone.localtime():%Y-%m-%d-%H%M%S}.sqlite3"
+    with connection.cursor() as cursor:
+        cursor.execute("VACUUM INTO %s", [str(path)])
+    print(f"Saved the database as it was before this upgrade in {path}", file=sys.stderr)
+
+
+@contextmanager
+def _one_at_a_time() -> Iterator[None]:
+    """Commands that start together must not both migrate."""
+    if on_postgresql():
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
+            try:
+                yield
+            finally:
+                cursor.execute("SELECT pg_advisory_unlock(%s)", [MIGRATION_LOCK])
+    else:
+        # An empty SQLite file is a lock that works on every platform and dies with its process.
+        with closing(sqlite3.connect(settings.DATA_DIR / "upgrade.lock", timeout=3600)) as lock:
+            lock.execute("BEGIN EXCLUSIVE")
+            yield

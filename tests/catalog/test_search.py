@@ -1,0 +1,88 @@
+import pytest
+
+from catalog_review.catalog import search as searching
+from catalog_review.catalog.ranking import Query
+from catalog_review.catalog.revisions import restrict, revise
+from catalog_review.catalog.search import search
+from catalog_review.formats.records import FieldRecord
+from tests.factories import field_with, make_fonds
+
+
+def found(user, text, **options):
+    return [hit.title for hit in search(user, Query.parse(text), **options).hits]
+
+
+@pytest.fixture
+def papers(db):
+    return make_fonds(
+        children=[
+            {"title": "Diary", "scope": "Kept by Zoë O’Neill-Brandt", "reference_code": "AB/1/2"},
+            {"title": "Letters", "scope": "From Brandt to O'Neill", "reference_code": "AB/2/1"},
+            {"title": "Deeds", "note": FieldRecord("note", "Donor is litigious", internal=True)},
+            {"title": "Unpublished will", "draft": True},
+            {"title": "מכתבים", "scope": "東京大学 Straße"},
+        ]
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "titles"),
+    [
+        ("ZOE", ["Diary"]),
+        ("diary zoë", ["Diary"]),
+        ("o'neill brandt", ["Diary", "Letters"]),
+        ("“neill brandt”", ["Diary"]),
+        ('"diary kept"', []),
+        ("ab/2/1", ["Letters"]),
+        ("bran", []),
+        ("מכתבים", ["מכתבים"]),
+        ("京大 strasse", ["מכתבים"]),
+        ("diary OR letters", []),
+        ("diary* \" ' % _ \\ & ! (", ["Diary"]),
+        ("***", []),
+    ],
+)
+def test_matches_are_the_same_on_either_database(papers, archivist, text, titles):
+    assert found(archivist, text, ordering="catalogue") == titles
+
+
+@pytest.mark.parametrize(("text", "title"), [("litigious", "Deeds"), ("will", "Unpublished will")])
+def test_volunteers_do_not_find_internal_text(papers, archivist, volunteer, text, title):
+    assert (found(archivist, text), found(volunteer, text)) == ([title], [])
+
+
+def test_earlier_wording_is_found_until_it_is_restricted(papers, archivist, manager):
+    field = field_with("Diary")
+    first = field.current
+    revise(field, "Journal", author=archivist, reason="Her word", based_on=first.pk)
+
+    assert search(archivist, Query.parse("diary")).only_in_earlier_wording == {field.unit_id}
+    assert search(archivist, Query.parse("journal")).only_in_earlier_wording == set()
+    restrict(first, manager=manager)
+    assert (found(archivist, "diary"), found(archivist, "journal")) == ([], ["Journal"])
+
+
+def test_the_end_of_a_huge_description_is_searched(archivist):
+    make_fonds("Index", scope=" ".join(f"w{number}" for number in range(150_000)))
+    assert found(archivist, "w149999") == ["Index"]
+
+
+def test_windows_reach_every_match(archivist, monkeypatch):
+    monkeypatch.setattr(searching, "WINDOW", 4)
+    make_fonds(children=[f"Map {number}" for number in range(10)])
+    titles, after = [], 0
+    while after is not None:
+        results = search(archivist, Query.parse("map"), "catalogue", after=after)
+        titles += [hit.title for hit in results.hits]
+        after = results.next_window
+    assert titles == [f"Map {number}" for number in range(10)]
+
+
+def test_orderings(archivist):
+    make_fonds("One", [{"title": "Notes", "scope": "On a map", "year_from": 1700}, "Map b", "Map a"])
+    make_fonds("Two", [{"title": "Map c", "year_from": 1650}])
+
+    assert found(archivist, "map") == ["Map b", "Map a", "Map c", "Notes"]
+    assert found(archivist, "map", ordering="balanced") == ["Map b", "Map c", "Map a", "Notes"]
+    assert found(archivist, "map", ordering="date") == ["Map c", "Notes", "Map b", "Map a"]
+    assert found(archivist, "map", ordering="title") == ["Map a", "Map b", "Map c", "Notes"]
