@@ -1,0 +1,1 @@
+"""Inline SVG charts, each with its data table."""
