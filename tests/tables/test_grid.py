@@ -37,6 +37,11 @@ def test_commas_in_a_single_column_are_text(tmp_path):
     assert [row["text"] for _, row in rows] == texts
 
 
+def test_utf8_is_never_taken_for_a_windows_encoding(tmp_path):
+    text = "浇抖憾愤" * 4
+    assert read(tmp_path, f"id,text\n1,{text}\n2,Mrs Oake’s £5\n")[0][1]["text"] == text
+
+
 def test_long_cells_and_late_accents_are_read(tmp_path):
     text = "word " * 300_000 + "é"
     assert read(tmp_path, f"id,text\n1,{text}\n".encode("cp1252"))[0][1]["text"] == text

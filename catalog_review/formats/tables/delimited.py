@@ -13,6 +13,8 @@ from catalog_review.formats.records import FormatError
 # A file of one column has no separator, and its commas are text.
 NO_SEPARATOR = "\x1f"
 SEPARATORS = (NO_SEPARATOR, ",", ";", "\t", "|")
+# The strictest first: almost any bytes can be read as Windows-1252.
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 MAX_CELL_CHARACTERS = 10_000_000
 
 csv.field_size_limit(MAX_CELL_CHARACTERS)
@@ -45,12 +47,10 @@ def encoding_of(path: Path) -> str:
             pass
         while block[-1:] >= b"\x80" and (rest := file.read(2)) and len(block) < 2 << 20:
             block += rest
-    match = from_bytes(
-        block, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100, preemptive_behaviour=False
-    ).best()
-    if match is None:
+    matches = from_bytes(block, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False)
+    if not matches:
         raise FormatError("The file is not text in a known encoding. Save a list as CSV UTF-8.")
-    return match.encoding
+    return min((match.encoding for match in matches), key=ENCODINGS.index)
 
 
 def read_rows(path: Path, dialect: Dialect) -> Iterator[Row]:

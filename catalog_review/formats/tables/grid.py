@@ -85,7 +85,7 @@ def candidate_tables(path: Path, encoding: str = "") -> Iterator[Table]:
                     yield Table(path, row, sheet=sheet.title)
         return
     encoding = encoding or delimited.encoding_of(path)
-    if start == b"%PDF" or (b"\0" in head and encoding != "utf_16"):
+    if start == b"%PDF" or (head.count(0) > 8 and encoding != "utf_16"):
         raise FormatError("The file is not a catalogue or a spreadsheet in a format that is read.")
     for separator in delimited.SEPARATORS:
         dialect = Dialect(encoding, separator)

@@ -4,6 +4,7 @@ import json
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from catalog_review.formats.dates import parse_years
@@ -31,7 +32,9 @@ class _Inherited(NamedTuple):
     written_year: int | None = None
 
 
-def read_layout(layout: Layout, findings: Findings) -> Iterator[UnitRecord]:
+def read_layout(
+    layout: Layout, findings: Findings, limit: int | None = None
+) -> Iterator[UnitRecord]:
     """A child may stand above its parent, so rows wait on disk until the tree is known."""
     reader = RowReader(layout)
     if not reader.text_columns:
@@ -43,7 +46,7 @@ def read_layout(layout: Layout, findings: Findings) -> Iterator[UnitRecord]:
     places, offsets = [], []
     with tempfile.TemporaryFile() as waiting:
         size = 0
-        for position, rows in unit_rows(layout):
+        for position, rows in islice(unit_rows(layout), limit):
             places.append(reader.place(rows[0]))
             offsets.append(size)
             line = json.dumps([position, [[row.line, row.cells] for row in rows]]) + "\n"

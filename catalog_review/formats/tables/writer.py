@@ -7,7 +7,7 @@ from typing import IO
 
 from catalog_review.formats.elements import ELEMENTS
 from catalog_review.formats.fields import check_all_found
-from catalog_review.formats.records import Edits, FieldRecord, FormatError, UnitEdit
+from catalog_review.formats.records import Edits, FieldRecord, UnitEdit
 from catalog_review.formats.spreadsheet import guard_for_catalogue
 from catalog_review.formats.tables import delimited
 from catalog_review.formats.tables.cells import LABELS, slots_of, unit_rows
@@ -60,7 +60,7 @@ class _Homes:
     def column_for(self, element: str) -> Column:
         format = self.layout.format
         columns = [*self.layout.columns, *self.added]
-        if format in _HOMES:
+        if format in _HOMES and element in LABELS:
             names = _HOMES[format].get(element, _HOMES[format]["other"])
             by_key = {header_key(c.label): c for c in columns}
             found = [by_key[key] for key in map(header_key, names) if key in by_key]
@@ -90,7 +90,8 @@ def _edited_cells(
             cell = cells.get(key, slot.row.cells[slot.column.index])
             cells[key] = cell[: slot.start] + fit(text, slot.column) + cell[slot.end :]
     row = rows[0]
-    for addition in edit.additions:
+    # A staff-only note has no safe place in a shared cell.
+    for addition in (note for note in edit.additions if not note.internal):
         column = homes.column_for(addition.element)
         key = row.line, column.index
         original = row.cells[column.index] if column.index < len(row.cells) else ""
@@ -105,11 +106,8 @@ def fit(text: str, column: Column) -> str:
 
 def _appended(cell: str, addition: FieldRecord, column: Column) -> str:
     text = fit(addition.text, column)
-    if not cell.strip() and column.role == addition.element != "processing":
-        return text
-    if addition.element not in LABELS:
-        raise FormatError(f"A spreadsheet has no place for a further {ELEMENTS[addition.element]}.")
-    text = LABELS[addition.element] + text
+    if cell.strip() or column.role != addition.element or addition.element == "processing":
+        text = LABELS.get(addition.element, "") + text
     return cell + ("|" if column.piped else "\n\n") + text if cell.strip() else text
 
 

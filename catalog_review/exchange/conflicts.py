@@ -1,0 +1,44 @@
+"""Resolving a field that changed both here and in its source."""
+
+from django.db import transaction
+
+from catalog_review.accounts.access import check_role
+from catalog_review.accounts.models import Role, User
+from catalog_review.catalog.indexing import units_changed
+from catalog_review.catalog.models import Field
+from catalog_review.catalog.revisions import EditConflict, append_revision
+from catalog_review.errors import Refused
+from catalog_review.exchange.importing.updating import inherit_wording
+from catalog_review.exchange.models import Conflict
+from catalog_review.formats.text import clean_text
+
+
+@transaction.atomic
+def resolve(conflict: Conflict, text: str | None, *, user: User, based_on: int) -> None:
+    """Settle on `text`, or with None on what the source says. Both wordings stay in the history."""
+    check_role(user, Role.ARCHIVIST)
+    field = Field.objects.select_for_update(no_key=True).get(pk=conflict.field_id)
+    if not Conflict.objects.filter(pk=conflict.pk).delete()[0]:
+        raise Refused("This conflict has already been resolved.")
+    ours = field.current
+    if ours.pk != based_on:
+        raise EditConflict(ours)
+    if conflict.theirs:
+        reason = conflict.found_by.reason
+        if text is None:
+            reason += f"; accepted by {user} in place of the revision made here"
+        latest = inherit_wording(
+            field.pk, ours.sequence + 1, conflict.theirs, reason, conflict.written_year
+        )
+        if text is not None and clean_text(text) != conflict.theirs:
+            why = f"Chosen over the wording in {conflict.found_by.name}"
+            append_revision(field, text, author=user, reason=why, based_on=latest)
+    elif text is None:
+        Field.objects.filter(pk=field.pk).update(withdrawn=True)
+    else:
+        # It is now a note added here, and export will put it back.
+        Field.objects.filter(pk=field.pk).update(imported=None)
+        if clean_text(text) != ours.text:
+            why = f"Kept although {conflict.found_by.name} no longer has it"
+            append_revision(field, text, author=user, reason=why, based_on=ours.pk)
+    units_changed([field.unit_id])

@@ -1,0 +1,1 @@
+"""From revisions to files that a catalogue can take back."""

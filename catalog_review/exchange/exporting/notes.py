@@ -1,0 +1,32 @@
+"""The words that an export adds. They name nobody and give no reasons, as they may be public."""
+
+import re
+from collections.abc import Sequence
+
+from catalog_review.exchange.exporting.changes import Change
+from catalog_review.formats.elements import ELEMENTS
+
+_NOTE = re.compile(r"Description revised on \d{4}-\d\d-\d\d after a review of its language: ")
+
+
+def revision_note(changes: Sequence[Change], keep_earlier_wording: bool) -> str:
+    """The dated processing note for one unit's changes."""
+    done = dict.fromkeys(
+        f"{ELEMENTS[change.element]} {'added' if change.is_addition else 'revised'}"
+        for change in changes
+    )
+    day = max(change.revised_on for change in changes)
+    note = f"Description revised on {day} after a review of its language: {'; '.join(done)}."
+    for change in changes if keep_earlier_wording else ():
+        if change.quotable:
+            earlier = " ".join(change.earlier.split())
+            note += f" Earlier wording of {ELEMENTS[change.element]}: “{earlier}”"
+    return note
+
+
+def is_revision_note(text: str) -> bool:
+    return bool(_NOTE.match(text))
+
+
+def header_entry(units: int) -> str:
+    return f"Language reviewed: {units:,} unit{'s' * (units != 1)} of description revised."

@@ -1,0 +1,93 @@
+"""The change log and the list of flags, as spreadsheets."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.db.models import Exists, F, OuterRef, QuerySet, Subquery
+from django.utils import timezone
+
+from catalog_review.analysis.models import Flag
+from catalog_review.catalog.models import Restriction, Revision, Source
+from catalog_review.formats.elements import ELEMENTS
+from catalog_review.formats.spreadsheet import Sheet
+from classifiers.kinds import KINDS
+
+# A change log is made to be passed on, so it withholds these from managers too.
+WITHHELD = "[restricted]"
+ROWS_PER_QUERY = 2000
+
+
+def change_log(source: Source | None = None) -> Sheet:
+    header = (
+        *("file", "fonds", "reference", "id", "unit", "field", "earlier wording", "new wording"),
+        *("revised on", "revised by", "reason", "audience", "state"),
+    )
+    return Sheet("Changes", header, _change_rows(source))
+
+
+def _change_rows(source: Source | None) -> Iterator[tuple[Any, ...]]:
+    before = Revision.objects.filter(field=OuterRef("field"), sequence=OuterRef("sequence") - 1)
+    revisions = (
+        Revision.objects.filter(author__isnull=False)
+        .select_related("author", "field__unit__fonds__source")
+        .annotate(
+            earlier=Subquery(before.values("text")),
+            earlier_restricted=Exists(before.filter(restriction__isnull=False)),
+            restricted=Exists(Restriction.objects.filter(revision=OuterRef("pk"))),
+            disputed=F("field__conflict"),
+        )
+        .order_by("recorded_at", "pk")
+    )
+    if source:
+        revisions = revisions.filter(field__unit__fonds__source=source)
+    for revision in revisions.iterator(ROWS_PER_QUERY):
+        field, unit = revision.field, revision.field.unit
+        yield (
+            *(unit.fonds.source.name, unit.fonds.title, unit.reference_code, unit.identifier),
+            *(str(unit), field.label),
+            WITHHELD if revision.earlier_restricted else revision.earlier or "",
+            WITHHELD if revision.restricted else revision.text,
+            timezone.localdate(revision.recorded_at),
+            str(revision.author),
+            # A reason often quotes the words that it replaces.
+            WITHHELD if revision.restricted or revision.earlier_restricted else revision.reason,
+            "internal" if field.internal or unit.internal or unit.draft else "public",
+            "in conflict" if revision.disputed else _state(revision),
+        )
+
+
+def _state(revision: Revision) -> str:
+    field = revision.field
+    if field.withdrawn or field.unit.withdrawn:
+        return "withdrawn"
+    if revision.pk != field.current_id:
+        return "superseded"
+    return "in the catalogue" if revision.pk == field.imported_id else "to send"
+
+
+def flag_list(flags: QuerySet[Flag]) -> Sheet:
+    """The caller narrows `flags` to what the reader may see."""
+    header = (
+        *("fonds", "unit", "reference", "field", "code", "kind", "matched", "reason", "score"),
+        *("status", "origin", "still present", "audience", "text"),
+    )
+    return Sheet("Flags", header, _flag_rows(flags))
+
+
+def _flag_rows(flags: QuerySet[Flag]) -> Iterator[tuple[Any, ...]]:
+    rows = flags.order_by("fonds", "unit__position", "field", "code", "matched").values_list(
+        *("fonds__title", "unit__title", "unit__dates", "unit__reference_code", "element", "code"),
+        *("kind", "matched", "reason", "score", "status", "origin", "current", "revision__text"),
+        *("field__internal", "unit__internal", "unit__draft"),
+        named=True,
+    )
+    for row in rows.iterator(ROWS_PER_QUERY):
+        unit = row.unit__title or row.unit__dates or row.unit__reference_code or "Untitled"
+        kind = KINDS[row.kind].label if row.kind in KINDS else ""
+        internal = row.field__internal or row.unit__internal or row.unit__draft
+        yield (
+            *(row.fonds__title, unit, row.unit__reference_code, ELEMENTS[row.element], row.code),
+            *(kind, row.matched, row.reason, round(row.score, 3), row.status, row.origin),
+            *("yes" if row.current else "no", "internal" if internal else "public"),
+            row.revision__text,
+        )

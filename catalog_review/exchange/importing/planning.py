@@ -1,0 +1,136 @@
+"""Decides which source a file continues, and which of its units are already here."""
+
+import io
+from array import array
+from dataclasses import dataclass, field
+from itertools import groupby
+from operator import itemgetter
+
+from django.db.models import Count, Q
+
+from catalog_review.catalog.models import Field, Revision, Source, Unit
+from catalog_review.catalog.paths import WIDTH, subtree_range
+from catalog_review.database import batched
+from catalog_review.exchange.importing.reading import Reading
+from catalog_review.exchange.merging.identity import Profile, sameness
+from catalog_review.exchange.merging.outline import NONE, Outline
+from catalog_review.exchange.merging.units import match_units
+from catalog_review.exchange.merging.wording import digest, likeness, words
+from catalog_review.exchange.models import OaiRecord, SourceKey, SourceProfile
+from catalog_review.files.models import StoredFile
+from catalog_review.files.storage import file_blocks, store_file
+from catalog_review.formats.records import UnitRecord
+
+MOST_CANDIDATES = 200
+UNITS_PER_QUERY = 2000
+
+
+@dataclass
+class Plan:
+    """For each record, its unit's id or 0 if it is new. Then the ids of units that have gone."""
+
+    ids: "array[int]" = field(default_factory=lambda: array("q"))
+
+    def store(self) -> StoredFile | None:
+        return store_file(io.BytesIO(self.ids.tobytes())) if self.ids else None
+
+    @classmethod
+    def load(cls, stored: StoredFile | None) -> "Plan":
+        return cls(array("q", b"".join(file_blocks(stored)) if stored else b""))
+
+
+def earlier_version(profile: Profile) -> Source | None:
+    sharing = SourceKey.objects.filter(key__in=profile.lookup_keys()).values("source")
+    likeliest = sharing.annotate(shared=Count("pk")).order_by("-shared", "-source")
+    candidates = [row["source"] for row in likeliest[:MOST_CANDIDATES]]
+    revised = Revision.objects.filter(
+        field__unit__in=Source.objects.filter(pk__in=candidates).values("fonds__unit"),
+        field__element="title",
+        author__isnull=False,
+    )
+    titles: dict[int, set[str]] = {}
+    for source_id, text in revised.values_list("field__unit__fonds__source", "text"):
+        titles.setdefault(source_id, set()).add(text)
+    scores = {
+        known.source_id: sameness(Profile(**known.facts), profile, titles.get(known.pk, set()))
+        for known in SourceProfile.objects.filter(source__in=candidates).order_by("-pk")
+    }
+    best = max(scores, key=scores.__getitem__, default=0)
+    return Source.objects.get(pk=best) if scores.get(best) else None
+
+
+def remember_profile(source: Source, profile: Profile) -> None:
+    SourceProfile.objects.update_or_create(source=source, defaults={"facts": profile.as_json()})
+    SourceKey.objects.filter(source=source).delete()
+    SourceKey.objects.bulk_create(
+        SourceKey(source=source, key=key) for key in profile.lookup_keys()
+    )
+
+
+def known_oai_records(reading: Reading) -> list[Unit]:
+    """The top units that this file's OAI-PMH records continue, in whichever source they are."""
+    tops = (unit for unit in reading.units() if "oai_identifier" in unit.extra)
+    found = {}
+    for batch in batched(tops, 500):
+        by_key = {digest(record.extra["oai_identifier"]): record for record in batch}
+        for known in OaiRecord.objects.filter(key__in=by_key).select_related("unit__fonds"):
+            if _is_same_record(known.unit, by_key[known.key]):
+                found[known.key] = known.unit
+    return list(found.values())
+
+
+def _is_same_record(unit: Unit, record: UnitRecord) -> bool:
+    """Two repositories that were never configured give out the same identifiers."""
+    if unit.reference_code and unit.reference_code == record.reference_code:
+        return True
+    texts = words(" ".join(item.text for item in record.fields))
+    ours = Field.objects.filter(unit=unit).values_list("imported__text", flat=True)
+    alike = likeness(words(" ".join(filter(None, ours))), texts)
+    return alike >= (0.6 if unit.reference_code and record.reference_code else 0.2) or not texts
+
+
+def plan_against(reading: Reading, scopes: list[Q]) -> Plan:
+    """Match the file with the units that these filters select. Each selects whole trees."""
+    unit_ids, old = array("q"), Outline()
+    for scope in scopes:
+        _add_units(scope, old, unit_ids)
+    matches = match_units(old, reading.outline())
+    plan = Plan(array("q", (0 if index == NONE else unit_ids[index] for index in matches)))
+    spoken_for = {*matches, *old.withdrawn}
+    plan.ids.extend(unit_id for index, unit_id in enumerate(unit_ids) if index not in spoken_for)
+    return plan
+
+
+def scope_of_record(top: Unit) -> Q:
+    return Q(path__range=subtree_range(top.path))
+
+
+def _add_units(scope: Q, outline: Outline, unit_ids: "array[int]") -> None:
+    """Level by level, and siblings in the order of the last file."""
+    rows = Unit.objects.filter(scope).values_list("pk", "position", "path")
+    order = sorted(
+        (len(path) // WIDTH) << 80 | position << 40 | unit_id
+        for unit_id, position, path in rows.iterator(UNITS_PER_QUERY)
+    )
+    index_of: dict[int, int] = {}
+    for ids in batched((key % 2**40 for key in order), UNITS_PER_QUERY):
+        imported = Field.objects.filter(unit__in=ids, withdrawn=False, imported__isnull=False)
+        texts = imported.order_by("unit").values_list(
+            "unit", "element", "imported__text", "current__text"
+        )
+        texts_of = {unit_id: list(group) for unit_id, group in groupby(texts, itemgetter(0))}
+        columns = ("pk", "parent", "identifier", "reference_code", "dates", "withdrawn", "extra")
+        units = {row[0]: row for row in Unit.objects.filter(pk__in=ids).values_list(*columns)}
+        for unit_id, parent, identifier, reference, dates, withdrawn, extra in map(
+            units.__getitem__, ids
+        ):
+            base = [(element, text) for _, element, text, _ in texts_of.get(unit_id, ())]
+            current = [(element, text) for _, element, _, text in texts_of.get(unit_id, ())]
+            identifier = extra.get("oai_identifier") or identifier
+            index = outline.add(index_of.get(parent or 0, NONE), identifier, reference, dates, base)
+            index_of[unit_id] = index
+            unit_ids.append(unit_id)
+            if withdrawn:
+                outline.withdrawn.add(index)
+            if current != base:
+                outline.mark_revised(index, dates, current)

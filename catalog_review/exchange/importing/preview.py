@@ -1,0 +1,105 @@
+"""How a box list will be read, for a person to check before it is imported."""
+
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from typing import IO
+
+from django.db import transaction
+
+from catalog_review.accounts.models import User
+from catalog_review.catalog.models import Source
+from catalog_review.errors import Refused
+from catalog_review.exchange.importing.intake import prepare, queue_imports, start_upload
+from catalog_review.exchange.importing.pipeline import release
+from catalog_review.exchange.models import Import, Upload
+from catalog_review.files.storage import local_copy
+from catalog_review.formats import registry
+from catalog_review.formats.elements import ELEMENTS
+from catalog_review.formats.records import Findings, FormatError, UnitRecord
+from catalog_review.formats.tables.columns import Column
+from catalog_review.formats.tables.layout import BOX_LIST, ColumnMapping, find_layout
+from catalog_review.formats.tables.reader import read_layout
+
+ROWS_SHOWN = 12
+# A page must open quickly, so the tree is drawn from the first rows alone.
+ROWS_READ = 2000
+_MARKUP_SUFFIXES = {".xml", ".ead", ".marcxml", ".mrc", ".marc", ".zip"}
+
+
+@dataclass
+class Preview:
+    # Each column, with a few of its cells.
+    columns: list[tuple[Column, list[str]]] = field(default_factory=list)
+    # The first units: depth, record, title, and other fields by label.
+    units: list[tuple[int, UnitRecord, str, list[tuple[str, str]]]] = field(default_factory=list)
+    is_workbook: bool = False
+    problem: str = ""
+
+
+def prepare_for_preview(name: str, stream: IO[bytes], replaces: Source | None) -> Import:
+    """Like `prepare`, but a box list waits until a person has checked its columns."""
+    item = prepare(name, stream, replaces)
+    if not item.file or Path(item.name).suffix.lower() in _MARKUP_SUFFIXES:
+        return item
+    try:
+        with local_copy(item.file, item.name) as path:
+            item.format = registry.detect(path)
+    except FormatError:
+        # The import meets the same fault and reports it.
+        return item
+    if item.format == BOX_LIST and not Source.objects.filter(file=item.file).exists():
+        earlier = replaces or Source.objects.filter(name=item.name, format=BOX_LIST).last()
+        item.state, item.mapping = Import.State.PREVIEW, earlier.mapping if earlier else None
+    return item
+
+
+def read_again(source: Source, user: User) -> Upload:
+    """Offer a box list that is already here for its columns to be chosen anew."""
+    item = Import(name=source.name, file=source.file, format=BOX_LIST, mapping=source.mapping)
+    item.source, item.state = source, Import.State.PREVIEW
+    return start_upload([item], user)
+
+
+def preview_of(item: Import, mapping: ColumnMapping | None) -> Preview:
+    assert item.file
+    preview = Preview()
+    try:
+        with local_copy(item.file, item.name) as path:
+            layout = find_layout(path, mapping, BOX_LIST)
+            preview.is_workbook = layout.tables[0].dialect is None
+            preview.columns = [(column, []) for column in layout.columns]
+            for row in islice(layout.tables[0].rows(), 50):
+                for column, cells in preview.columns:
+                    if (cell := row.cells[column.index].strip()) and cell not in cells:
+                        cells.append(cell)
+            if not any(column.element for column in layout.columns):
+                raise FormatError("Choose which column holds the title or the description.")
+            depths: dict[int | None, int] = {None: -1}
+            for unit in islice(read_layout(layout, Findings(), ROWS_READ), ROWS_SHOWN):
+                depths[unit.position] = depths[unit.parent] + 1
+                title = next((f.text for f in unit.fields if f.element == "title"), "")
+                others = [(ELEMENTS[f.element], f.text) for f in unit.fields if f.text != title]
+                preview.units.append((depths[unit.position], unit, title, others))
+    except FormatError as error:
+        preview.problem = str(error)
+    return preview
+
+
+@transaction.atomic
+def confirm(item: Import, mapping: ColumnMapping, user: User) -> None:
+    _end_preview(item, Import.State.WAITING)
+    item.mapping = mapping
+    queue_imports([item], user)
+
+
+@transaction.atomic
+def discard(item: Import) -> None:
+    _end_preview(item, Import.State.SKIPPED)
+    Import.objects.filter(pk=item.pk).update(file=None, messages=["It was set aside unimported."])
+    release(item.file)
+
+
+def _end_preview(item: Import, state: Import.State) -> None:
+    if not Import.objects.filter(pk=item.pk, state=Import.State.PREVIEW).update(state=state):
+        raise Refused(f"{item.name} has already been dealt with.")

@@ -1,0 +1,89 @@
+import json
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from multiprocessing import get_context
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+from tqdm import tqdm
+
+from catalog_review.exchange.importing import intake, outcome, second_core
+from catalog_review.exchange.models import Import, Upload
+from catalog_review.formats.limits import MEGABYTE
+from catalog_review.jobs.models import UNFINISHED, Job, State
+from catalog_review.jobs.runner import wait_for
+
+# Below this, starting a second process takes longer than it saves.
+WORTH_A_SECOND_CORE = 4 * MEGABYTE
+
+
+class Command(BaseCommand):
+    help = "Import catalogue files, folders or zips, and wait until they are classified."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("sources", nargs="+", type=Path, metavar="SOURCE")
+        parser.add_argument("--json", action="store_true", help="print the counts as JSON")
+
+    def handle(self, *args: Any, sources: list[Path], **options: Any) -> None:
+        items = list(intake.prepare_paths(sources))
+        if all(item.state == Import.State.SKIPPED for item in items):
+            raise CommandError(f"There are no catalogue files in {', '.join(map(str, sources))}.")
+        upload = intake.start_upload(items, None)
+        self.work_on(upload, size=sum(item.file.size for item in items if item.file))
+
+        report = outcome.report_of(upload)
+        problems = [job.error for job in outcome.jobs_of(upload).filter(state=State.FAILED)]
+        if outcome.jobs_of(upload).filter(state=State.CANCELLED).exists():
+            problems.append("The import was cancelled.")
+        for file in report["files"]:
+            lines = [f"{file['name']}: {message}" for message in file["messages"]]
+            if file["state"] == Import.State.FAILED:
+                problems += lines
+            elif lines:
+                self.stderr.write("\n".join(lines), style_func=str)
+        if options["json"]:
+            self.stdout.write(json.dumps(report))
+        elif report["units"] or report["withdrawn"] or not problems:
+            self.stdout.write(
+                "{units:,} units: {created:,} new, {updated:,} updated, {unchanged:,} unchanged, "
+                "{withdrawn:,} withdrawn. Conflicts to resolve: {conflicts:,}.".format(**report)
+            )
+        if problems:
+            raise CommandError("\n".join(dict.fromkeys(problems)))
+
+    def work_on(self, upload: Upload, size: int) -> None:
+        """Earlier imports first: one that was interrupted must not land on top of this one."""
+        open_jobs = Job.objects.filter(state__in=UNFINISHED)
+        mine = outcome.jobs_of(upload).filter(parent=None).first()
+        imports = Job.objects.filter(kind="exchange.import", pk__lte=mine.pk if mine else 0)
+        unended = imports.filter(pk__in=open_jobs) | imports.filter(
+            pk__in=open_jobs.values("parent")
+        )
+        with tqdm(unit=" units", file=sys.stderr, disable=None, leave=False) as bar:
+
+            def show() -> None:
+                if not bar.disable:
+                    progress = outcome.progress_of(upload)
+                    bar.n, bar.total = progress.done, progress.total or None
+                    bar.set_description(progress.label)
+
+            for job in list(unended.order_by("pk")):
+                with _helper(job, size):
+                    wait_for(job, show)
+
+
+@contextmanager
+def _helper(job: Job, size: int) -> Iterator[None]:
+    """A second process that classifies while this one imports. Celery has its own workers."""
+    if size < WORTH_A_SECOND_CORE or settings.REDIS_URL or (os.cpu_count() or 1) < 2:
+        yield
+        return
+    process = get_context("spawn").Process(target=second_core.classify, args=[job.pk], daemon=True)
+    process.start()
+    yield
+    process.terminate()
+    process.join()

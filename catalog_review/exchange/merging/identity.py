@@ -1,0 +1,125 @@
+"""Whether a file is a new version of one that is here. A name or an id alone never decides it."""
+
+import heapq
+import re
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from catalog_review.exchange.merging.wording import digest, likeness, words
+from catalog_review.formats.records import UnitRecord
+
+SAMPLE_SIZE = 128
+LOOKUP_KEYS = 8
+_TELLING_ELEMENTS = {"title", "scope", "biography", "abstract"}
+# Shorter ids, such as c12 or ref1, turn up in unrelated files.
+_UNIQUE_ID_LENGTH = 16
+_PLACEHOLDER = re.compile(r"[^1-9]*|\D*0*(1|12|123|1234|12345|9+)\D*")
+
+
+@dataclass
+class Profile:
+    """What a file is about. The title and reference are those of its only top unit."""
+
+    format: str
+    name: str
+    finding_aid_id: str = ""
+    repository: str = ""
+    title: str = ""
+    reference: str = ""
+    # The smallest hashes of its texts: a fair sample that two files draw alike.
+    sample: list[int] = field(default_factory=list)
+
+    def as_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def lookup_keys(self) -> set[int]:
+        """Hashes of which another version of the file is all but sure to share one."""
+        names = (self.name.casefold(), self.finding_aid_id, self.title, self.reference)
+        return {*map(digest, names), *self.sample[:LOOKUP_KEYS]} - {0}
+
+
+class Profiler:
+    def __init__(self, format: str, name: str) -> None:
+        self.profile = Profile(format, name)
+        self.tops = 0
+        self.hashes: set[int] = set()
+
+    def add(self, unit: UnitRecord) -> None:
+        profile = self.profile
+        is_first_top = unit.parent is None and not self.tops
+        if unit.parent is None:
+            self.tops += 1
+            title = next((f.text for f in unit.fields if f.element == "title"), "")
+            profile.title = title if is_first_top else ""
+            profile.reference = unit.reference_code if is_first_top else ""
+        if is_first_top:
+            profile.finding_aid_id = unit.extra.get("finding_aid_id", "")
+            profile.repository = unit.extra.get("repository", "")
+        for item in unit.fields:
+            if item.element in _TELLING_ELEMENTS and not (is_first_top and item.element == "title"):
+                self.hashes.add(digest(item.text, unit.dates))
+        if len(unit.identifier) >= _UNIQUE_ID_LENGTH and not is_first_top:
+            self.hashes.add(digest(unit.identifier))
+        if len(self.hashes) > 20 * SAMPLE_SIZE:
+            self.hashes = set(heapq.nsmallest(SAMPLE_SIZE, self.hashes))
+
+    def finish(self) -> Profile:
+        self.profile.sample = heapq.nsmallest(SAMPLE_SIZE, self.hashes)
+        return self.profile
+
+
+def sameness(old: Profile, new: Profile, revised_titles: set[str]) -> float:
+    """0 for different finding aids. Otherwise, the higher the surer."""
+    if old.format != new.format:
+        return 0
+    shared, contained = _overlap(old.sample, new.sample)
+    title = 1 if new.title in revised_titles else _agree(old.title, new.title)
+    reference = _agree(old.reference, new.reference)
+    identifier = _agree(old.finding_aid_id, new.finding_aid_id)
+    name = _agree(old.name, new.name)
+    labelled_alike = identifier > 0 or name > 0
+    # So short a file can change altogether in one edit.
+    brief = max(len(old.sample), len(new.sample)) <= 3 or not (old.sample and new.sample)
+
+    if _agree(old.repository, new.repository) < 0 and shared < 0.8:
+        same = False
+    elif title > 0 and reference > 0:
+        same = contained >= 0.3 or (labelled_alike and (brief or _is_real(new.reference)))
+    elif title < 0 and reference < 0:
+        same = False
+    elif reference > 0:
+        retitled = likeness(words(old.title), words(new.title)) >= 0.5
+        real_ids = identifier > 0 and _is_real(new.finding_aid_id + " " + new.reference)
+        same = contained >= 0.5 or (real_ids and (contained > 0 or (brief and retitled)))
+        same = same and (identifier >= 0 or shared >= 0.8)
+    elif reference < 0:
+        same = labelled_alike and shared >= 0.5
+    elif title > 0:
+        same = contained >= 0.3 or (brief and name > 0 and identifier >= 0)
+    elif title < 0:
+        same = labelled_alike and identifier >= 0 and shared >= 0.5
+    else:
+        same = (name > 0 and contained >= 0.5) or (shared >= 0.5 and not brief)
+    return 5 + title + reference + identifier + name + 4 * shared if same else 0
+
+
+def _agree(first: str, second: str) -> int:
+    """1 if they are the same, -1 if they differ, 0 if either is missing."""
+    if not first or not second:
+        return 0
+    return 1 if first.casefold().split() == second.casefold().split() else -1
+
+
+def _is_real(code: str) -> bool:
+    """Templates come with codes such as "MS 000", "TBD" or "12345"."""
+    return not all(_PLACEHOLDER.fullmatch(part) for part in code.split())
+
+
+def _overlap(first: list[int], second: list[int]) -> tuple[float, float]:
+    """Texts in common: as a share of the larger file's, and of the smaller file's."""
+    if full := [sample[-1] for sample in (first, second) if len(sample) == SAMPLE_SIZE]:
+        first, second = ([h for h in sample if h <= min(full)] for sample in (first, second))
+    if not first or not second:
+        return 0, 0
+    common = len(set(first).intersection(second))
+    return common / max(len(first), len(second)), common / min(len(first), len(second))

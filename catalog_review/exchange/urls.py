@@ -1,0 +1,23 @@
+from django.urls import path
+
+from catalog_review.exchange.views import conflicts, downloads, sources, uploads
+
+app_name = "exchange"
+urlpatterns = [
+    path("", sources.index, name="index"),
+    path("policy/", sources.policy, name="policy"),
+    path("sources/<int:source_id>/", sources.source, name="source"),
+    path("sources/<int:source_id>/atom/", sources.atom_update, name="atom"),
+    path("sources/<int:source_id>/columns/", uploads.remap, name="remap"),
+    path("upload/", uploads.upload, name="upload"),
+    path("sample/", uploads.sample, name="sample"),
+    path("uploads/<int:upload_id>/", uploads.progress, name="progress"),
+    path("imports/<int:import_id>/columns/", uploads.columns, name="columns"),
+    path("conflicts/", conflicts.index, name="conflicts"),
+    path("conflicts/<int:conflict_id>/", conflicts.resolve, name="resolve"),
+    path("sources/<int:source_id>/download/", downloads.source, name="download"),
+    path("sources/<int:source_id>/atom.csv", downloads.atom_update, name="atom_csv"),
+    path("catalogue.zip", downloads.everything, name="download_all"),
+    path("changes/", downloads.changes, name="changes"),
+    path("flags/", downloads.flags, name="flags"),
+]

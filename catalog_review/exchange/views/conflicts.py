@@ -1,0 +1,44 @@
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from catalog_review.accounts.access import SignedInRequest, requires
+from catalog_review.accounts.models import Role
+from catalog_review.catalog.visibility import visible_revisions
+from catalog_review.errors import Refused
+from catalog_review.exchange import conflicts
+from catalog_review.exchange.models import Conflict
+
+PER_PAGE = 20
+
+
+@requires(Role.ARCHIVIST)
+def index(request: SignedInRequest) -> HttpResponse:
+    waiting = Conflict.objects.select_related(
+        "found_by", "field__unit__fonds", "field__current__author"
+    )
+    page = Paginator(waiting.order_by("pk"), PER_PAGE).get_page(request.GET.get("page"))
+    bases = visible_revisions(request.user).in_bulk(c.field.imported_id for c in page)
+    rows = [(conflict, bases.get(conflict.field.imported_id)) for conflict in page]
+    return render(request, "exchange/conflicts.html", {"page": page, "rows": rows})
+
+
+@requires(Role.ARCHIVIST)
+@require_POST
+def resolve(request: SignedInRequest, conflict_id: int) -> HttpResponse:
+    conflict = Conflict.objects.filter(pk=conflict_id).first()
+    choice, based_on = request.POST.get("choice"), request.POST.get("based_on", "")
+    if not conflict:
+        raise Refused("This conflict has been resolved, or a newer import has changed it.")
+    texts = {
+        "theirs": None,
+        "ours": conflict.field.current.text,
+        "both": request.POST.get("text", ""),
+    }
+    if choice not in texts or not based_on.isdecimal():
+        raise Refused("Choose which wording to keep.")
+    conflicts.resolve(conflict, texts[choice], user=request.user, based_on=int(based_on))
+    messages.success(request, "The conflict is resolved. Both wordings are in the history.")
+    return redirect("exchange:conflicts")

@@ -1,0 +1,98 @@
+from collections import Counter
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count, Min, Q, Sum
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from catalog_review.accounts.access import SignedInRequest, requires
+from catalog_review.accounts.models import Role
+from catalog_review.catalog.models import Fonds, Source
+from catalog_review.exchange.exporting import atom
+from catalog_review.exchange.exporting.changes import unsent_fields
+from catalog_review.exchange.exporting.sources import exportable_sources
+from catalog_review.exchange.models import Conflict, ExportPolicy, Import, Upload
+from catalog_review.formats.registry import LABELS
+from catalog_review.formats.tables.layout import BOX_LIST
+
+SOURCES_PER_PAGE = 50
+
+
+@requires(Role.ARCHIVIST)
+def index(request: SignedInRequest) -> HttpResponse:
+    sources = exportable_sources().order_by("-imported_at", "-pk")
+    if query := request.GET.get("q", "").strip():
+        titled = Fonds.objects.filter(title__icontains=query).values("source")
+        sources = sources.filter(Q(name__icontains=query) | Q(pk__in=titled))
+    page = Paginator(sources, SOURCES_PER_PAGE).get_page(request.GET.get("page"))
+    recent = Upload.objects.select_related("created_by").order_by("-pk")[:5]
+    context = {
+        "page": page,
+        "rows": _described(list(page)),
+        "query": query,
+        "conflicts": Conflict.objects.count(),
+        "unchecked": Import.objects.filter(state=Import.State.PREVIEW).order_by("-pk")[:10],
+        "recent": [(upload, list(upload.imports.order_by("pk")[:2])) for upload in recent],
+        "policy": ExportPolicy.current(),
+    }
+    return render(request, "exchange/index.html", context)
+
+
+@requires(Role.ARCHIVIST)
+def source(request: SignedInRequest, source_id: int) -> HttpResponse:
+    found = get_object_or_404(Source, pk=source_id)
+    context = {
+        **_described([found])[0],
+        "fonds": found.fonds.filter(withdrawn=False).order_by("pk")[:20],
+        "conflicts": Conflict.objects.filter(field__unit__fonds__source=found).count(),
+        "history": found.imports.exclude(state=Import.State.PREVIEW).order_by("-pk")[:20],
+        "fits_atom": found.format in atom.FORMATS,
+        "is_box_list": found.format == BOX_LIST,
+    }
+    return render(request, "exchange/source.html", context)
+
+
+@requires(Role.ARCHIVIST)
+def atom_update(request: SignedInRequest, source_id: int) -> HttpResponse:
+    found = get_object_or_404(Source, pk=source_id, format__in=atom.FORMATS)
+    update = atom.update_for(found)
+    context = {
+        "source": found,
+        "update": update,
+        "has_ids": all(row.get("legacyId") for row in update.rows),
+        "page": Paginator(update.by_hand, SOURCES_PER_PAGE).get_page(request.GET.get("page")),
+    }
+    return render(request, "exchange/atom.html", context)
+
+
+@requires(Role.MANAGER)
+@require_POST
+def policy(request: SignedInRequest) -> HttpResponse:
+    ExportPolicy(pk=1, keep_earlier_wording="keep_earlier_wording" in request.POST).save()
+    messages.success(request, "The choice has been saved. It applies to every export from now on.")
+    return redirect("exchange:index")
+
+
+def _described(sources: list[Source]) -> list[dict[str, object]]:
+    fonds = Fonds.objects.filter(source__in=sources, withdrawn=False).values("source")
+    held = {
+        row["source"]: row
+        for row in fonds.annotate(count=Count("pk"), units=Sum("unit_count"), title=Min("title"))
+    }
+    ids = {source.pk for source in sources}
+    unsent = Counter(
+        source_id
+        for source_id in unsent_fields().values_list("unit__fonds__source", flat=True)
+        if source_id in ids
+    )
+    return [
+        {
+            "source": source,
+            "format": LABELS[source.format],
+            "held": held.get(source.pk),
+            "unsent": unsent[source.pk],
+        }
+        for source in sources
+    ]
