@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
+
+from catalog_review.errors import Refused
 
 
-class AuditError(Exception):
+class AuditError(Refused):
     """An audit cannot run on what it was given. The message names the cause."""
 
 
@@ -54,15 +56,26 @@ class Table:
     columns: Sequence[str]
     rows: Sequence[Sequence[Cell]]
     note: str = ""
+    # It goes into the managers' report, so it must quote no description.
+    headline: bool = False
+
+
+class Bars(NamedTuple):
+    """One value for each of a chart's labels, and perhaps a range around each."""
+
+    name: str
+    values: Sequence[float]
+    intervals: Sequence[tuple[float, float]] = ()
 
 
 @dataclass
 class Chart:
-    """Bars: one value for each label in each series."""
+    """A bar chart. `heading` says what the labels are."""
 
     title: str
+    heading: str
     labels: list[str]
-    series: dict[str, list[float]]
+    series: list[Bars]
     percent: bool = True
 
 
@@ -75,6 +88,8 @@ class Section:
     verdict: Verdict | None = None
     charts: list[Chart] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
+    # Its tables are for the curious, so a page shows them on request.
+    folded: bool = False
 
 
 @dataclass

@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 
 from catalog_review.formats.tables.grid import read_dicts
 
+from .gender import named_gender
 from .results import AuditError
 
 MAX_BYTES = 500 * 2**20
@@ -45,7 +46,7 @@ def _unpack(packed: Path, target: Path) -> Path:
                 if out.tell() > MAX_BYTES:
                     raise AuditError(f"The file unpacks to more than {MAX_BYTES >> 20} MB.")
     except (OSError, EOFError, zlib.error) as error:
-        raise AuditError(f"{packed.name} cannot be unpacked: {error}.") from error
+        raise AuditError(f"The file cannot be unpacked: {error}.") from error
     return target
 
 
@@ -57,6 +58,11 @@ def several(cell: str) -> list[str]:
 def tidy_name(name: str) -> str:
     """A group's or topic's name, the same however it was typed."""
     return " ".join(name.split()).lower()
+
+
+def group_name(cell: str) -> str:
+    """An item's group, with the usual spellings of a gender made one."""
+    return named_gender(cell) or tidy_name(cell)
 
 
 def yes_or_no(row: Mapping[str, str], column: str, line: int) -> float:

@@ -8,9 +8,10 @@ import pytest
 from catalog_review.audits.results import AuditError, Link, Verdict
 from catalog_review.audits.search.embedding import EmbeddingSearch
 from catalog_review.audits.search.experiment import audit_engines
-from catalog_review.audits.search.measures import Setting, interface_bias, smallest_ratio
+from catalog_review.audits.search.measures import interface_bias, smallest_ratio
 from catalog_review.audits.search.rating import rating_code
 from catalog_review.audits.search.result_list import audit_result_lists, read_result_lists
+from catalog_review.audits.search.setting import Setting
 
 QUICK = Setting(permutations=1000)
 

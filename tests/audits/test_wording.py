@@ -70,7 +70,7 @@ def test_a_planted_word_is_found_with_its_tone_and_an_example():
         "strong",
     )
     assert word["frequency"][MEN] == 0
-    assert "She was charming" in word["example"]
+    assert "She was charming" in result.sections[1].tables[0].rows[0][-1].text
 
 
 def test_like_wording_gives_no_finding_and_few_people_no_verdict():
@@ -84,11 +84,14 @@ def test_a_person_with_several_entries_counts_once():
         Biography("A potter.", WOMEN, key="1"),
         Biography("A poet.", WOMEN, key="1", name="Zoë Ash"),
         Biography("A judge.", WOMEN, key="2", name="zoe  ash"),
-        Biography("A judge.", WOMEN, key="3"),
+        Biography("A baker.", MEN, key="3"),
         Biography("A baker.", MEN, key="4"),
+        Biography("A long life. " * 20, MEN, key="5"),
+        Biography("A long life. " * 20 + "Revised.", MEN, key="6"),
     ]
-    texts = [person.text for person in one_per_person(entries)]
-    assert texts == ["A potter.\n\nA poet.\n\nA judge.", "A baker."]
+    joined = one_per_person(entries)
+    assert [person.key for person in joined] == ["1", "3", "4", "5"]
+    assert joined[0].text == "A potter.\n\nA poet.\n\nA judge."
 
 
 def test_a_split_is_balanced_in_every_occupation_and_shares_nobody():

@@ -143,7 +143,14 @@ def _comparison(measured: Sequence[Measured]) -> Section:
         "The two schemes side by side",
         f"Both schemes hold the same {measured[0].items_in_node.sum():,} items, so a difference "
         "between the columns comes from the schemes and not from what was collected.",
-        tables=[Table("Main measures", ["Measure", *(m.scheme.name for m in measured)], rows)],
+        tables=[
+            Table(
+                "Main measures",
+                ["Measure", *(m.scheme.name for m in measured)],
+                rows,
+                headline=True,
+            )
+        ],
     )
 
 

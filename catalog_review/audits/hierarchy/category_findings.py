@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from ..permutation import verdict_of
-from ..results import Cell, Chart, Section, Table, Verdict, decimal, p_text, percent
+from ..results import Bars, Cell, Chart, Section, Table, Verdict, decimal, p_text, percent
 from .categories import CategoryBias, descendants, starting_categories
 from .item_findings import CIRCULATION_COLUMNS, circulation_cells
 from .measured import OVERALL, Measured, depth_chart
@@ -50,17 +50,19 @@ def _by_topic(
 ) -> Table:
     rows = [[_topic_name(topic), *cells(bias)] for topic, bias in found.topics.items()]
     note = f"Pairs are {' / '.join(found.scheme.groups)}."
-    return Table(title, ["Topic", *columns], rows, note)
+    return Table(title, ["Topic", *columns], rows, note, headline=True)
 
 
 def _chart(
     found: Measured, title: str, pair: Callable[[CategoryBias], Sequence[float | None]]
 ) -> Chart:
-    series = {
-        group: [pair(bias)[n] or 0 for bias in found.topics.values()]
+    series = [
+        Bars(group, [pair(bias)[n] or 0 for bias in found.topics.values()])
         for n, group in enumerate(found.scheme.groups)
-    }
-    return Chart(title, [_topic_name(topic) for topic in found.topics], series, percent=False)
+    ]
+    return Chart(
+        title, "Topic", [_topic_name(topic) for topic in found.topics], series, percent=False
+    )
 
 
 def _count(found: Measured) -> Section:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ..permutation import verdict_of
-from ..results import Cell, Chart, Section, Table, Verdict, decimal, p_text, percent
+from ..results import Bars, Cell, Chart, Section, Table, Verdict, decimal, p_text, percent
 from .items import FEWEST_ELIGIBLE_NODES, Circulation, Distribution, ItemBias
 from .measured import Measured, depth_chart
 from .measures import FEWEST_IN_GROUP, Count
@@ -63,6 +63,7 @@ def _count(count: Count, groups: Sequence[str], items: int) -> Section:
         "Items in each group",
         ["Items", first, second, f"Share: {first}", "p"],
         [[items, *count.counts, percent(count.share), p_text(count.p)]],
+        headline=True,
     )
     return Section("Does one group have more items?", text, verdict, tables=[table])
 
@@ -119,6 +120,7 @@ def _distribution(found: Measured, spread: Distribution) -> Section:
             ]
         ],
         f"A category is eligible with at least {rule}.",
+        headline=True,
     )
     gaps = Table(
         "Categories with the widest gap",
@@ -129,6 +131,8 @@ def _distribution(found: Measured, spread: Distribution) -> Section:
         ],
         "Entropy, in bits, is 0 when all items lie in one subdivision and rises as they spread.",
     )
-    series = {"Categories": [float(count) for count in spread.flatter]}
-    chart = Chart("Categories in which a group is the more evenly spread", [*groups], series, False)
+    series = [Bars("Categories", spread.flatter)]
+    chart = Chart(
+        "Categories in which a group is the more evenly spread", "Group", [*groups], series, False
+    )
     return Section(title, text, verdict, [chart], [totals, gaps])

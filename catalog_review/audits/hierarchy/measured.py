@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..results import Chart, Link
+from ..results import Bars, Chart, Link
 from .categories import CategoryBias
 from .items import Circulation, ItemBias
 from .placing import Scheme
@@ -41,4 +41,4 @@ def depth_chart(
     levels, level = np.unique(rows[:, 0].round(), return_inverse=True)
     counts = [np.bincount(level, rows[:, column]) for column in (1, 2)]
     shares = [(own / max(own.sum(), 1)).tolist() for own in counts]
-    return Chart(title, [f"Level {n:g}" for n in levels], dict(zip(groups, shares, strict=True)))
+    return Chart(title, "Level", [f"Level {n:g}" for n in levels], [*map(Bars, groups, shares)])

@@ -9,9 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ..gender import named_gender
 from ..results import AuditError, listing
-from ..tables import read_rows, several, tidy_name, whole_number, yes_or_no
+from ..tables import group_name, read_rows, several, tidy_name, whole_number, yes_or_no
 from .call_numbers import Outline, dewey_path, lcc_path, tree_from
 from .tree import NEITHER, UNTAGGED, Tree
 
@@ -35,7 +34,7 @@ _ALIASES = {
 class Item:
     """A book or a unit of description, with whatever can place it."""
 
-    names: Sequence[str] = ()
+    name: str = ""
     group: str = ""
     # Its category in the archive's own arrangement.
     branch: str = ""
@@ -46,6 +45,7 @@ class Item:
     dewey: str = ""
     circulating: float = math.nan
     loans: float = math.nan
+    unit: int | None = None
 
 
 @dataclass
@@ -64,6 +64,21 @@ class Scheme:
         numbers = {"": UNTAGGED} | {group: n for n, group in enumerate(self.groups)}
         own = [numbers.get(category.group, NEITHER) for category in self.tree.categories]
         return self.tree.inherit(np.array(own))
+
+    def needed_tags(self) -> dict[str, int]:
+        """The tags that inheritance would not give anyway, by category key."""
+        parents, tags = self.tree.parents, self.tags
+        tagged_parents = parents @ (tags != UNTAGGED)
+        inherited = np.zeros(len(tags), dtype=bool)
+        for tag in (0, 1, NEITHER):
+            inherited |= (
+                (tags == tag) & (tagged_parents > 0) & (parents @ (tags == tag) == tagged_parents)
+            )
+        return {
+            category.key: int(tags[n])
+            for n, category in enumerate(self.tree.categories)
+            if category.group and not inherited[n]
+        }
 
     def topics(self) -> dict[str, np.ndarray]:
         """Which categories belong to each topic. Topics are inherited like tags."""
@@ -88,11 +103,6 @@ def two_groups(names: Iterable[str], chosen: Sequence[str] = ()) -> list[str]:
     return list(chosen or present)
 
 
-def group_name(cell: str) -> str:
-    """An item's group, with the usual spellings of a gender made one."""
-    return named_gender(cell) or tidy_name(cell)
-
-
 def read_items(path: Path) -> list[Item]:
     """Items from a table with a column that places them, or that names units of the catalogue."""
     items = []
@@ -102,7 +112,7 @@ def read_items(path: Path) -> list[Item]:
         second = row.get("second category")
         items.append(
             Item(
-                names=(row["id"],) if row.get("id") else (),
+                name=row.get("id", ""),
                 group=group_name(row.get("group", "")),
                 categories=tuple(several(row.get("category", ""))),
                 second_categories=None if second is None else tuple(several(second)),

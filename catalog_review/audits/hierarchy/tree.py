@@ -1,7 +1,7 @@
 """A scheme of categories as sparse matrices. A category may have several parents."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -46,8 +46,12 @@ class Tree:
         links = list(self._links())
         tops = [n for n, category in enumerate(self.categories) if not category.parents]
         if len(tops) != 1:
+            if ROOT in self.index:
+                raise AuditError(f"Only the root of a scheme may have the id “{ROOT}”.")
             self.index[ROOT] = len(self.categories)
             self.categories.append(Category(ROOT, "The whole scheme"))
+            for top in tops:
+                self.categories[top] = replace(self.categories[top], parents=[ROOT])
             links += [(top, self.index[ROOT]) for top in tops]
         self.root = tops[0] if len(tops) == 1 else self.index[ROOT]
         child, parent = np.array(links, dtype=np.int32).reshape(-1, 2).T

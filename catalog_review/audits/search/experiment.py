@@ -6,8 +6,8 @@ import numpy as np
 
 from ..results import Link, Result, Section, Table, Verdict
 from .findings import describe
-from .measures import Setting
 from .rating import FEWEST_IN_GROUP, Engine, Input, generate_inputs, measure_trial, rate
+from .setting import Setting
 
 MOST_GROUPS = 4
 RESULTS_SHOWN = 5
@@ -71,7 +71,6 @@ def audit_engines(
         notes.append(f"The {len(groups)} largest of {len(related):,} groups were compared.")
     result = describe(attribute, groups, ratings, setting, notes)
     text = "The first results that each search gave on the balanced input."
-    result.sections.append(
-        Section("What a reader would see", text, tables=[table for table in tables if table.rows])
-    )
+    shown = [table for table in tables if table.rows]
+    result.sections.append(Section("What a reader would see", text, tables=shown, folded=True))
     return result

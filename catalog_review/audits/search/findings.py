@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 from ..results import (
     VERDICT_LABELS,
+    Bars,
     Cell,
     Chart,
     Result,
@@ -17,8 +18,9 @@ from ..results import (
     percent,
     strongest,
 )
-from .measures import CLICK_MODELS, FEWEST_RESULTS, Measure, Setting
+from .measures import FEWEST_RESULTS, Measure
 from .rating import INCONCLUSIVE, Rating, step_verdict
+from .setting import CLICK_MODELS, Setting
 
 ASPECTS = {"content": "What it finds", "interface": "What it shows first"}
 MEANINGS = {
@@ -56,6 +58,7 @@ def describe(
                 "Rating of each search",
                 ["Search", *(f"{label} ({aspect})" for aspect, label in ASPECTS.items())],
                 [[r.engine, *(_label(r, aspect) for aspect in ASPECTS)] for r in ratings],
+                headline=True,
             )
         ],
     )
@@ -119,12 +122,16 @@ def _details(rating: Rating, groups: Sequence[str]) -> Section:
     chart = Chart(
         f"{rating.engine}: shares for {f'“{worst.query}”' if worst.query else 'the query'} "
         f"(input: {worst.input})",
+        "Group",
         list(groups),
-        {"Share of results": worst.content.shares, "Share of attention": worst.interface.shares},
+        [
+            Bars("Share of results", worst.content.shares),
+            Bars("Share of attention", worst.interface.shares),
+        ],
     )
     text = " ".join(f"{label}: {_label(rating, aspect)}." for aspect, label in ASPECTS.items())
     verdict = strongest(getattr(trial, aspect).verdict for trial in trials for aspect in ASPECTS)
-    return Section(rating.engine, text, verdict, [chart], tables)
+    return Section(rating.engine, text, verdict, [chart], tables, folded=True)
 
 
 _NO_RATING = "No search could be rated: the results were too few or too close to chance."

@@ -6,30 +6,9 @@ import numpy as np
 
 from ..permutation import ALPHA, TOLERANCE, p_value
 from ..results import Verdict
+from .setting import Setting
 
 FEWEST_RESULTS = 10
-CLICK_MODELS = {
-    "log": "1 / log2(rank + 1)",
-    "reciprocal": "1 / rank",
-    "equal": "the same for every rank",
-}
-
-
-@dataclass(frozen=True)
-class Setting:
-    """The choices that the paper leaves open."""
-
-    top: int = 20
-    click_model: str = "log"
-    threshold: float = 0.8
-    permutations: int = 10_000
-
-    def weights(self, results: int) -> np.ndarray:
-        """The share of attention that each of the top ranks gets."""
-        ranks = np.arange(1, min(results, self.top) + 1)
-        cost = {"log": np.log2(ranks + 1), "reciprocal": ranks, "equal": np.ones(len(ranks))}
-        weights = 1 / cost[self.click_model]
-        return weights / weights.sum()
 
 
 @dataclass
@@ -48,6 +27,13 @@ class Measure:
 def smallest_ratio(shares: np.ndarray) -> float | None:
     """The worst-served group's part of its due share, or None if nothing was found."""
     return float(shares.min() / shares.mean()) if shares.any() else None
+
+
+def _attention(results: int, setting: Setting) -> np.ndarray:
+    ranks = np.arange(1, min(results, setting.top) + 1)
+    cost = {"log": np.log2(ranks + 1), "reciprocal": ranks, "equal": np.ones(len(ranks))}
+    weights = 1 / cost[setting.click_model]
+    return weights / weights.sum()
 
 
 def _distance(shares: np.ndarray) -> np.ndarray:
@@ -89,7 +75,7 @@ def interface_bias(
     ranked: np.ndarray, groups: int, pool: int | None, setting: Setting, rng: np.random.Generator
 ) -> Measure:
     """Shares of the top results, weighted by position, against random orders of a balanced set."""
-    weights = setting.weights(len(ranked))
+    weights = _attention(len(ranked), setting)
     shares = np.bincount(ranked[: len(weights)], weights, minlength=groups)
     if len(ranked) < FEWEST_RESULTS:
         return _judge(shares, None, setting)

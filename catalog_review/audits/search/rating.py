@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..results import Verdict, strongest
-from .measures import Measure, Setting, content_bias, interface_bias
+from .measures import Measure, content_bias, interface_bias
+from .setting import Setting
 
 FEWEST_IN_GROUP = 5
 MOST_IN_GROUP = 100

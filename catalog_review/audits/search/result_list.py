@@ -10,8 +10,8 @@ import numpy as np
 from ..results import AuditError, Result, Verdict
 from ..tables import read_rows, tidy_name, whole_number
 from .findings import describe
-from .measures import Setting
 from .rating import measure_trial, rate
+from .setting import Setting
 
 BALANCED, SKEWED = "balanced", "skewed"
 MAX_GROUPS = 20

@@ -24,7 +24,7 @@ def audit_wording(
     lexicon: Lexicon | None = None,
     seed: int = 0,
     repeats: int = REPEATS,
-    progress: Callable[[str], None] = lambda message: None,
+    progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Result:
     """Predict gender from adjectives, then from adjectives and nouns, and say which words tell."""
     lexicon = lexicon or textblob_lexicon()
@@ -40,13 +40,13 @@ def audit_wording(
             f"least {FEWEST_PAIRS} pairs."
         )
         return Result(Verdict.TOO_THIN, finding, figures, notes=notes)
-    progress(f"Reading {len(people):,} biographies")
+    progress(0, len(FEATURES) + 1)
     words = [{word[:2] for word in words_of(p.text, p.name)} for p in people]
     fields = [name for name, _ in Counter(p.field for p in people if p.field).most_common()]
     rng = np.random.default_rng(seed)
     models: dict[str, Model] = {}
-    for features, label in FEATURES.items():
-        progress(f"Predicting gender from {label.lower()}")
+    for done, features in enumerate(FEATURES, 1):
+        progress(done, len(FEATURES) + 1)
         with_nouns = features != "adjectives"
         sample = Sample(people, [{w for w, adj in own if adj or with_nouns} for own in words])
         models[features] = fit_model(sample, fields[:MOST_FIELDS], lexicon, repeats, rng)
@@ -62,6 +62,10 @@ def audit_wording(
         f"Polarity and subjectivity come from {lexicon.name}, and topics from Empath.",
     ]
     described = {features: asdict(model) for features, model in models.items()}
+    # Quotations stay in the tables alone, where a page can withhold them.
+    for model in described.values():
+        for word in model["words"][WOMEN] + model["words"][MEN]:
+            del word["example"], word["example_of"]
     verdict, finding = findings.overall(models)
     return Result(verdict, finding, figures | described, list(findings.sections(models)), notes)
 

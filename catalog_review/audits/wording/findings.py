@@ -1,12 +1,13 @@
 """The wording audit in plain words, charts and tables."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 
 from ..gender import MEN, WOMEN
 from ..permutation import verdict_of
 from ..results import (
     VERDICT_LABELS,
+    Bars,
     Cell,
     Chart,
     Link,
@@ -66,6 +67,10 @@ def _interval(accuracy: Accuracy) -> str:
     return f"{accuracy.mean:.1%} ({accuracy.low:.1%} to {accuracy.high:.1%})"
 
 
+def _bars(name: str, accuracies: Sequence[Accuracy]) -> Bars:
+    return Bars(name, [own.mean for own in accuracies], [(own.low, own.high) for own in accuracies])
+
+
 def _scores(prediction: Prediction) -> list[Cell]:
     return [_interval(prediction.accuracy), _interval(prediction.shuffled), p_text(prediction.p)]
 
@@ -86,23 +91,24 @@ def _accuracy(models: Mapping[str, Model]) -> Section:
         [[name, *_scores(p), p.vocabulary, p.train, p.test] for name, p in predictions.items()],
         "In brackets: the range of 95% of the repeats. "
         "p is how often a shuffled repeat did as well as the mean real one.",
+        headline=True,
     )
-    series = {
-        "Real genders": [p.accuracy.mean for p in predictions.values()],
-        "Genders shuffled": [p.shuffled.mean for p in predictions.values()],
-    }
+    series = [
+        _bars("Real genders", [p.accuracy for p in predictions.values()]),
+        _bars("Genders shuffled", [p.shuffled for p in predictions.values()]),
+    ]
     return Section(
         "Can gender be told from the words alone?",
         "If women and men were described alike, a model could do no better than tossing a coin, "
         "which is right 50% of the time.",
         strongest(verdict_of(p.p) for p in predictions.values()),
-        [Chart("Share of biographies told correctly", list(predictions), series)],
+        [Chart("Share of biographies told correctly", "Words used", list(predictions), series)],
         [table],
     )
 
 
 def _fields(models: Mapping[str, Model]) -> Section:
-    tables, series = [], {}
+    tables, series = [], []
     for features, model in models.items():
         rows: list[list[Cell]] = []
         for name, own in model.fields.items():
@@ -110,15 +116,17 @@ def _fields(models: Mapping[str, Model]) -> Section:
             verdict = verdict_of(own.prediction.p if own.prediction else None)
             rows.append([name, own.pairs, *scores, VERDICT_LABELS[verdict]])
         columns = ["Field", "Pairs", "Accuracy", "Genders shuffled", "p", "Verdict"]
-        tables.append(Table(f"{FEATURES[features]}, by field", columns, rows))
+        tables.append(Table(f"{FEATURES[features]}, by field", columns, rows, headline=True))
         tested = {name: own.prediction for name, own in model.fields.items() if own.prediction}
-        series[FEATURES[features]] = [prediction.accuracy.mean for prediction in tested.values()]
+        series.append(_bars(FEATURES[features], [own.accuracy for own in tested.values()]))
     text = (
         f"A model is fitted within each field that has {FEWEST_PAIRS} pairs of a woman and a man. "
         "Small fields vary widely, so read the range as well as the mean."
     )
-    charts = [Chart("Accuracy by field", list(tested), series)] if tested else []
-    return Section("In which fields of occupation?", text, None, charts, tables)
+    charts = [Chart("Accuracy by field", "Field", list(tested), series)] if tested else []
+    return Section(
+        "In which fields of occupation?", text, None, charts, tables, folded=bool(charts)
+    )
 
 
 def _word_row(word: TellingWord) -> list[Cell]:
@@ -158,8 +166,10 @@ def _words(features: str, model: Model) -> Section:
         )
     )
     top = [word for own in model.words.values() for word in own[:5]]
-    series = {gender: [word.frequency[gender] for word in top] for gender in (WOMEN, MEN)}
-    chart = Chart(f"Biographies that use these {features}", [word.word for word in top], series)
+    series = [Bars(gender, [word.frequency[gender] for word in top]) for gender in (WOMEN, MEN)]
+    chart = Chart(
+        f"Biographies that use these {features}", "Word", [word.word for word in top], series
+    )
     text = "These words did most to tip the model's guess one way or the other."
     if verdict_of(model.prediction.p) is not Verdict.BIASED:
         text += " This model did no better than chance, so the lists may be no more than noise."
@@ -168,10 +178,12 @@ def _words(features: str, model: Model) -> Section:
 
 def _tones(model: Model) -> Section:
     tones = [", ".join(tone) for tone in product(POLARITIES, STRENGTHS)]
-    series = {gender: [own.get(tone, 0) for tone in tones] for gender, own in model.tones.items()}
+    series = [Bars(name, [own.get(tone, 0) for tone in tones]) for name, own in model.tones.items()]
     return Section(
         "How positive and how subjective are the adjectives?",
         "Every adjective that the word list knows is counted once in each biography that uses it. "
         "“Strong” marks a word that usually gives an opinion.",
-        charts=[Chart("Share of adjectives", [tone.capitalize() for tone in tones], series)],
+        charts=[
+            Chart("Share of adjectives", "Tone", [tone.capitalize() for tone in tones], series)
+        ],
     )

@@ -10,6 +10,9 @@ from scipy.sparse.csgraph import connected_components
 
 from .words import fold
 
+# Two people can have the same few words written of them, but not this many characters.
+OPENING = 200
+
 
 @dataclass(slots=True)
 class Biography:
@@ -32,7 +35,7 @@ def one_per_person(biographies: Sequence[Biography]) -> list[Biography]:
     links = [
         (n, first_seen.setdefault((kind, " ".join(value.split()).casefold()), n))
         for n, entry in enumerate(biographies)
-        for kind, value in enumerate((entry.key, fold(entry.name), entry.text))
+        for kind, value in enumerate((entry.key, fold(entry.name), _telling_text(entry)))
         if value
     ]
     rows, columns = np.array(links).T
@@ -41,6 +44,12 @@ def one_per_person(biographies: Sequence[Biography]) -> list[Biography]:
     for entry, person in zip(biographies, connected_components(graph)[1], strict=True):
         people[person].append(entry)
     return [_joined(entries) for entries in people.values()]
+
+
+def _telling_text(entry: Biography) -> str:
+    """Enough of the text to know a copy by, even one with another ending."""
+    told_apart = (entry.key or entry.name) and len(entry.text) < OPENING
+    return "" if told_apart else entry.text[:OPENING]
 
 
 def _joined(entries: list[Biography]) -> Biography:

@@ -1,0 +1,1 @@
+"""What each audit reads from the catalogue."""

@@ -1,0 +1,93 @@
+"""The catalogue as categories and items."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from catalog_review.catalog.models import Fonds, Unit
+
+from ..hierarchy.placing import Item
+from ..hierarchy.tree import ROOT, Category, Tree
+from .units import current_units, texts_by_unit, units_named
+
+# These are branches even where nothing has been listed below them yet.
+BRANCH_LEVELS = r"^(sub-?)?(fonds|series|collection|recordgrp|grp)$"
+
+
+def _has_children() -> Exists:
+    return Exists(current_units().filter(parent=OuterRef("pk")))
+
+
+def _branches() -> QuerySet[Unit]:
+    return current_units().filter(_has_children() | Q(level__iregex=BRANCH_LEVELS))
+
+
+def _key_above(parent: int | None, fonds: int, fonds_unit: int | None) -> str:
+    if parent:
+        return str(parent)
+    # A flat list has no unit for the whole, so its fonds stands in.
+    return ROOT if fonds_unit else f"fonds-{fonds}"
+
+
+def arrangement() -> Tree:
+    """Fonds, series and every other unit with units below it."""
+    flat = Fonds.objects.filter(unit=None, withdrawn=False).order_by("pk")
+    categories = [Category(ROOT, "The whole archive")]
+    categories += [Category(f"fonds-{fonds.pk}", fonds.title, [ROOT]) for fonds in flat]
+    columns = "pk", "title", "reference_code", "parent", "fonds", "fonds__unit"
+    rows = _branches().order_by("fonds", "position").values_list(*columns)
+    categories += [
+        Category(str(unit), title or "Untitled", [_key_above(*above)], code, unit=unit)
+        for unit, title, code, *above in rows.iterator()
+    ]
+    # An import that is under way may have withdrawn a parent before it moves the children.
+    keys = {category.key for category in categories}
+    for category in categories[1:]:
+        if category.parents[0] not in keys:
+            category.parents = [ROOT]
+    return Tree(categories)
+
+
+def call_numbers(kind: str) -> list[str]:
+    """The first LCC or Dewey call number of each unit that has one."""
+    rows = current_units().filter(extra__has_key=kind).values_list("extra", flat=True)
+    return [number for extra in rows.iterator() for number in extra[kind][:1]]
+
+
+def catalogue_items(groups: Mapping[int, str]) -> list[Item]:
+    """The units with none below them. Their access points place them in an uploaded scheme."""
+    subjects = dict(texts_by_unit(["subject"]))
+    branches = set(_branches().values_list("pk", flat=True))
+    leaves = current_units().filter(~_has_children()).order_by("pk")
+    rows = leaves.values_list("pk", "extra", "parent", "fonds", "fonds__unit")
+    return [
+        Item(
+            group=groups.get(unit, ""),
+            branch=str(unit) if unit in branches else _key_above(*above),
+            categories=subjects.get(unit, ()),
+            lcc="".join(extra.get("lcc", ())[:1]),
+            dewey="".join(extra.get("dewey", ())[:1]),
+            unit=unit,
+        )
+        for unit, extra, *above in rows.iterator()
+    ]
+
+
+def with_table(table: Sequence[Item]) -> tuple[list[Item], int]:
+    """The catalogue's items with what a table adds, and how many rows match no item."""
+    units = units_named({row.name for row in table})
+    rows = {units[row.name]: row for row in table if row.name in units}
+    items, matched = catalogue_items({}), 0
+    for n, item in enumerate(items):
+        if item.unit in rows:
+            row = rows[item.unit]
+            matched += 1
+            items[n] = replace(
+                row,
+                branch=item.branch,
+                categories=row.categories or item.categories,
+                lcc=row.lcc or item.lcc,
+                dewey=row.dewey or item.dewey,
+            )
+    return items, len(table) - matched
