@@ -11,6 +11,8 @@ from psycopg2.extras import execute_values
 
 T = TypeVar("T")
 
+_to_json = json.JSONEncoder(separators=(",", ":")).encode
+
 
 def on_postgresql() -> bool:
     return connection.vendor == "postgresql"
@@ -77,7 +79,7 @@ class OrderedTextField(models.TextField):
 
 def _adapted(column: models.Field, values: Sequence[Any]) -> Sequence[Any]:
     if isinstance(column, models.JSONField):
-        return [json.dumps(value, separators=(",", ":")) for value in values]
+        return [None if value is None else _to_json(value) for value in values]
     if isinstance(column, models.DateTimeField):
         adapted = {value: connection.ops.adapt_datetimefield_value(value) for value in set(values)}
         return [adapted[value] for value in values]

@@ -1,8 +1,5 @@
 """What Django's migrations cannot declare: append-only guards and the full-text index."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from django.apps import apps
 from django.db import connection, transaction
 
@@ -43,22 +40,10 @@ def triggers_installed() -> bool:
     return not _missing()
 
 
-@contextmanager
-def append_only_lifted() -> Iterator[None]:
-    """One transaction in which the record can be emptied, for a restore that replaces it."""
-    with transaction.atomic(), connection.cursor() as cursor:
-        for table in _guarded_tables():
-            for name in _guards(table):
-                target = f"{name} ON {table}" if on_postgresql() else name
-                cursor.execute(f"DROP TRIGGER IF EXISTS {target}")
-        yield
-        install_triggers()
-
-
 def _missing() -> dict[str, str]:
     wanted = {} if on_postgresql() else dict(_SQLITE_SEARCH_TRIGGERS)
-    for table in _guarded_tables():
-        wanted |= _guards(table)
+    for table in guarded_tables():
+        wanted |= guards(table)
     with connection.cursor() as cursor:
         if on_postgresql():
             cursor.execute("SELECT tgname FROM pg_trigger WHERE pg_table_is_visible(tgrelid)")
@@ -68,13 +53,14 @@ def _missing() -> dict[str, str]:
     return {name: definition for name, definition in wanted.items() if name not in present}
 
 
-def _guarded_tables() -> list[str]:
+def guarded_tables() -> list[str]:
     existing = set(connection.introspection.table_names())
     tables = (model._meta.db_table for model in apps.get_models() if issubclass(model, AppendOnly))
     return [table for table in tables if table in existing]
 
 
-def _guards(table: str) -> dict[str, str]:
+def guards(table: str) -> dict[str, str]:
+    """Trigger definitions by name."""
     if on_postgresql():
         return {
             f"{table}_append_only": f"BEFORE UPDATE OR DELETE OR TRUNCATE ON {table}"

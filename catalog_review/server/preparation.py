@@ -9,9 +9,10 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
-from django.utils import timezone
 
 from catalog_review.analysis.active_model import adopt_shipped_model
+from catalog_review.backups.layout import own_migrations
+from catalog_review.backups.writing import write_safety_backup
 from catalog_review.catalog.triggers import install_triggers, triggers_installed
 from catalog_review.database import on_postgresql
 from catalog_review.errors import Refused
@@ -31,24 +32,15 @@ def prepare_installation() -> None:
 def _migrate() -> None:
     executor = MigrationExecutor(connection)
     graph, applied = executor.loader.graph, executor.loader.applied_migrations
-    if set(applied) - set(graph.nodes):
+    own = own_migrations(applied)
+    if set(own) - set(graph.nodes):
         raise Refused("This data was saved by a newer version of Catalog Review. Install that one.")
     if not executor.migration_plan(graph.leaf_nodes()):
         return
-    if applied and not on_postgresql():
-        _copy_database_aside()
+    if own and not on_postgresql():
+        print(f"Backed up before upgrading: {write_safety_backup('upgrade')}", file=sys.stderr)
     print("Preparing the database…", file=sys.stderr)
     call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
-
-
-def _copy_database_aside() -> None:
-    """A plain copy, because this version's code cannot yet read the older tables."""
-    folder = settings.DATA_DIR / "backups"
-    folder.mkdir(exist_ok=True)
-    path = folder / f"before-upgrade-{timezone.localtime():%Y-%m-%d-%H%M%S}.sqlite3"
-    with connection.cursor() as cursor:
-        cursor.execute("VACUUM INTO %s", [str(path)])
-    print(f"Saved the database as it was before this upgrade in {path}", file=sys.stderr)
 
 
 @contextmanager

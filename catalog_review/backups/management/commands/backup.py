@@ -1,0 +1,17 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandParser
+
+from catalog_review.backups.writing import write_backup
+
+
+class Command(BaseCommand):
+    help = "Save the whole installation in one file. People can go on working meanwhile."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--out", type=Path, required=True, metavar="FILE")
+
+    def handle(self, *args: Any, out: Path, **options: Any) -> None:
+        write_backup(out)
+        self.stdout.write(f"Saved {out}")
