@@ -3,15 +3,17 @@ from pathlib import Path
 
 import pytest
 from django.core.cache import cache
+from django.db import connection
 from django.test import Client, TransactionTestCase
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from catalog_review.accounts.models import Role
 from catalog_review.analysis.active_model import adopt_shipped_model
-from catalog_review.catalog.triggers import append_only_lifted
+from catalog_review.catalog.triggers import guarded_tables, guards, install_triggers
 from tests.browser import blank_page, browser, page_as  # noqa: F401
 from tests.factories import make_user
+from tests.installation import Installation
 from tests.programs import PostgreSQL, Redis, unavailable
 
 hypothesis_settings.register_profile(
@@ -49,8 +51,13 @@ def _emptying_between_tests():
     empty_tables = TransactionTestCase._fixture_teardown
 
     def empty_guarded_tables(case):
-        with append_only_lifted():
-            empty_tables(case)
+        with connection.cursor() as cursor:
+            for table in guarded_tables():
+                for name in guards(table):
+                    on_table = f" ON {table}" if connection.vendor == "postgresql" else ""
+                    cursor.execute(f"DROP TRIGGER {name}{on_table}")
+        empty_tables(case)
+        install_triggers()
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(TransactionTestCase, "_fixture_teardown", empty_guarded_tables)
@@ -110,3 +117,17 @@ def redis_server():
     server = Redis()
     yield server
     server.stop()
+
+
+@pytest.fixture
+def install(tmp_path):
+    """install(**environment) gives a new installation, whose processes end with the test."""
+    made = []
+
+    def new_installation(**options):
+        made.append(Installation(tmp_path / f"installation-{len(made)}", **options))
+        return made[-1]
+
+    yield new_installation
+    for installation in made:
+        installation.close()

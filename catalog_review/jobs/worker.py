@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from datetime import timedelta
+from pathlib import Path
 
 from django.conf import settings
 from django.db import Error, connection
@@ -19,13 +20,17 @@ CHORE_SECONDS = 60
 ROUTINE_JOBS_KEPT = timedelta(hours=1)
 
 
-def keep_doing(action: Callable[[], None], pause: float) -> threading.Thread:
-    """Repeat an action in a thread that outlasts a lost database or a full disk."""
+def keep_doing(
+    action: Callable[[], None], pause: float, pulse: Path | None = None
+) -> threading.Thread:
+    """Repeat an action through a lost database or a full disk. Touch `pulse` when it works."""
 
     def loop() -> None:
         while True:
             try:
                 action()
+                if pulse:
+                    pulse.touch()
             except Exception as error:
                 log.warning("Will try again: %s", error, exc_info=not isinstance(error, Error))
                 connection.close()
@@ -37,12 +42,12 @@ def keep_doing(action: Callable[[], None], pause: float) -> threading.Thread:
     return thread
 
 
-def start_heartbeat(lanes: Sequence[str]) -> threading.Thread:
+def start_heartbeat(lanes: Sequence[str], pulse: Path | None) -> threading.Thread:
     def beat() -> None:
         for lane in lanes:
             Heartbeat.objects.update_or_create(lane=lane, defaults={"seen_at": timezone.now()})
 
-    return keep_doing(beat, settings.JOB_LEASE_SECONDS / 3)
+    return keep_doing(beat, settings.JOB_LEASE_SECONDS / 3, pulse)
 
 
 def idle_lanes() -> list[str]:

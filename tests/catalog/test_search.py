@@ -79,7 +79,9 @@ def test_windows_reach_every_match(archivist, monkeypatch):
 
 
 def test_orderings(archivist):
-    make_fonds("One", [{"title": "Notes", "scope": "On a map", "year_from": 1700}, "Map b", "Map a"])
+    make_fonds(
+        "One", [{"title": "Notes", "scope": "On a map", "year_from": 1700}, "Map b", "Map a"]
+    )
     make_fonds("Two", [{"title": "Map c", "year_from": 1650}])
 
     assert found(archivist, "map") == ["Map b", "Map a", "Map c", "Notes"]

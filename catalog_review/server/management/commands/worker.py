@@ -3,6 +3,7 @@ import os
 import socket
 import sys
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from django.conf import settings
@@ -20,14 +21,18 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--lane", choices=Lane.values, help="default: both")
+        parser.add_argument("--pulse", type=Path, help="a file to keep touching while healthy")
         parser.add_argument("--until-input-closes", action="store_true", help=argparse.SUPPRESS)
 
     def handle(self, *args: Any, lane: str | None, **options: Any) -> None:
         lanes = [lane] if lane else Lane.values
         connection.close()
-        heartbeat = start_heartbeat(lanes)
+        heartbeat = start_heartbeat(lanes, options["pulse"])
         if settings.REDIS_URL:
-            _run_celery(lanes)
+            if not lane:
+                # Celery runs one job at a time here, and a small one must not wait for it.
+                keep_doing(partial(run_due, lane=Lane.INTERACTIVE), POLL_SECONDS)
+            _run_celery(lane or Lane.BULK.value)
             return
         for each in lanes:
             keep_doing(partial(run_due, lane=each), POLL_SECONDS)
@@ -39,14 +44,14 @@ class Command(BaseCommand):
         heartbeat.join()
 
 
-def _run_celery(lanes: list[str]) -> None:
+def _run_celery(lane: str) -> None:
     from catalog_review.jobs.broker import app
 
     app.worker_main(
         [
             "--quiet",
             "worker",
-            f"--queues={','.join(lanes)}",
+            f"--queues={lane}",
             f"--hostname={os.getpid()}@{socket.gethostname()}",
             "--pool=solo",
             "--without-gossip",

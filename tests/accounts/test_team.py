@@ -1,0 +1,75 @@
+from datetime import timedelta
+
+import pytest
+from django.test import Client
+from django.urls import reverse
+from django.utils import timezone
+
+from catalog_review.accounts import team
+from catalog_review.accounts.models import AccountLink, Role, User
+from tests.factories import PASSWORD
+
+pytestmark = pytest.mark.django_db
+
+NEW = {"name": "Fictional Person", "username": "Fic", "password": PASSWORD, "again": PASSWORD}
+
+
+def sign_in(username, password=PASSWORD):
+    return Client().post(reverse("accounts:login"), {"username": username, "password": password})
+
+
+def test_the_first_link_makes_one_manager_and_spends_every_such_link(client):
+    first, spare = team.first_account_link(), team.first_account_link()
+
+    assert client.post(first, NEW).status_code == 302
+
+    assert User.objects.get().role == Role.MANAGER
+    assert [Client().get(link).status_code for link in (first, spare)] == [410, 410]
+    assert sign_in("FIC").status_code == 302
+
+
+def test_a_weak_password_does_not_spend_the_link(client):
+    link = team.first_account_link()
+    response = client.post(link, {**NEW, "password": "password", "again": "password"})
+    assert "too common" in response.text
+    assert client.get(link).status_code == 200
+
+
+def test_an_invitation_gives_its_role_until_it_expires(client_as, manager):
+    def invite():
+        asked = {"name": "Fictional Person", "role": Role.ARCHIVIST}
+        return client_as(manager).post(reverse("accounts:team"), asked).context["url"]
+
+    Client().post(invite(), {**NEW, "role": Role.MANAGER})
+    assert User.objects.get(username="fic").role == Role.ARCHIVIST
+
+    late = invite()
+    AccountLink.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
+    assert Client().get(late).status_code == 410
+
+
+def test_guessing_is_throttled_and_a_reset_lets_the_owner_back_in(client_as, manager, archivist):
+    old_session = client_as(archivist)
+    for spelling in ("archivist", "Archivist", "ARCHIVIST", " archivist", "archivisT"):
+        sign_in(spelling, "a guess")
+    assert sign_in("archivist").status_code == 429
+
+    link = client_as(manager).post(reverse("accounts:reset", args=[archivist.pk])).context["url"]
+    Client().post(link, {"password": "a new phrase 7", "again": "a new phrase 7"})
+
+    assert sign_in("archivist", "a new phrase 7").status_code == 302
+    assert old_session.get("/").status_code == 302
+
+
+def test_the_last_manager_cannot_step_down(client_as, manager):
+    address = reverse("accounts:access", args=[manager.pk])
+    response = client_as(manager).post(address, {"role": Role.VOLUNTEER, "is_active": "on"})
+
+    assert "needs a manager" in response.text
+    assert User.objects.get().is_manager
+
+
+def test_a_closed_account_is_signed_out(client_as, manager, archivist):
+    session = client_as(archivist)
+    client_as(manager).post(reverse("accounts:access", args=[archivist.pk]), {"role": 2})
+    assert session.get("/").status_code == 302

@@ -1,0 +1,127 @@
+"""Flags under a stand-in model, whose output the tests can change."""
+
+import re
+
+import pytest
+from django.urls import reverse
+
+from catalog_review.analysis import classification
+from catalog_review.analysis.active_model import activate, active_version
+from catalog_review.analysis.flags import visible_flags
+from catalog_review.analysis.models import Analysis, Assessment, Flag, ModelVersion, Outcome, Status
+from catalog_review.catalog.revisions import restrict, revise
+from classifiers.contract import Prediction, Span
+from tests.factories import field_with, make_fonds, run_jobs
+
+TEXT = "From Mrs Ashby of Leith. MRS ASHBY signs it."
+
+
+class PatternModel:
+    pattern = "mrs ashby"
+
+    def __init__(self):
+        self.read = []
+
+    @property
+    def version(self):
+        return active_version()
+
+    def classify(self, descriptions):
+        self.read += [description.text for description in descriptions]
+        return [self._predict(description.text) for description in descriptions]
+
+    def _predict(self, text):
+        if "poison" in text:
+            raise ValueError(text)
+        found = re.finditer(self.pattern, text, re.IGNORECASE)
+        return Prediction(tuple(Span("Omission", *match.span(), "Why") for match in found))
+
+    def upgrade(self, pattern):
+        self.pattern = pattern
+        base = ModelVersion.objects.earliest("pk").version
+        activate(ModelVersion.objects.create(version=pattern, base_version=base))
+        run_jobs()
+
+
+@pytest.fixture
+def model(db, monkeypatch):
+    stand_in = PatternModel()
+    monkeypatch.setattr(classification, "active_classifier", lambda: stand_in)
+    return stand_in
+
+
+@pytest.fixture
+def flag(model):
+    make_fonds(scope=TEXT)
+    run_jobs()
+    return Flag.objects.get()
+
+
+def reword(field, text, author):
+    revise(field, text, author=author, reason="Why", based_on=field.current_id)
+    run_jobs()
+
+
+def test_the_same_words_twice_are_one_flag(flag):
+    assert [TEXT[start:end] for start, end in flag.places] == ["Mrs Ashby", "MRS ASHBY"]
+
+
+def test_repeated_text_is_classified_once(model):
+    make_fonds(children=["To Mrs Ashby"] * 3)
+    run_jobs()
+    assert (model.read.count("To Mrs Ashby"), Flag.objects.count()) == (1, 3)
+
+
+def test_a_flag_follows_its_words_through_a_revision(flag, archivist):
+    Flag.objects.update(status=Status.KEPT)
+    reword(field_with(TEXT), "A letter from Mrs Ashby.", archivist)
+
+    assert list(Flag.objects.values_list("pk", "places", "status", "current")) == [
+        (flag.pk, [[14, 23]], Status.KEPT, True)
+    ]
+
+
+def test_a_flag_on_restricted_words_is_for_managers_only(flag, archivist, manager):
+    reword(field_with(TEXT), "From Edith Ashby.", archivist)
+    assert not Flag.objects.get().current
+
+    restrict(flag.revision, manager=manager)
+    assert (visible_flags(archivist).count(), visible_flags(manager).count()) == (0, 1)
+
+
+@pytest.mark.parametrize("pattern", ["mrs ashby of leith", "ashby", "mrs"])
+def test_a_new_model_that_draws_the_span_differently_does_not_ask_again(model, flag, pattern):
+    Flag.objects.update(status=Status.DISMISSED)
+    model.upgrade(pattern)
+    assert list(Flag.objects.values_list("pk", "status")) == [(flag.pk, Status.DISMISSED)]
+
+
+def test_a_new_model_replaces_undecided_flags_and_the_old_output(model, flag):
+    model.upgrade("leith")
+
+    assert list(Flag.objects.filter(current=True).values_list("matched", flat=True)) == ["Leith"]
+    assert Analysis.objects.count() == Assessment.objects.count()
+
+
+def test_a_text_that_breaks_the_classifier_is_reported_alone(model, client_as, archivist):
+    make_fonds(children=["To Mrs Ashby", "A poison pen letter"])
+    run_jobs()
+
+    failed = Assessment.objects.get(analysis__outcome=Outcome.FAILED)
+    assert (failed.revision.text, Flag.objects.count()) == ("A poison pen letter", 1)
+    assert "A poison pen letter" in client_as(archivist).get(reverse("jobs:index")).text
+
+
+def test_a_slow_job_does_not_flag_wording_that_was_replaced_meanwhile(model, archivist):
+    make_fonds(scope=TEXT)
+
+    def revise_first(descriptions):
+        del model.classify
+        reword(field_with(TEXT), "From Edith Ashby.", archivist)
+        return model.classify(descriptions)
+
+    model.classify = revise_first
+    run_jobs()
+
+    assert not Flag.objects.exists()
+    assert Assessment.objects.get(field__element="scope").revision.text == "From Edith Ashby."

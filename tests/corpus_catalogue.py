@@ -1,0 +1,35 @@
+"""The coded corpus as a catalogue: a fonds for each collection, and a unit for each title."""
+
+import io
+
+from catalog_review.catalog.indexing import mirror_top_units
+from catalog_review.catalog.ingest import Place, add_units
+from catalog_review.catalog.models import Fonds, Source
+from catalog_review.files.storage import store_file
+from catalog_review.formats.elements import ELEMENTS
+from catalog_review.formats.records import FieldRecord, UnitRecord
+from classifiers.corpus import read_corpus
+from classifiers.evaluation import by_fonds
+
+ELEMENT_NAMED = {label: element for element, label in ELEMENTS.items()}
+
+
+def load_corpus(shared, most_per_fonds=None):
+    """Store the corpus, or the first descriptions of each fonds. Call run_jobs() to classify."""
+    source = Source.objects.create(name="corpus", format="ead", file=store_file(io.BytesIO(b"")))
+    for code, rows in by_fonds(read_corpus(shared / "corpus" / "descriptions.csv").rows).items():
+        fonds = Fonds.objects.create(source=source, title=code)
+        unit_ids = add_units(_units(code, rows[:most_per_fonds]), {0: Place(fonds.pk)}, "Import")
+        Fonds.objects.filter(pk=fonds.pk).update(unit=unit_ids[0])
+        mirror_top_units(unit_ids[:1])
+
+
+def _units(code, rows):
+    units = [UnitRecord(0, None, reference_code=code, level="fonds")]
+    for row in rows:
+        element = ELEMENT_NAMED[row.field]
+        if element == "title" and any(field.element == "title" for field in units[-1].fields):
+            units.append(UnitRecord(len(units), 0, level="item"))
+        occurrence = sum(field.element == element for field in units[-1].fields)
+        units[-1].fields.append(FieldRecord(element, row.text, occurrence))
+    return units

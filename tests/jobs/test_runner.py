@@ -1,0 +1,128 @@
+from datetime import timedelta
+
+import pytest
+from django.db import OperationalError
+from django.urls import reverse
+from django.utils import timezone
+
+from catalog_review.accounts.models import Role, User
+from catalog_review.errors import Refused
+from catalog_review.jobs import queue
+from catalog_review.jobs.models import Job, Lane, State
+from catalog_review.jobs.registry import KINDS, JobKind
+from catalog_review.jobs.runner import MOST_ATTEMPTS, run_due, wait_for
+from tests.factories import make_user
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def start(monkeypatch):
+    def start_job(handler, **options):
+        monkeypatch.setitem(KINDS, "test", JobKind(handler, "A test job", Lane.BULK, None))
+        return queue.enqueue("test", **options)
+
+    return start_job
+
+
+def counting(between=lambda run, number: None, inside=lambda number: None):
+    """A handler that writes one row a step."""
+
+    def handler(run):
+        for number in range(run.cursor.get("next", 0), 3):
+            between(run, number)
+            with run.step({"next": number + 1}, done=number + 1, total=3):
+                User.objects.create(username=f"row{number}")
+                inside(number)
+        return {"rows": 3}
+
+    return handler
+
+
+def rows():
+    return list(User.objects.order_by("username").values_list("username", flat=True))
+
+
+def time_passes():
+    Job.objects.update(due_at=timezone.now() - timedelta(seconds=1))
+
+
+def test_a_failed_write_is_undone_and_the_job_goes_on_from_its_last_step(start):
+    faults = [OperationalError("database or disk is full")]
+
+    def fail_once(number):
+        if number == 1 and faults:
+            raise faults.pop()
+
+    job = start(counting(inside=fail_once))
+    run_due()
+    job.refresh_from_db()
+    assert (job.state, job.done, rows()) == (State.QUEUED, 1, ["row0"])
+    assert "disk is full" in job.error
+
+    time_passes()
+    wait_for(job)
+    assert (job.state, job.result, job.error) == (State.DONE, {"rows": 3}, "")
+    assert rows() == ["row0", "row1", "row2"]
+
+
+def test_a_worker_that_lost_its_lease_writes_nothing_more(start):
+    stalls = [True]
+
+    def stall(run, number):
+        if number == 1 and stalls and stalls.pop():
+            time_passes()
+            run_due()
+
+    job = start(counting(between=stall))
+    wait_for(job)
+    assert (job.state, rows()) == (State.DONE, ["row0", "row1", "row2"])
+
+
+def test_a_cancelled_job_stops_and_can_be_taken_up_again(start):
+    cancels = [True]
+
+    def cancel(run, number):
+        if number == 2 and cancels and cancels.pop():
+            queue.cancel(run.job)
+
+    job = start(counting(between=cancel))
+    wait_for(job)
+    assert (job.state, len(rows())) == (State.CANCELLED, 2)
+
+    queue.retry(job)
+    wait_for(job)
+    assert (job.state, len(rows())) == (State.DONE, 3)
+
+
+def test_a_job_that_keeps_killing_its_worker_is_given_up(start):
+    job = start(counting())
+    Job.objects.update(state=State.RUNNING, attempts=MOST_ATTEMPTS)
+    wait_for(job)
+    assert (job.state, rows()) == (State.FAILED, [])
+
+
+def test_the_jobs_page_gives_the_cause_and_only_the_owner_retries(start, client_as, archivist):
+    def refuse(run):
+        raise Refused("Line 7 has no closing tag.")
+
+    job = start(refuse, user=archivist)
+    run_due()
+    retry = reverse("jobs:retry", args=[job.pk])
+
+    assert "Line 7 has no closing tag." in client_as(archivist).get(reverse("jobs:index")).text
+    assert client_as(make_user(Role.ARCHIVIST, "other")).post(retry).status_code == 403
+    client_as(archivist).post(retry)
+    assert Job.objects.get().state == State.QUEUED
+
+
+def test_a_small_change_does_not_wait_behind_a_large_one(start):
+    handled = []
+    start(lambda run: handled.append(run.payload.get("units")))
+    queue.enqueue_for_units("test", range(2500))
+    queue.enqueue_for_units("test", [7])
+
+    run_due(lane=Lane.INTERACTIVE)
+
+    assert handled == [[7]]
+    assert Job.objects.filter(state=State.QUEUED, routine=True).count() == 3
