@@ -2,6 +2,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+from catalog_review.accounts.models import User
 from catalog_review.catalog.models import Field, Fonds, Revision, Unit
 from classifiers.contract import LIKELY, Span
 from classifiers.kinds import KINDS
@@ -93,6 +94,12 @@ class Status(models.TextChoices):
 PENDING = (Status.OPEN, Status.POSTPONED, Status.RESEARCH, Status.REFERRED)
 # A person agreed that the flag was right, whatever they then did about it.
 UPHELD = (Status.CONFIRMED, Status.KEPT, Status.CONTEXT, Status.WARNED, Status.REVISED)
+# The flags that are listed and counted. One whose words went before anyone decided is neither.
+STANDING = Q(current=True) | ~Q(status__in=PENDING)
+
+# After the column that it filters on, each of the queue's indexes has the queue's order.
+QUEUE_ORDER = ("status", "current", "-score", "id")
+QUEUE_COLUMNS = ("fingerprint", "fonds", "kind", "code", "element", "origin")
 
 
 class Flag(models.Model):
@@ -123,16 +130,26 @@ class Flag(models.Model):
     element = models.CharField(max_length=30)
     written_year = models.IntegerField(null=True)
     text_digest = models.CharField(max_length=32)
+    referred_to = models.ForeignKey(
+        User, models.PROTECT, null=True, related_name="+", db_index=False
+    )
 
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["field", "code", "fingerprint"], name="one_flag")
         ]
         indexes = [
-            models.Index(fields=["status", "-score", "id"], name="flag_queue"),
-            models.Index(fields=["fonds", "status", "-score", "id"], name="flag_queue_of_fonds"),
-            models.Index(fields=["fingerprint"], name="flag_same_phrase"),
+            models.Index(fields=QUEUE_ORDER, name="flag_queue"),
+            *(
+                models.Index(fields=[column, *QUEUE_ORDER], name=f"flag_queue_by_{column}")
+                for column in QUEUE_COLUMNS
+            ),
+            models.Index(fields=["status", "current", "written_year"], name="flag_written"),
         ]
+
+    @property
+    def pending(self) -> bool:
+        return self.status in PENDING
 
     @property
     def likelihood(self) -> str:

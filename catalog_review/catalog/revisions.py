@@ -1,8 +1,11 @@
 """The only ways in which wording changes. Nothing is ever overwritten."""
 
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import OuterRef, Subquery
 from django.utils import timezone
 
 from catalog_review.accounts.access import check_role
@@ -22,44 +25,70 @@ class EditConflict(Refused):
         self.current = current
 
 
+@dataclass(frozen=True)
+class Wording:
+    """New text for a field, and the revision that its writer was reading."""
+
+    based_on: Revision
+    text: str
+    # The earlier version that this brings back. Its wording keeps the date that it had.
+    restores: Revision | None = None
+
+
 @transaction.atomic
 def revise(
     field: Field, text: str, *, author: User, reason: str, based_on: int, batch: UUID | None = None
 ) -> Revision:
     """Add an archivist's wording. `based_on` is the id of the revision that they were reading."""
-    revision = append_revision(
-        field, text, author=author, reason=reason, based_on=based_on, batch=batch
-    )
-    units_changed([field.unit_id])
-    return revision
-
-
-@transaction.atomic
-def append_revision(
-    field: Field, text: str, *, author: User, reason: str, based_on: int, batch: UUID | None = None
-) -> Revision:
-    """`revise` for a bulk action, which calls `units_changed` once at its end."""
-    text = _checked(text, author, reason)
-    current_id = Field.objects.select_for_update(no_key=True).get(pk=field.pk).current_id
-    current = Revision.objects.get(pk=current_id)
+    current = lock_current([field.pk])[field.pk]
     if current.pk != based_on:
         raise EditConflict(current)
-    if text == current.text:
-        raise Refused("The wording is the same as before, so there is nothing to save.")
-    field.current = Revision.objects.create(
-        field=field,
-        sequence=current.sequence + 1,
-        text=text,
-        author=author,
-        reason=reason.strip(),
-        written_year=timezone.localdate().year,
-        batch=batch,
+    (field.current,) = append_revisions(
+        [Wording(current, text)], author=author, reason=reason, batch=batch
     )
-    field.save(update_fields=["current"])
     return field.current
 
 
+def lock_current(field_ids: Iterable[int]) -> dict[int, Revision]:
+    """The current revisions by field id. They stay current until the transaction ends."""
+    fields = Field.objects.select_for_update(no_key=True).filter(pk__in=field_ids).order_by("pk")
+    ids = list(fields.values_list("current", flat=True))
+    revisions = Revision.objects.filter(pk__in=ids).select_related("field")
+    return {revision.field_id: revision for revision in revisions}
+
+
 @transaction.atomic
+def append_revisions(
+    wordings: Sequence[Wording], *, author: User, reason: str, batch: UUID | None = None
+) -> list[Revision]:
+    """Revise many fields at once. Each wording is based on a revision from `lock_current`."""
+    reason = _checked_reason(author, reason)
+    revisions = []
+    for wording in wordings:
+        before, restored = wording.based_on, wording.restores
+        text = restored.text if restored else checked_text(wording.text)
+        if text == before.text:
+            raise Refused("The wording is the same as before, so there is nothing to save.")
+        revisions.append(
+            Revision(
+                field=before.field,
+                sequence=before.sequence + 1,
+                text=text,
+                author=author,
+                reason=reason,
+                written_year=restored.written_year if restored else timezone.localdate().year,
+                batch=batch,
+            )
+        )
+    Revision.objects.bulk_create(revisions)
+    latest = Revision.objects.filter(field=OuterRef("pk")).order_by("-sequence").values("pk")[:1]
+    Field.objects.filter(pk__in=[revision.field_id for revision in revisions]).update(
+        current=Subquery(latest)
+    )
+    units_changed(revision.field.unit_id for revision in revisions)
+    return revisions
+
+
 def add_field(
     unit: Unit,
     element: str,
@@ -71,23 +100,50 @@ def add_field(
     batch: UUID | None = None,
 ) -> Field:
     """Add a note that the source does not have, such as context or a content warning."""
-    text = _checked(text, author, reason)
-    (revision_id,) = reserve_ids(Revision, 1)
-    field = Field.objects.create(
-        unit=unit, element=element, internal=internal, current_id=revision_id
+    units = {unit.pk: internal}
+    return add_fields(units, element, text, author=author, reason=reason, batch=batch)[0]
+
+
+@transaction.atomic
+def add_fields(
+    internal_by_unit: Mapping[int, bool],
+    element: str,
+    text: str,
+    *,
+    author: User,
+    reason: str,
+    batch: UUID | None = None,
+) -> list[Field]:
+    """Add the same note to each of these units."""
+    reason, text = _checked_reason(author, reason), checked_text(text)
+    revision_ids = reserve_ids(Revision, len(internal_by_unit))
+    fields = Field.objects.bulk_create(
+        Field(unit_id=unit_id, element=element, internal=internal, current_id=revision_id)
+        for (unit_id, internal), revision_id in zip(
+            internal_by_unit.items(), revision_ids, strict=True
+        )
     )
-    field.current = Revision.objects.create(
-        pk=revision_id,
-        field=field,
-        sequence=1,
-        text=text,
-        author=author,
-        reason=reason.strip(),
-        written_year=timezone.localdate().year,
-        batch=batch,
-    )
-    units_changed([unit.pk])
-    return field
+    for field in fields:
+        field.current = Revision(
+            pk=field.current_id,
+            field=field,
+            sequence=1,
+            text=text,
+            author=author,
+            reason=reason,
+            written_year=timezone.localdate().year,
+            batch=batch,
+        )
+    Revision.objects.bulk_create(field.current for field in fields)
+    units_changed(internal_by_unit)
+    return fields
+
+
+@transaction.atomic
+def withdraw_fields(fields: Sequence[Field]) -> None:
+    """Take back notes that were added here. Their revisions stay."""
+    Field.objects.filter(pk__in=[field.pk for field in fields]).update(withdrawn=True)
+    units_changed(field.unit_id for field in fields)
 
 
 @transaction.atomic
@@ -97,7 +153,7 @@ def restrict(revision: Revision, *, manager: User, reason: str = "") -> None:
     if field.current_id == revision.pk:
         raise Refused("The current wording cannot be restricted. Revise it first.")
     Restriction.objects.get_or_create(
-        revision=revision, defaults={"manager": manager, "reason": reason}
+        revision=revision, defaults={"manager": manager, "reason": clean_text(reason)}
     )
     units_changed([field.unit_id])
 
@@ -109,10 +165,17 @@ def lift_restriction(revision: Revision, *, manager: User) -> None:
     units_changed([revision.field.unit_id])
 
 
-def _checked(text: str, author: User, reason: str) -> str:
-    check_role(author, Role.ARCHIVIST)
-    if not clean_text(reason):
-        raise Refused("Give a reason for the revision.")
+def checked_text(text: str) -> str:
     if not (cleaned := clean_text(text)):
         raise Refused("A description cannot be left empty.")
     return cleaned
+
+
+def _checked_reason(author: User, reason: str) -> str:
+    check_role(author, Role.ARCHIVIST)
+    if not (cleaned := clean_text(reason)):
+        raise Refused("Give a reason for the revision.")
+    return cleaned
+
+
+append_revision = revise

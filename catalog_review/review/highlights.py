@@ -1,0 +1,80 @@
+"""Text with overlapping spans, as safe HTML. static/css/review.css has the styles."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from html import escape
+from itertools import pairwise
+
+from django.utils.safestring import SafeString, mark_safe
+
+from classifiers.codes import BIAS_CODES
+from classifiers.contract import Span
+
+CONTEXT = "context"
+
+
+@dataclass(frozen=True)
+class Mark:
+    """text[start:end], counted in code points."""
+
+    start: int
+    end: int
+    # Names of `hl-` classes, separated by spaces.
+    style: str
+    title: str
+    # Shown after the words by the stylesheet, so that it is never copied or selected with them.
+    label: str = ""
+
+
+def style_of(code: str) -> str:
+    """Each bias code has its own underline. Term lists and reviewers' concerns share a fourth."""
+    return code.lower() if code in BIAS_CODES else "other"
+
+
+def mark_of(span: Span, flagged: bool) -> Mark:
+    if flagged:
+        return Mark(span.start, span.end, style_of(span.code), span.code, span.code)
+    return Mark(span.start, span.end, CONTEXT, span.code)
+
+
+def highlight(text: str, marks: Iterable[Mark]) -> SafeString:
+    """HTML whose text content is exactly `text`."""
+    opening: dict[int, list[Mark]] = defaultdict(list)
+    edges = {0, len(text)}
+    for mark in marks:
+        if 0 <= mark.start < mark.end <= len(text):
+            opening[mark.start].append(mark)
+            edges |= {mark.start, mark.end}
+    pieces: list[str] = []
+    covering: list[Mark] = []
+    for start, end in pairwise(sorted(edges)):
+        covering = [mark for mark in covering if mark.end > start] + opening[start]
+        words = escape(text[start:end])
+        pieces.append(_wrapped(words, covering, end) if covering else words)
+    return mark_safe("".join(pieces))
+
+
+def excerpt(text: str, marks: Iterable[Mark], around: int, reach: int = 130) -> SafeString:
+    """The highlighted words on either side of one offset."""
+    start, end = max(0, around - reach), min(len(text), around + 2 * reach)
+    if start:
+        start = text.find(" ", start, around) + 1 or start
+    if end < len(text):
+        end = max(text.rfind(" ", around + reach, end), around + reach)
+    inside = [
+        Mark(max(m.start, start) - start, min(m.end, end) - start, m.style, m.title, m.label)
+        for m in marks
+    ]
+    before, after = "… " * bool(start), " …" * (end < len(text))
+    return mark_safe(before + highlight(text[start:end], inside) + after)
+
+
+def _wrapped(words: str, marks: list[Mark], end: int) -> str:
+    styles = sorted({style for mark in marks for style in mark.style.split()})
+    tag = "span" if set(styles) <= {CONTEXT, "evidence"} else "mark"
+    classes = escape(" ".join(f"hl-{style}" for style in styles))
+    title = escape("; ".join(dict.fromkeys(mark.title for mark in marks)))
+    labels = ", ".join(dict.fromkeys(m.label for m in marks if m.label and m.end == end))
+    label = f' data-label="{escape(labels)}"' if labels else ""
+    return f'<{tag} class="{classes}" title="{title}"{label}>{words}</{tag}>'
