@@ -6,7 +6,7 @@ from catalog_review.accounts.access import check_role
 from catalog_review.accounts.models import Role, User
 from catalog_review.catalog.indexing import units_changed
 from catalog_review.catalog.models import Field
-from catalog_review.catalog.revisions import EditConflict, append_revision
+from catalog_review.catalog.revisions import EditConflict, revise
 from catalog_review.errors import Refused
 from catalog_review.exchange.importing.updating import inherit_wording
 from catalog_review.exchange.models import Conflict
@@ -32,7 +32,7 @@ def resolve(conflict: Conflict, text: str | None, *, user: User, based_on: int) 
         )
         if text is not None and clean_text(text) != conflict.theirs:
             why = f"Chosen over the wording in {conflict.found_by.name}"
-            append_revision(field, text, author=user, reason=why, based_on=latest)
+            revise(field, text, author=user, reason=why, based_on=latest)
     elif text is None:
         Field.objects.filter(pk=field.pk).update(withdrawn=True)
     else:
@@ -40,5 +40,5 @@ def resolve(conflict: Conflict, text: str | None, *, user: User, based_on: int) 
         Field.objects.filter(pk=field.pk).update(imported=None)
         if clean_text(text) != ours.text:
             why = f"Kept although {conflict.found_by.name} no longer has it"
-            append_revision(field, text, author=user, reason=why, based_on=ours.pk)
+            revise(field, text, author=user, reason=why, based_on=ours.pk)
     units_changed([field.unit_id])

@@ -54,10 +54,10 @@ def changes_by_unit(source: Source) -> Iterator[tuple[Unit, list[Change]]]:
         .order_by("unit__position", "unit", "pk")
     )
     for unit, group in groupby(fields.iterator(1000), lambda field: field.unit):
-        yield unit, [_change(field, bool(field.restricted)) for field in group]
+        yield unit, [change_of(field, bool(field.restricted)) for field in group]
 
 
-def _change(field: Field, restricted: bool) -> Change:
+def change_of(field: Field, restricted: bool) -> Change:
     earlier = field.imported.text if field.imported else ""
     # A note is as public as its unit, so it cannot quote a field that is less so.
     exposed = field.internal and not field.unit.internal

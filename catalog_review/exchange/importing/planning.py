@@ -2,6 +2,7 @@
 
 import io
 from array import array
+from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import groupby
 from operator import itemgetter
@@ -11,8 +12,9 @@ from django.db.models import Count, Q
 from catalog_review.catalog.models import Field, Revision, Source, Unit
 from catalog_review.catalog.paths import WIDTH, subtree_range
 from catalog_review.database import batched
+from catalog_review.exchange.exporting.changes import unsent_fields
 from catalog_review.exchange.importing.reading import Reading
-from catalog_review.exchange.merging.identity import Profile, sameness
+from catalog_review.exchange.merging.identity import Profile, Revisions, sameness
 from catalog_review.exchange.merging.outline import NONE, Outline
 from catalog_review.exchange.merging.units import match_units
 from catalog_review.exchange.merging.wording import digest, likeness, words
@@ -22,6 +24,7 @@ from catalog_review.files.storage import file_blocks, store_file
 from catalog_review.formats.records import UnitRecord
 
 MOST_CANDIDATES = 200
+MOST_REVISED_CANDIDATES = 10
 UNITS_PER_QUERY = 2000
 
 
@@ -43,20 +46,27 @@ def earlier_version(profile: Profile) -> Source | None:
     sharing = SourceKey.objects.filter(key__in=profile.lookup_keys()).values("source")
     likeliest = sharing.annotate(shared=Count("pk")).order_by("-shared", "-source")
     candidates = [row["source"] for row in likeliest[:MOST_CANDIDATES]]
-    revised = Revision.objects.filter(
-        field__unit__in=Source.objects.filter(pk__in=candidates).values("fonds__unit"),
-        field__element="title",
-        author__isnull=False,
-    )
-    titles: dict[int, set[str]] = {}
-    for source_id, text in revised.values_list("field__unit__fonds__source", "text"):
-        titles.setdefault(source_id, set()).add(text)
+    revised = _revisions_in(candidates[:MOST_REVISED_CANDIDATES])
     scores = {
-        known.source_id: sameness(Profile(**known.facts), profile, titles.get(known.pk, set()))
+        known.pk: sameness(Profile(**known.facts), profile, revised[known.pk])
         for known in SourceProfile.objects.filter(source__in=candidates).order_by("-pk")
     }
     best = max(scores, key=scores.__getitem__, default=0)
     return Source.objects.get(pk=best) if scores.get(best) else None
+
+
+def _revisions_in(source_ids: list[int]) -> dict[int, Revisions]:
+    found: dict[int, Revisions] = defaultdict(Revisions)
+    unsent = unsent_fields().filter(unit__fonds__source__in=source_ids)
+    rows = Revision.objects.filter(field__in=unsent, author__isnull=False).values_list(
+        *("field__unit__fonds__source", "field__unit__parent", "field__unit__dates"),
+        *("field__element", "field__imported__text", "text"),
+    )
+    for source_id, parent, dates, element, imported, text in rows.iterator(UNITS_PER_QUERY):
+        found[source_id].replaced[digest(text, dates)] = digest(imported or "", dates)
+        if parent is None and element == "title":
+            found[source_id].top_titles.add(text)
+    return found
 
 
 def remember_profile(source: Source, profile: Profile) -> None:

@@ -43,6 +43,7 @@ class Profiler:
         self.profile = Profile(format, name)
         self.tops = 0
         self.hashes: set[int] = set()
+        self.first_title = 0
 
     def add(self, unit: UnitRecord) -> None:
         profile = self.profile
@@ -55,6 +56,7 @@ class Profiler:
         if is_first_top:
             profile.finding_aid_id = unit.extra.get("finding_aid_id", "")
             profile.repository = unit.extra.get("repository", "")
+            self.first_title = digest(profile.title, unit.dates)
         for item in unit.fields:
             if item.element in _TELLING_ELEMENTS and not (is_first_top and item.element == "title"):
                 self.hashes.add(digest(item.text, unit.dates))
@@ -64,40 +66,53 @@ class Profiler:
             self.hashes = set(heapq.nsmallest(SAMPLE_SIZE, self.hashes))
 
     def finish(self) -> Profile:
+        if self.tops > 1:
+            self.hashes.add(self.first_title)
         self.profile.sample = heapq.nsmallest(SAMPLE_SIZE, self.hashes)
         return self.profile
 
 
-def sameness(old: Profile, new: Profile, revised_titles: set[str]) -> float:
+@dataclass
+class Revisions:
+    """What was revised here in a source, since its next version may be our own export."""
+
+    top_titles: set[str] = field(default_factory=set)
+    # The hash of each revised text, to the hash of the wording that it replaced.
+    replaced: dict[int, int] = field(default_factory=dict)
+
+
+def sameness(old: Profile, new: Profile, revised: Revisions) -> float:
     """0 for different finding aids. Otherwise, the higher the surer."""
     if old.format != new.format:
         return 0
-    shared, contained = _overlap(old.sample, new.sample)
-    title = 1 if new.title in revised_titles else _agree(old.title, new.title)
+    sample = [revised.replaced.get(hashed, hashed) for hashed in new.sample]
+    shared, contained = _overlap(old.sample, sample)
+    title = 1 if new.title in revised.top_titles else _agree(old.title, new.title)
     reference = _agree(old.reference, new.reference)
     identifier = _agree(old.finding_aid_id, new.finding_aid_id)
     name = _agree(old.name, new.name)
     labelled_alike = identifier > 0 or name > 0
-    # So short a file can change altogether in one edit.
+    real_id = identifier > 0 and _is_real(new.finding_aid_id)
+    real_reference = reference > 0 and _is_real(new.reference)
+    retitled = likeness(words(old.title), words(new.title)) > 0.5
+    # So short a file can change altogether in one edit, or share all its texts by chance.
     brief = max(len(old.sample), len(new.sample)) <= 3 or not (old.sample and new.sample)
 
     if _agree(old.repository, new.repository) < 0 and shared < 0.8:
         same = False
     elif title > 0 and reference > 0:
-        same = contained >= 0.3 or (labelled_alike and (brief or _is_real(new.reference)))
-    elif title < 0 and reference < 0:
-        same = False
-    elif reference > 0:
-        retitled = likeness(words(old.title), words(new.title)) >= 0.5
-        real_ids = identifier > 0 and _is_real(new.finding_aid_id + " " + new.reference)
-        same = contained >= 0.5 or (real_ids and (contained > 0 or (brief and retitled)))
-        same = same and (identifier >= 0 or shared >= 0.8)
-    elif reference < 0:
+        same = contained >= 0.3 or (labelled_alike and (brief or real_reference))
+    elif title > 0 and reference < 0:
         same = labelled_alike and shared >= 0.5
     elif title > 0:
         same = contained >= 0.3 or (brief and name > 0 and identifier >= 0)
+    elif title < 0 and (reference < 0 or identifier < 0):
+        same = False
+    elif real_id and real_reference:
+        same = contained > 0 or (brief and retitled)
     elif title < 0:
-        same = labelled_alike and identifier >= 0 and shared >= 0.5
+        supported = real_id or real_reference or retitled or not brief
+        same = supported and (labelled_alike or reference > 0) and shared >= 0.5
     else:
         same = (name > 0 and contained >= 0.5) or (shared >= 0.5 and not brief)
     return 5 + title + reference + identifier + name + 4 * shared if same else 0
@@ -117,7 +132,7 @@ def _is_real(code: str) -> bool:
 
 def _overlap(first: list[int], second: list[int]) -> tuple[float, float]:
     """Texts in common: as a share of the larger file's, and of the smaller file's."""
-    if full := [sample[-1] for sample in (first, second) if len(sample) == SAMPLE_SIZE]:
+    if full := [max(sample) for sample in (first, second) if len(sample) == SAMPLE_SIZE]:
         first, second = ([h for h in sample if h <= min(full)] for sample in (first, second))
     if not first or not second:
         return 0, 0

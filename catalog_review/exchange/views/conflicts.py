@@ -6,10 +6,12 @@ from django.views.decorators.http import require_POST
 
 from catalog_review.accounts.access import SignedInRequest, requires
 from catalog_review.accounts.models import Role
+from catalog_review.catalog.models import Revision
 from catalog_review.catalog.visibility import visible_revisions
 from catalog_review.errors import Refused
 from catalog_review.exchange import conflicts
 from catalog_review.exchange.models import Conflict
+from catalog_review.review.diffs import word_diff
 
 PER_PAGE = 20
 
@@ -21,8 +23,16 @@ def index(request: SignedInRequest) -> HttpResponse:
     )
     page = Paginator(waiting.order_by("pk"), PER_PAGE).get_page(request.GET.get("page"))
     bases = visible_revisions(request.user).in_bulk(c.field.imported_id for c in page)
-    rows = [(conflict, bases.get(conflict.field.imported_id)) for conflict in page]
+    rows = [_compared(conflict, bases.get(conflict.field.imported_id)) for conflict in page]
     return render(request, "exchange/conflicts.html", {"page": page, "rows": rows})
+
+
+def _compared(conflict: Conflict, base: Revision | None) -> tuple[Conflict, str, str]:
+    """Each side's changes since the last import, unless that version is restricted."""
+    ours, theirs = conflict.field.current.text, conflict.theirs
+    if not base:
+        return conflict, ours, theirs
+    return conflict, word_diff(base.text, ours), word_diff(base.text, theirs)
 
 
 @requires(Role.ARCHIVIST)

@@ -10,12 +10,12 @@ from django.shortcuts import get_object_or_404
 
 from catalog_review.accounts.access import SignedInRequest, requires
 from catalog_review.accounts.models import Role
-from catalog_review.analysis.flags import visible_flags
 from catalog_review.catalog.models import Source
 from catalog_review.errors import Refused
 from catalog_review.exchange.exporting import atom, sheets
 from catalog_review.exchange.exporting.sources import export_source, export_sources, free_name
 from catalog_review.formats import spreadsheet
+from catalog_review.review.filters import QueueFilter
 
 # Never text/xml, which a browser could be led to render.
 OPAQUE = "application/octet-stream"
@@ -72,7 +72,9 @@ def changes(request: SignedInRequest) -> HttpResponseBase:
 
 @requires(Role.VOLUNTEER)
 def flags(request: SignedInRequest) -> HttpResponseBase:
-    return _sheet(request, "flags", sheets.flag_list(visible_flags(request.user)))
+    """Takes the queue's filters, and like the queue gives open flags unless told otherwise."""
+    chosen = QueueFilter(request.user, request.GET).flags()
+    return _sheet(request, "flags", sheets.flag_list(chosen))
 
 
 def _sheet(request: SignedInRequest, stem: str, sheet: spreadsheet.Sheet) -> HttpResponseBase:

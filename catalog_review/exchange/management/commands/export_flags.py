@@ -2,9 +2,8 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
-from django.db.models import Q
 
-from catalog_review.analysis.models import Flag, Status
+from catalog_review.analysis.models import STANDING, Flag
 from catalog_review.exchange.exporting.sheets import flag_list
 from catalog_review.formats import spreadsheet
 
@@ -17,9 +16,8 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, out: Path, **options: Any) -> None:
         kind = spreadsheet.kind_of(out)
-        # A flag whose words have gone matters only if somebody dealt with it.
-        flags = Flag.objects.filter(Q(current=True) | ~Q(status=Status.OPEN))
+        flags = Flag.objects.filter(STANDING, revision__restriction=None)
         out.parent.mkdir(parents=True, exist_ok=True)
         with out.open("wb") as file:
-            spreadsheet.write(file, kind, [flag_list(flags.filter(revision__restriction=None))])
+            spreadsheet.write(file, kind, [flag_list(flags)])
         self.stdout.write(str(out))
