@@ -1,0 +1,187 @@
+"""Finds listed terms in text. The time taken depends on the text, not on the number of terms."""
+
+import re
+import unicodedata
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Generic, NamedTuple, TypeVar
+
+from classifiers.contract import Description, Span
+from classifiers.dictionary import word_set
+from classifiers.language import is_english
+
+T = TypeVar("T")
+
+CODE_PREFIX = "Term: "
+# An exception that does not contain its term applies within this many words of it.
+NEARBY_WORDS = 12
+
+# Chinese and Japanese have no spaces, so each of their characters is a word.
+_IDEOGRAPH = "\u3040-\u30ff\u3400-\u9fff"
+# Soft hyphens, accents and vowel signs are inside a word, though \w leaves them out.
+_MARK = "\u00ad\u0300-\u036f\u0591-\u05bd\u064b-\u0652\u0900-\u0963\u0981-\u0df3"
+_WORD = re.compile(
+    rf"[^\W\d_](?:\.[^\W\d_])+(?!\w)|[{_IDEOGRAPH}]"
+    rf"|[^\W_{_IDEOGRAPH}]+(?:[{_MARK}]+[^\W_{_IDEOGRAPH}]*)*"
+)
+_ASCII_WORD = re.compile(r"[a-z](?:\.[a-z])+(?!\w)|[a-z0-9]+")
+_CHUNK = re.compile(r"[^\s<>\"“”()\[\]]+")
+_ADDRESS = re.compile(
+    r"://|\bwww\.|\w@\w|\b(?:mailto|doi|urn|ark):\S|\w\.[a-z]{2,4}/\w"
+    r"|\w\.(?:com|org|net|edu|gov|(?:ac|co)\.[a-z]{2})\b",
+    re.IGNORECASE,
+)
+_PAUSE = re.compile(r"[.,;:!?()\[\]|]|\n\s*\n")
+_ABBREVIATIONS = word_set("mr mrs ms messrs dr st rev prof mme mlle")
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class ListedTerm:
+    # The term and its other spellings.
+    forms: tuple[str, ...]
+    category: str
+    reason: str
+    suggestion: str = ""
+    score: float = 0.5
+    except_phrases: tuple[str, ...] = ()
+    except_fonds: frozenset[Hashable] = frozenset()
+    english_only: bool = False
+
+
+def code_for(category: str) -> str:
+    """The prefix keeps a category called Stereotype apart from the classifiers' code."""
+    return CODE_PREFIX + category
+
+
+def term_words(text: str) -> list[str]:
+    """The words of a text as they are compared. Accents count: lamé is not lame."""
+    if text.isascii():
+        return _ASCII_WORD.findall(text.lower())
+    return [_folded(word) for word in _WORD.findall(text)]
+
+
+def _folded(word: str) -> str:
+    if word.isascii():
+        return word.lower()
+    return unicodedata.normalize("NFKC", word.replace("\u00ad", "")).casefold()
+
+
+class _Words:
+    """A text's words, where each stands, and whether punctuation comes before it."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        found = list(_WORD.finditer(text))
+        self.places = [word.span() for word in found]
+        self.folded = [_folded(word[0]) for word in found]
+
+    def pause_before(self, index: int) -> bool:
+        gap = self.text[self.places[index - 1][1] : self.places[index][0]]
+        before = self.folded[index - 1]
+        if len(before) == 1 or "." in before or before in _ABBREVIATIONS:
+            gap = gap.removeprefix(".")
+        return bool(_PAUSE.search(gap))
+
+    def pauses(self, first: int, stop: int) -> frozenset[int]:
+        return frozenset(at - first for at in range(first + 1, stop) if self.pause_before(at))
+
+    def blank_out_addresses(self) -> None:
+        chunks = _CHUNK.finditer(self.text)
+        addresses = (chunk.span() for chunk in chunks if _ADDRESS.search(chunk[0]))
+        index = 0
+        for start, end in addresses:
+            while index < len(self.places) and self.places[index][0] < end:
+                if self.places[index][0] >= start:
+                    self.folded[index] = ""
+                index += 1
+
+
+@dataclass(slots=True)
+class _Trie(Generic[T]):
+    """Phrases by their words. A phrase crosses punctuation only where it has some itself."""
+
+    branches: dict[str, "_Trie[T]"] = field(default_factory=dict)
+    endings: list[tuple[frozenset[int], T]] = field(default_factory=list)
+
+    def add(self, phrase: str, value: T) -> None:
+        words, node = _Words(phrase), self
+        for word in words.folded:
+            node = node.branches.setdefault(word, _Trie())
+        node.endings.append((words.pauses(0, len(words.folded)), value))
+
+    def find(self, words: _Words, starts: range) -> Iterator[tuple[int, int, T]]:
+        folded = words.folded
+        for first in starts:
+            node, stop = self.branches.get(folded[first]), first + 1
+            while node:
+                for allowed, value in node.endings:
+                    if words.pauses(first, stop) <= allowed:
+                        yield first, stop, value
+                node = node.branches.get(folded[stop]) if stop < len(folded) else None
+                stop += 1
+
+
+class _Exceptions(NamedTuple):
+    # Each phrase, and whether it contains the term.
+    phrases: _Trie[bool]
+    reach: int
+
+
+class TermMatcher:
+    def __init__(self, terms: Iterable[ListedTerm]) -> None:
+        self._terms: _Trie[ListedTerm] = _Trie()
+        self._exceptions: dict[ListedTerm, _Exceptions] = {}
+        # Most texts have none of these, and need no closer look.
+        self._longest_words: set[str] = set()
+        for term in terms:
+            for form in term.forms:
+                self._terms.add(form, term)
+                self._longest_words.add(max(term_words(form), key=len, default=""))
+            if term.except_phrases:
+                self._exceptions[term] = _exceptions_of(term)
+
+    def spans(self, description: Description, fonds: Iterable[Hashable] = ()) -> list[Span]:
+        """Hits in order. Within one category, a term inside a longer one is not reported."""
+        text = description.text
+        if self._longest_words.isdisjoint(term_words(text)):
+            return []
+        words = _Words(text)
+        if _ADDRESS.search(text):
+            words.blank_out_addresses()
+        hits = [
+            (first, stop, term)
+            for first, stop, term in self._terms.find(words, range(len(words.folded)))
+            if term.except_fonds.isdisjoint(fonds) and not self._excepted(words, first, stop, term)
+        ]
+        if any(term.english_only for *_, term in hits) and not is_english(description):
+            hits = [hit for hit in hits if not hit[2].english_only]
+        spans = []
+        reached: dict[str, int] = {}
+        for first, stop, term in sorted(hits, key=lambda hit: (hit[0], -hit[1])):
+            if stop > reached.get(term.category, 0):
+                reached[term.category] = stop
+                start, end = words.places[first][0], words.places[stop - 1][1]
+                code = code_for(term.category)
+                spans.append(Span(code, start, end, term.reason, "", term.score, term.suggestion))
+        return spans
+
+    def _excepted(self, words: _Words, first: int, stop: int, term: ListedTerm) -> bool:
+        if term not in self._exceptions:
+            return False
+        phrases, reach = self._exceptions[term]
+        starts = range(max(0, first - reach), min(len(words.folded), stop + NEARBY_WORDS))
+        return any(
+            start <= first and stop <= end if contains_term else end > first - NEARBY_WORDS
+            for start, end, contains_term in phrases.find(words, starts)
+        )
+
+
+def _exceptions_of(term: ListedTerm) -> _Exceptions:
+    phrases: _Trie[bool] = _Trie()
+    forms = [f" {' '.join(term_words(form))} " for form in term.forms]
+    longest = 0
+    for phrase in term.except_phrases:
+        words = term_words(phrase)
+        phrases.add(phrase, any(form in f" {' '.join(words)} " for form in forms))
+        longest = max(longest, len(words))
+    return _Exceptions(phrases, NEARBY_WORDS + longest)
