@@ -25,6 +25,8 @@ class Description:
     field: str = "Scope and Contents"
     # The language of description as the source declares it ("fre", "en-GB", "Dutch"), if it does.
     language: str = ""
+    # Read only by a model that has adapted to an archive's own fonds.
+    fonds: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,8 @@ from catalog_review.analysis.models import ModelVersion
 from catalog_review.database import lock
 from catalog_review.jobs.queue import enqueue
 from catalog_review.jobs.run import TryLater
-from classifiers import store
+from classifiers import default, store
+from classifiers.adaptation.adapter import Adapted, Adapter
 from classifiers.contract import Classifier
 
 
@@ -21,8 +22,13 @@ def active_classifier() -> Classifier:
 
 
 @cache
-def shipped_classifier() -> Classifier:
-    return store.load()
+def shipped_classifier() -> default.Cascade:
+    return default.load(store.SHIPPED)
+
+
+def fonds_as_read(classifier: Classifier, fonds_id: int) -> str:
+    """A local model reads each fonds differently. The shipped one reads them all alike."""
+    return str(fonds_id) if isinstance(classifier, Adapted) else ""
 
 
 @transaction.atomic
@@ -48,4 +54,6 @@ def _classifier(version: str) -> Classifier:
     model = ModelVersion.objects.get(version=version)
     if model.base_version != shipped_classifier().version:
         raise TryLater("Waiting for a worker that runs the same release as the web server.")
+    if model.adapter:
+        return Adapted(shipped_classifier(), Adapter.from_json(model.adapter), version)
     return shipped_classifier()

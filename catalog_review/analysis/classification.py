@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterable
 
 from catalog_review.analysis import flags
-from catalog_review.analysis.active_model import active_classifier, active_version
+from catalog_review.analysis.active_model import active_classifier, active_version, fonds_as_read
 from catalog_review.analysis.models import Analysis, Assessment, Origin, Outcome, pack_spans
 from catalog_review.analysis.texts import FieldText, digest, field_texts
 from catalog_review.database import batched, insert_rows, lock
@@ -26,10 +26,7 @@ def classify_units(run: Run) -> None:
     classifier = active_classifier()
     texts = field_texts(unit_ids)
     read = [text for text in texts if text.element in CLASSIFIED_ELEMENTS and not text.withdrawn]
-    keys = {
-        text.field_id: digest(classifier.version, text.element, text.language, text.text)
-        for text in read
-    }
+    keys = {text.field_id: _key(classifier, text) for text in read}
     analyses = _stored(set(keys.values()))
     unseen = {key: text for text in read if (key := keys[text.field_id]) not in analyses}
     if run.job.attempts > DEATHS_BEFORE_CARE or run.cursor:
@@ -54,8 +51,16 @@ def classify_units(run: Run) -> None:
         announce(Event.FINDINGS_CHANGED, unit_ids, run.job)
 
 
+def _key(classifier: Classifier, text: FieldText) -> str:
+    fonds = fonds_as_read(classifier, text.fonds_id)
+    return digest(classifier.version, fonds, text.element, text.language, text.text)
+
+
 def _analyse(classifier: Classifier, texts: dict[str, FieldText]) -> dict[str, Analysis]:
-    descriptions = [Description(t.text, ELEMENTS[t.element], t.language) for t in texts.values()]
+    descriptions = [
+        Description(t.text, ELEMENTS[t.element], t.language, fonds_as_read(classifier, t.fonds_id))
+        for t in texts.values()
+    ]
     try:
         predictions = classifier.classify(descriptions) if descriptions else []
     except Exception:

@@ -1,0 +1,99 @@
+"""Local models: when one is made, when it takes over, and going back to an earlier one."""
+
+from dataclasses import asdict
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from catalog_review.accounts.access import check_role
+from catalog_review.accounts.models import Role, User
+from catalog_review.analysis.active_model import activate, shipped_classifier
+from catalog_review.analysis.models import ModelVersion
+from catalog_review.database import lock
+from catalog_review.errors import Refused
+from catalog_review.jobs.models import UNFINISHED, Job
+from catalog_review.jobs.queue import enqueue
+from catalog_review.jobs.run import Run, TryLater
+from catalog_review.learning.evidence import decisions_recorded, gather
+from catalog_review.learning.models import Entry
+from classifiers.adaptation.adapter import Adapter
+from classifiers.adaptation.learning import FEWEST_DECISIONS, learn
+
+LEARN = "learning.learn"
+# A new model classifies the whole catalogue again, which should not happen every few decisions.
+SHORTEST_GAP = timedelta(minutes=15)
+PAUSED = "Learning is paused because a manager rolled the model back. A manager can resume it."
+
+
+def active_model() -> ModelVersion:
+    return ModelVersion.objects.get(active=True)
+
+
+def is_paused() -> bool:
+    return (last := Entry.objects.last()) is not None and last.kind == Entry.Kind.ROLLED_BACK
+
+
+def request_learning(user: User | None = None) -> None:
+    if is_paused():
+        raise Refused(PAUSED)
+    enqueue(LEARN, user=user, once=True)
+
+
+def learn_when_due() -> None:
+    """Queue learning after enough new decisions, or when a release has brought a new model."""
+    busy = Job.objects.filter(state__in=UNFINISHED, kind__in=(LEARN, "analysis.classify"))
+    recent = Job.objects.filter(kind=LEARN, created_at__gt=timezone.now() - SHORTEST_GAP)
+    if is_paused() or busy.exists() or recent.exists():
+        return
+    last = Entry.objects.filter(model__base_version=active_model().base_version).last()
+    if decisions_recorded() - (last.decisions_seen if last else 0) >= FEWEST_DECISIONS:
+        request_learning()
+
+
+def learn_from_decisions(run: Run) -> None:
+    if is_paused():
+        return
+    current, seen = active_model(), decisions_recorded()
+    if current.base_version != shipped_classifier().version:
+        raise TryLater("Waiting for a worker that runs the same release as the web server.")
+    adapter, comparisons = learn(gather(), Adapter.from_json(current.adapter or {}))
+    version = adapter.version(current.base_version) if adapter.lessons else current.base_version
+    with run.step():
+        lock("model")
+        if is_paused() or active_model() != current:
+            raise TryLater("The model changed meanwhile.", seconds=0)
+        model, _ = ModelVersion.objects.get_or_create(
+            version=version,
+            defaults={"base_version": current.base_version, "adapter": adapter.as_json()},
+        )
+        if model != current:
+            activate(model)
+        Entry.objects.create(
+            kind=Entry.Kind.UNCHANGED if model == current else Entry.Kind.TOOK_OVER,
+            model=model,
+            comparisons={code: asdict(found) for code, found in comparisons.items()},
+            decisions_seen=seen,
+        )
+
+
+@transaction.atomic
+def roll_back(model: ModelVersion, manager: User) -> None:
+    """Put another version in use. Learning pauses, or it would undo this within the hour."""
+    check_role(manager, Role.MANAGER)
+    lock("model")
+    current = active_model()
+    if model.base_version != current.base_version:
+        raise Refused("That version belongs to an earlier release, so it can no longer run.")
+    if model != current:
+        activate(model)
+        Entry.objects.create(kind=Entry.Kind.ROLLED_BACK, model=model, manager=manager)
+
+
+@transaction.atomic
+def resume(manager: User) -> None:
+    check_role(manager, Role.MANAGER)
+    lock("model")
+    if is_paused():
+        Entry.objects.create(kind=Entry.Kind.RESUMED, model=active_model(), manager=manager)
+        request_learning(manager)

@@ -1,0 +1,1 @@
+"""Adapting the shipped model to one archive from its decisions, without the training corpus."""
