@@ -26,7 +26,7 @@ def contents(parser: Parser, chunks: Iterable[bytes], findings: Findings) -> Ite
     """Yield the released elements that are not envelope, and note what the envelope says."""
     for node in parser.parse(chunks):
         if node.name == "OAI-PMH":
-            _read_reply(node, findings)
+            read_reply(node, findings)
         elif node.name == "record" and (header := node.find("header")):
             if header.get("status") == "deleted":
                 findings.deleted_oai_identifiers.append(header.text("identifier"))
@@ -52,10 +52,10 @@ def is_deleted(node: Node) -> bool:
     return header is not None and header.get("status") == "deleted"
 
 
-def _read_reply(reply: Node, findings: Findings) -> None:
+def read_reply(reply: Node, findings: Findings) -> None:
+    """Note the resumption token, and raise OaiError for any error but an empty list."""
     for error in reply.elements("error"):
         if error.get("code") != "noRecordsMatch":
             raise OaiError(error.get("code"), error.text())
         findings.messages.append(NO_RECORDS)
     findings.resumption_token = reply.text("ListRecords", "resumptionToken")
-    findings.response_date = reply.text("responseDate")

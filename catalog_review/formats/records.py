@@ -60,8 +60,6 @@ class Findings:
     messages: list[str] = field(default_factory=list)
     deleted_oai_identifiers: list[str] = field(default_factory=list)
     resumption_token: str = ""
-    # The OAI-PMH repository's own clock, from which the next harvest starts.
-    response_date: str = ""
 
 
 @dataclass(slots=True)

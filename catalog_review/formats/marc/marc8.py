@@ -35,7 +35,7 @@ def encode(text: str) -> bytes:
 def _encode_character(character: str) -> bytes:
     if character.isascii():
         return character.encode()
-    base, *marks = unicodedata.normalize("NFD", character)
+    base, *marks = list(unicodedata.normalize("NFD", character))
     spelling, is_combining = _EXTENDED_LATIN.get(base, (b"", False))
     spelling = base.encode() if base.isascii() else spelling
     if spelling and not is_combining and all(mark in _EXTENDED_LATIN for mark in marks):

@@ -109,14 +109,15 @@ def rewrite(
     """Copy a file to `out` with the patches that `plan` makes from its released elements."""
     encoder = codecs.getincrementalencoder(encoding_of(path))("xmlcharrefreplace")
     decoder = codecs.getincrementaldecoder("utf-8")()
-    for chunk in _edited(utf8_chunks(path), names, plan):
+    for chunk in edited(utf8_chunks(path), names, plan):
         out.write(encoder.encode(decoder.decode(chunk)))
     out.write(encoder.encode("", final=True))
 
 
-def _edited(
+def edited(
     chunks: Iterable[bytes], names: Collection[str], plan: Callable[[Iterator[Node], Editor], None]
 ) -> Iterator[bytes]:
+    """Yield a UTF-8 document with the patches that `plan` makes."""
     with tempfile.TemporaryFile() as copy:
         copy.writelines(chunks)
         copy.flush()
@@ -128,7 +129,7 @@ def _edited(
             plan(oai.contents(parser, iter(lambda: copy.read(CHUNK_BYTES), b""), findings), editor)
             if editor.expansions:
                 expansions = [(start, *rest) for start, rest in editor.expansions.items()]
-                yield from _edited(_patched(source, expansions), names, plan)
+                yield from edited(_patched(source, expansions), names, plan)
             else:
                 yield from _patched(source, editor.all_patches())
 

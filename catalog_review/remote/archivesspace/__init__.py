@@ -1,0 +1,1 @@
+"""Sending revisions to ArchivesSpace through its API."""

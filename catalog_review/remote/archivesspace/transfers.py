@@ -1,0 +1,70 @@
+"""What people ask for: an address, a preview, and then the sending."""
+
+from django.db import transaction
+from django.utils import timezone
+from django.views.decorators.debug import sensitive_variables
+
+from catalog_review.accounts.access import check_role
+from catalog_review.accounts.models import Role, User
+from catalog_review.catalog.models import Fonds
+from catalog_review.errors import Refused
+from catalog_review.jobs.models import UNFINISHED, Job
+from catalog_review.jobs.queue import enqueue
+from catalog_review.remote.archivesspace.client import Client
+from catalog_review.remote.archivesspace.pending import pending_fields
+from catalog_review.remote.models import Instance, Login, Transfer
+from catalog_review.remote.network import check_address
+
+
+@transaction.atomic
+def set_address(url: str, manager: User) -> None:
+    check_role(manager, Role.MANAGER)
+    check_address(url)
+    Instance.objects.update_or_create(url=url.rstrip("/"), defaults={"set_at": timezone.now()})
+
+
+@sensitive_variables()
+def start_preview(fonds: Fonds, user: User, username: str, password: str) -> Transfer:
+    check_role(user, Role.ARCHIVIST)
+    if not (instance := Instance.current()):
+        raise Refused("A manager must first set the address of ArchivesSpace.")
+    if not pending_fields(instance).filter(unit__fonds=fonds).exists():
+        raise Refused("This fonds has no revisions to send.")
+    token = Client(instance.url).log_in(username, password)
+    with transaction.atomic():
+        transfer = Transfer.objects.create(instance=instance, fonds=fonds)
+        _queue("remote.preview", transfer, user, token)
+    return transfer
+
+
+@sensitive_variables()
+def start_sending(transfer: Transfer, user: User, username: str, password: str) -> None:
+    """Send what the preview showed as ready. After a failure, this sends what is left."""
+    check_role(user, Role.ARCHIVIST)
+    if transfer.instance != Instance.current():
+        raise Refused("The address of ArchivesSpace has changed. Make a new preview.")
+    token = Client(transfer.instance.url).log_in(username, password)
+    with transaction.atomic():
+        transfer = Transfer.objects.select_for_update().get(pk=transfer.pk)
+        if transfer.is_busy or not transfer.previewed_at:
+            raise Refused("Wait until the preview or the sending has finished.")
+        transfer.sent_by, transfer.username = user, username
+        _queue("remote.send", transfer, user, token)
+
+
+def end_login(job: Job) -> None:
+    if login := Login.objects.filter(job=job).select_related("instance").first():
+        Login.objects.filter(job=job).delete()
+        Client(login.instance.url, login.token).log_out()
+
+
+def end_spent_logins() -> None:
+    """End the sessions of jobs that were cancelled, or that failed unexpectedly."""
+    for login in Login.objects.exclude(job__state__in=UNFINISHED).select_related("job"):
+        end_login(login.job)
+
+
+def _queue(kind: str, transfer: Transfer, user: User, token: str) -> None:
+    transfer.job = enqueue(kind, user=user)
+    transfer.save()
+    Login.objects.create(job=transfer.job, instance=transfer.instance, token=token)

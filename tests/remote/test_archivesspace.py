@@ -1,0 +1,247 @@
+import copy
+import io
+import logging
+
+import pytest
+from django.apps import apps
+from django.core import serializers
+from django.core.exceptions import PermissionDenied
+from django.urls import reverse
+
+from catalog_review.catalog.models import Field, Restriction
+from catalog_review.catalog.revisions import add_field, revise
+from catalog_review.errors import Refused
+from catalog_review.exchange.models import ExportPolicy
+from catalog_review.jobs.queue import cancel
+from catalog_review.jobs.worker import do_chores
+from catalog_review.remote.archivesspace import transfers
+from catalog_review.remote.archivesspace.wording import Wording
+from catalog_review.remote.models import Login
+from tests.factories import unit_titled
+
+from .aspace_server import DIARY, LETTER, PASSWORD, RESOURCE
+from .loopback import Response, work, work_after_waiting
+
+
+@pytest.fixture
+def change(fonds, archivist):
+    def replace(old, new):
+        field = Field.objects.get(current__text__contains=old)
+        text = field.current.text.replace(old, new)
+        return revise(field, text, author=archivist, reason="Review", based_on=field.current_id)
+
+    return replace
+
+
+@pytest.fixture
+def preview(fonds, archivist, aspace):
+    def make():
+        transfer = transfers.start_preview(fonds, archivist, "ann", PASSWORD)
+        assert work().error == ""
+        return transfer
+
+    return make
+
+
+@pytest.fixture
+def send(archivist):
+    def start(transfer):
+        transfers.start_sending(transfer, archivist, "ann", PASSWORD)
+        work()
+        return outcomes(transfer)
+
+    return start
+
+
+def outcomes(transfer):
+    return list(transfer.entries.order_by("pk").values_list("outcome", flat=True))
+
+
+def notes(record):
+    return [(note["type"], note["subnotes"][0]["content"]) for note in record["notes"]]
+
+
+def test_a_preview_changes_nothing_and_sending_changes_only_the_words(
+    aspace, change, preview, send
+):
+    change("His wife", "Ann Reid")
+    change("chairman", "chair")
+    change("Mrs John", "Ann")
+    change("Gossip", "Family matters")
+    change("spinster", "weaver")
+    change("Reid, Mrs", "Reid, Ann")
+    wanted = copy.deepcopy(aspace.records)
+
+    transfer = preview()
+    assert (sorted(outcomes(transfer)), aspace.saved) == (["by_hand", *["ready"] * 4], [])
+    assert sorted(send(transfer)) == ["by_hand", *["sent"] * 4]
+
+    text, _, chronology = wanted[RESOURCE]["notes"][0]["subnotes"]
+    text["content"] = "Ann Reid read <title>Emma</title> & “Persuasion”.\n\nShe wove."
+    chronology["items"][0]["events"] = ["Became chair"]
+    wanted[LETTER]["title"] = "Letter from Ann Reid"
+    wanted[LETTER]["notes"][0]["subnotes"][0]["content"] = "Family matters & news"
+    wanted[DIARY]["title"] = "Diary of a weaver"
+    [statement] = aspace.records[RESOURCE].pop("revision_statements")
+    assert "3 units" in statement["description"]
+    for uri in (RESOURCE, LETTER, DIARY):
+        assert notes(aspace.records[uri])[-1][0] == "processinfo"
+        aspace.records[uri]["notes"].pop()
+        aspace.records[uri]["lock_version"] = 3
+    assert aspace.records == wanted
+
+
+def test_wording_changed_there_is_a_conflict_before_or_after_the_preview(
+    aspace, change, preview, send
+):
+    change("Mrs John", "Ann")
+    change("spinster", "weaver")
+    aspace.records[LETTER]["title"] = "Letter from Annie"
+    transfer = preview()
+    assert outcomes(transfer) == ["conflict", "ready"]
+    aspace.records[DIARY]["title"] = "Journal"
+    assert (send(transfer), aspace.saved) == (["conflict", "conflict"], [])
+    assert {entry.theirs for entry in transfer.entries.all()} == {"Letter from Annie", "Journal"}
+
+
+def test_a_save_by_someone_else_in_between_is_kept(aspace, change, preview, send):
+    def race(request):
+        if request.method == "POST" and request.path == DIARY:
+            aspace.records[DIARY].update(lock_version=4, level="item")
+            aspace.intercept = None
+        return aspace.answer(request)
+
+    change("spinster", "weaver")
+    transfer = preview()
+    aspace.intercept = race
+    assert send(transfer) == ["sent"]
+    assert (aspace.records[DIARY]["level"], transfer.entries.get().lock_version) == ("item", 5)
+
+
+def test_a_lost_reply_adds_nothing_twice(aspace, fonds, archivist, preview, send):
+    def lose_reply(request):
+        response = aspace.answer(request)
+        return None if aspace.saved else response
+
+    unit = unit_titled("Diary of a spinster")
+    add_field(unit, "content_warning", "Illness & <death>", author=archivist, reason="Care")
+    transfer = preview()
+    aspace.intercept = lose_reply
+    assert send(transfer) == ["ready"]
+    aspace.intercept = None
+    assert work_after_waiting().state == "done"
+    assert (outcomes(transfer), aspace.saved) == (["sent"], [DIARY, RESOURCE])
+    warning, processing = aspace.records[DIARY]["notes"]
+    assert (warning["label"], processing["type"]) == ("Content Warning", "processinfo")
+    assert Wording(warning).text == "Illness & <death>"
+    assert (send(transfer), aspace.saved) == (["sent"], [DIARY, RESOURCE])
+
+
+def test_later_revisions_and_a_return_to_the_old_wording_follow(aspace, change, preview, send):
+    for old, new in [("spinster", "weaver"), ("weaver", "dyer"), ("dyer", "spinster")]:
+        change(old, new)
+        assert send(preview()) == ["sent"]
+        assert aspace.records[DIARY]["title"] == f"Diary of a {new}"
+    with pytest.raises(Refused, match="no revisions"):
+        preview()
+
+
+def test_only_what_was_previewed_is_sent(aspace, change, preview, send):
+    change("spinster", "weaver")
+    transfer = preview()
+    change("weaver", "dyer")
+    assert (send(transfer), aspace.saved) == (["refused"], [])
+
+
+def test_one_refused_record_does_not_hold_up_the_rest(aspace, change, preview, send):
+    change("Mrs John", "Ann")
+    change("spinster", "weaver")
+    change("She wove", "x" * 65_001)
+    transfer = preview()
+    invalid = Response('{"error": {"dates": ["missing"]}}', 400)
+    aspace.intercept = lambda r: invalid if r.body and r.path == LETTER else aspace.answer(r)
+    assert send(transfer) == ["by_hand", "refused", "sent"]
+    assert "dates" in transfer.entries.get(outcome="refused").explanation
+
+
+def test_restricted_wording_is_neither_quoted_nor_shown(
+    aspace, change, preview, send, manager, archivist, client_as
+):
+    ExportPolicy.objects.create(keep_earlier_wording=True)
+    change("Mrs John", "Ann")
+    Restriction.objects.create(
+        revision=change("spinster", "weaver").field.imported, manager=manager
+    )
+    send(transfer := preview())
+    assert "Mrs John" in notes(aspace.records[LETTER])[-1][1]
+    assert "spinster" not in str(aspace.records[DIARY])
+    assert "spinster" not in client_as(archivist).get(transfer.get_absolute_url()).text
+
+
+def test_internal_notes_are_added_unpublished(aspace, fonds, archivist, preview, send):
+    add_field(fonds.unit, "context_note", "Disputed", author=archivist, reason="C", internal=True)
+    send(preview())
+    note = aspace.records[RESOURCE]["notes"][1]
+    assert (note["publish"], note["subnotes"][0]["publish"]) == (False, False)
+
+
+def test_another_instance_is_not_mistaken_for_ours(aspace, fonds, archivist, change):
+    change("spinster", "weaver")
+    fonds.unit.extra["aspace_uri"] = RESOURCE
+    fonds.unit.save()
+    aspace.records[RESOURCE]["id_1"] = "13"
+    transfers.start_preview(fonds, archivist, "ann", PASSWORD)
+    assert "no resource" in work().error
+
+
+def test_an_ended_session_stops_the_job_until_someone_signs_in(
+    aspace, archivist, change, preview, send
+):
+    change("spinster", "weaver")
+    transfers.start_sending(transfer := preview(), archivist, "ann", PASSWORD)
+    aspace.sessions.clear()
+    assert work().error == "The ArchivesSpace session has ended. Sign in again to go on."
+    assert send(transfer) == ["sent"]
+
+
+def test_the_password_is_kept_nowhere_and_sessions_are_ended(
+    aspace, fonds, archivist, change, client_as, caplog
+):
+    caplog.set_level(logging.DEBUG)
+    change("spinster", "weaver")
+    client, url = client_as(archivist), reverse("remote:preview", args=[fonds.pk])
+    refused = client.post(url, {"username": "nobody", "password": PASSWORD})
+    accepted = client.post(url, {"username": "ann", "password": PASSWORD}, follow=True)
+    database = io.StringIO()
+    for model in apps.get_models():
+        serializers.serialize("json", model.objects.all(), stream=database)
+
+    assert "did not accept" in refused.text
+    for place in (refused.text, accepted.text, database.getvalue(), caplog.text):
+        assert PASSWORD.split()[1] not in place
+    cancel(Login.objects.get().job)
+    do_chores()
+    assert not Login.objects.exists() and not aspace.sessions
+
+
+def test_roles(aspace, fonds, volunteer, archivist):
+    with pytest.raises(PermissionDenied):
+        transfers.set_address(aspace.url, archivist)
+    with pytest.raises(PermissionDenied):
+        transfers.start_preview(fonds, volunteer, "ann", PASSWORD)
+
+
+@pytest.mark.parametrize(
+    ("content", "text", "after"),
+    [
+        ("One. Two.", "One.\n\nTwo.", "One.\n\nTwo."),
+        ("One.\n\nTwo.", "Two.", "Two."),
+        ("<p>A <emph>wife</emph></p>", "A poet\n\nB", "<p>A <emph>poet<lb/><lb/>B</emph></p>"),
+        ("Aged < 9, a girl", "Aged < 9, a child", "Aged &lt; 9, a child"),
+        ("R &amp; D men", "R & D staff", "R &amp; D staff"),
+    ],
+)
+def test_mixed_content_is_revised_in_its_own_style(content, text, after):
+    note = {"jsonmodel_type": "note_singlepart", "content": [content]}
+    Wording(note).revise(text)
+    assert (note["content"], Wording(note).text) == ([after], text)
