@@ -1,1 +1,1 @@
-"""Dashboards and the managers' report."""
+"""Dashboards and the managers' report, read from counts that a job keeps up to date."""

@@ -1,0 +1,1 @@
+"""The charts of a dashboard, a module for each of its sections."""

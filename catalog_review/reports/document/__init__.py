@@ -1,0 +1,1 @@
+"""What leaves the building: the report and the statement for visitors."""

@@ -1,0 +1,59 @@
+"""Real wording for the report. All of it is public, and none of it is restricted."""
+
+from dataclasses import dataclass
+from os.path import commonprefix
+
+from catalog_review.analysis.models import PENDING, UPHELD, Flag, Origin, Status
+from catalog_review.reports.counts.measures import STANDINGS, Standing
+from catalog_review.reports.dashboard.columns import commonest
+from catalog_review.reports.dashboard.phrases import quotable_flags
+from catalog_review.reports.excerpts import Excerpt, excerpt
+from catalog_review.reports.scopes import Scope
+
+KINDS_SHOWN = 5
+REACH = 90
+
+
+@dataclass(frozen=True)
+class Example:
+    flag: Flag
+    standing: str
+    wording: Excerpt
+    now: Excerpt | None
+
+    @property
+    def fonds(self) -> str:
+        return str(self.flag.fonds)
+
+
+def examples_of(scope: Scope) -> list[Example]:
+    """One of each of the commonest kinds: confirmed findings first, then machine flags."""
+    flags = quotable_flags(scope).select_related("revision", "field__current", "fonds")
+    choices = {
+        Standing.CONFIRMED: [
+            flags.filter(status=Status.REVISED),
+            flags.filter(status__in=UPHELD),
+        ],
+        Standing.MACHINE: [flags.filter(status__in=PENDING, current=True, origin=Origin.MODEL)],
+    }
+    found = []
+    for standing, candidates in choices.items():
+        kinds = [kind for kind in commonest(scope.counts, f"kind|{standing}") if kind]
+        for kind in kinds[:KINDS_SHOWN]:
+            best = (some.filter(kind=kind).order_by("-score", "pk").first() for some in candidates)
+            if flag := next(filter(None, best), None):
+                wording = excerpt(flag.revision.text, flag.places[0], REACH)
+                label = STANDINGS[standing].removesuffix("s")
+                found.append(Example(flag, label, wording, _revised(flag)))
+    return found
+
+
+def _revised(flag: Flag) -> Excerpt | None:
+    """The part of the current wording that differs from the flagged one."""
+    old, new = flag.revision.text, flag.field.current.text
+    if flag.status != Status.REVISED or old == new:
+        return None
+    start = new.rfind(" ", 0, len(commonprefix([old, new]))) + 1
+    same_end = commonprefix([old[start:][::-1], new[start:][::-1]])
+    end = len(new) - same_end.rfind(" ") - 1
+    return excerpt(new, (start, end), REACH)

@@ -1,0 +1,61 @@
+"""Sums that can be rebuilt from the catalogue. counts/measures.py names what they count."""
+
+from django.db import models
+
+from catalog_review.catalog.models import Unit
+
+RANKINGS = ("stereotype", "omission", "stereotype_rate", "omission_rate", "to_review")
+
+
+class Contribution(models.Model):
+    """What a unit last added to the sums, and where it stood, so that it can be taken out again."""
+
+    unit = models.OneToOneField(Unit, models.PROTECT, primary_key=True, related_name="+")
+    # From the catalogue down. The unit's own is the last, if it has ever had children.
+    scopes = models.TextField()
+    # A JSON object, kept as text to be compared and searched without being parsed.
+    counts = models.TextField()
+
+
+class Rollup(models.Model):
+    """The sums of the catalogue (scope 0), a fonds (minus its id) or a unit's subtree (its id)."""
+
+    scope = models.BigIntegerField(primary_key=True)
+    above = models.BigIntegerField(null=True)
+    counts = models.JSONField()
+
+    # Taken from `counts`, so that the first ten of any number of parts are one index range.
+    stereotype = models.IntegerField()
+    omission = models.IntegerField()
+    stereotype_rate = models.FloatField()
+    omission_rate = models.FloatField()
+    to_review = models.IntegerField()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["above", f"-{name}", "-scope"], name=f"rollup_by_{name}")
+            for name in RANKINGS
+        ]
+
+
+class PhraseCount(models.Model):
+    """How often a phrase occurs in a scope. There are too many to keep in its rollup."""
+
+    scope = models.BigIntegerField()
+    group = models.CharField(max_length=150)
+    # A context word, or the fingerprint of flagged words, which only their flags can spell out.
+    phrase = models.TextField()
+    count = models.IntegerField()
+    # How many of those are in internal or draft text.
+    hidden = models.IntegerField()
+    # The last unit that added it: where to look first for an example.
+    seen_in = models.BigIntegerField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["scope", "group", "phrase"], name="one_phrase_count")
+        ]
+        indexes = [
+            models.Index(fields=["scope", "group", "-count", "phrase"], name="commonest_phrases"),
+            models.Index(fields=["count"], condition=models.Q(count=0), name="phrase_gone"),
+        ]

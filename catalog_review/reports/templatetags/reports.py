@@ -1,0 +1,18 @@
+from django import template
+from django.utils.safestring import SafeString
+
+from catalog_review.charts.chart import Chart
+from catalog_review.charts.rendering import render_chart
+
+register = template.Library()
+
+
+@register.simple_tag
+def on_screen(chart: Chart, name: str) -> SafeString:
+    """The page's view must answer `?csv=name`."""
+    return render_chart(chart, f"?csv={name}")
+
+
+@register.simple_tag
+def on_paper(chart: Chart) -> SafeString:
+    return render_chart(chart, on_paper=True)
