@@ -98,8 +98,9 @@ UPHELD = (Status.CONFIRMED, Status.KEPT, Status.CONTEXT, Status.WARNED, Status.R
 STANDING = Q(current=True) | ~Q(status__in=PENDING)
 
 # After the column that it filters on, each of the queue's indexes has the queue's order.
+# The columns that narrow the queue most come first.
 QUEUE_ORDER = ("status", "current", "-score", "id")
-QUEUE_COLUMNS = ("fingerprint", "fonds", "kind", "code", "element", "origin")
+QUEUE_COLUMNS = ("text_digest", "fingerprint", "fonds", "kind", "code", "element", "origin")
 
 
 class Flag(models.Model):
@@ -139,7 +140,7 @@ class Flag(models.Model):
             models.UniqueConstraint(fields=["field", "code", "fingerprint"], name="one_flag")
         ]
         indexes = [
-            models.Index(fields=QUEUE_ORDER, name="flag_queue"),
+            models.Index(fields=[*QUEUE_ORDER, "written_year"], name="flag_queue"),
             *(
                 models.Index(fields=[column, *QUEUE_ORDER], name=f"flag_queue_by_{column}")
                 for column in QUEUE_COLUMNS

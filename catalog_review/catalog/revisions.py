@@ -176,6 +176,3 @@ def _checked_reason(author: User, reason: str) -> str:
     if not (cleaned := clean_text(reason)):
         raise Refused("Give a reason for the revision.")
     return cleaned
-
-
-append_revision = revise

@@ -50,10 +50,11 @@ def places_in(revision: Revision, flag: Flag) -> list[list[int]]:
 
 
 @transaction.atomic
-def revise_fields(changes: Sequence[Change], act: Act) -> Action:
+def revise_fields(changes: Sequence[Change], act: Act, left_out: int = 0) -> Action:
     """Revise as one action, and mark as revised the flags whose words go.
 
     A field that somebody changed meanwhile is skipped. If all were, this raises EditConflict.
+    `left_out` counts fields that the caller has skipped already.
     """
     if earlier := ledger.begin(act):
         return earlier
@@ -75,7 +76,8 @@ def revise_fields(changes: Sequence[Change], act: Act) -> Action:
         raise EditConflict(next(iter(current.values())))
     revisions = append_revisions(wordings, author=act.author, reason=act.note, batch=act.batch)
     decisions = _settle(current, revisions, by_field, act)
-    return ledger.finish(act, Status.REVISED, decisions, revisions, len(changes) - len(revisions))
+    skipped = left_out + len(changes) - len(revisions)
+    return ledger.finish(act, Status.REVISED, decisions, revisions, skipped)
 
 
 def restore(version: Revision, based_on: int, act: Act) -> Action:

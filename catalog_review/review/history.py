@@ -1,0 +1,69 @@
+"""A description's versions, as one person may see them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+
+from django.utils import timezone
+from django.utils.safestring import SafeString
+
+from catalog_review.accounts.models import User
+from catalog_review.catalog.models import Field, Revision
+from catalog_review.catalog.visibility import visible_revisions
+from catalog_review.review.diffs import word_diff
+
+
+@dataclass(frozen=True)
+class Version:
+    field: Field
+    sequence: int
+    recorded_on: date
+    # None if it is restricted and the reader is no manager.
+    revision: Revision | None
+    before: "Version | None"
+
+    @property
+    def reason(self) -> str:
+        """The reason for replacing restricted words may well repeat them."""
+        if not self.revision or (self.before and not self.before.revision):
+            return ""
+        return self.revision.reason
+
+    @property
+    def is_current(self) -> bool:
+        return bool(self.revision and self.revision.pk == self.field.current_id)
+
+    @property
+    def restores_inherited(self) -> bool:
+        earlier = self.before
+        while earlier and self.revision:
+            old = earlier.revision
+            if old and old.inherited and old.text == self.revision.text:
+                return True
+            earlier = earlier.before
+        return False
+
+    def changes(self) -> SafeString | None:
+        if self.revision and self.before and self.before.revision:
+            return word_diff(self.before.revision.text, self.revision.text)
+        return None
+
+
+def versions_of(user: User, fields: Iterable[Field]) -> dict[int, list[Version]]:
+    """By field id, oldest first."""
+    by_id = {field.pk: field for field in fields}
+    readable = visible_revisions(user).filter(field__in=by_id)
+    revisions = readable.select_related("author", "restriction__manager").in_bulk()
+    versions: dict[int, list[Version]] = {field_id: [] for field_id in by_id}
+    every = Revision.objects.filter(field__in=by_id).order_by("field", "sequence")
+    for pk, field_id, sequence, at in every.values_list("pk", "field", "sequence", "recorded_at"):
+        earlier = versions[field_id]
+        before = earlier[-1] if earlier else None
+        day = timezone.localdate(at)
+        earlier.append(Version(by_id[field_id], sequence, day, revisions.get(pk), before))
+    return versions
+
+
+def standing_on(day: date, versions: list[Version]) -> Version | None:
+    """The version at the end of that day, or None before the first was recorded."""
+    return next((version for version in reversed(versions) if version.recorded_on <= day), None)

@@ -1,0 +1,72 @@
+"""Volunteers propose wording. Only an archivist's approval changes the catalogue."""
+
+from dataclasses import replace
+
+from django.db import transaction
+
+from catalog_review.accounts.access import check_role
+from catalog_review.accounts.models import Role, User
+from catalog_review.analysis.flags import visible_flags
+from catalog_review.catalog.models import Field, Revision
+from catalog_review.catalog.revisions import EditConflict, checked_text, lock_current
+from catalog_review.catalog.visibility import visible_fields
+from catalog_review.errors import Refused
+from catalog_review.review.ledger import LONGEST_NOTE, Act, checked_note
+from catalog_review.review.models import Action, Proposal
+from catalog_review.review.rewording import UNSETTLED, Change, revise_fields
+
+State = Proposal.State
+
+
+@transaction.atomic
+def propose(
+    field: Field, text: str, *, author: User, reason: str, based_on: int, flag_id: int | None = None
+) -> Proposal:
+    present = visible_fields(author).filter(pk=field.pk, withdrawn=False, unit__withdrawn=False)
+    if not present.exists():
+        raise Refused("This description is no longer in the catalogue.")
+    current = lock_current([field.pk])[field.pk]
+    if current.pk != based_on:
+        raise EditConflict(current)
+    text, reason = checked_text(text), checked_note(reason)
+    if text == current.text:
+        raise Refused("The wording is the same as before, so there is nothing to propose.")
+    if not reason:
+        raise Refused("Say why you propose this, and where any new facts come from.")
+    flag = visible_flags(author).filter(field=field, pk=flag_id).first() if flag_id else None
+    proposal, _ = Proposal.objects.get_or_create(
+        based_on=current,
+        author=author,
+        text=text,
+        state=State.WAITING,
+        defaults={"reason": reason, "flag": flag},
+    )
+    return proposal
+
+
+@transaction.atomic
+def approve(proposal: Proposal, text: str, based_on: int, act: Act) -> Action:
+    """Save the proposal, as the archivist may have edited it, with credit to its author."""
+    if earlier := Action.objects.filter(batch=act.batch).first():
+        return earlier
+    _close(proposal, State.APPROVED, act.author, act.note)
+    flag = proposal.flag
+    answered = [flag.pk] if flag and flag.status in UNSETTLED else []
+    reason = f"Proposed by {proposal.author}: {proposal.reason}"[:LONGEST_NOTE]
+    change = Change(proposal.based_on.field_id, based_on, text, answered)
+    action = revise_fields([change], replace(act, note=reason))
+    Proposal.objects.filter(pk=proposal.pk).update(result=Revision.objects.get(batch=act.batch))
+    return action
+
+
+def decline(proposal: Proposal, *, reviewer: User, reply: str) -> None:
+    if not reply.strip():
+        raise Refused("Tell the volunteer why, so that they can learn from it.")
+    _close(proposal, State.DECLINED, reviewer, reply)
+
+
+def _close(proposal: Proposal, state: str, reviewer: User, reply: str) -> None:
+    check_role(reviewer, Role.ARCHIVIST)
+    waiting = Proposal.objects.filter(pk=proposal.pk, state=State.WAITING)
+    if not waiting.update(state=state, reviewer=reviewer, reply=checked_note(reply)):
+        raise Refused("This proposal has already been answered.")

@@ -1,0 +1,67 @@
+from uuid import uuid4
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from catalog_review.accounts.access import SignedInRequest, requires
+from catalog_review.accounts.models import Role
+from catalog_review.errors import Refused
+from catalog_review.formats.records import FormatError
+from catalog_review.review import receipts
+from catalog_review.review.diffs import word_diff
+from catalog_review.review.forms import ActForm
+from catalog_review.review.models import Proposal
+from catalog_review.review.proposals import approve, decline
+from catalog_review.review.views.team import newest_first
+from catalog_review.review.visibility import visible_proposals
+
+
+@requires(Role.VOLUNTEER)
+def index(request: SignedInRequest) -> HttpResponse:
+    proposals = visible_proposals(request.user)
+    if request.user.is_archivist and "answered" not in request.GET:
+        proposals = proposals.filter(state=Proposal.State.WAITING)
+    page, older = newest_first(
+        request, proposals.select_related("author", "reviewer", "based_on__field__unit")
+    )
+    rows = [(proposal, word_diff(proposal.based_on.text, proposal.text, 90)) for proposal in page]
+    return render(request, "review/proposals.html", {"rows": rows, "older": older})
+
+
+@requires(Role.ARCHIVIST)
+def answer(request: SignedInRequest, proposal_id: int) -> HttpResponse:
+    proposals = visible_proposals(request.user).select_related("author", "reviewer", "flag")
+    proposal = get_object_or_404(proposals, pk=proposal_id)
+    refusal = None
+    if request.method == "POST":
+        try:
+            _answer(request, proposal)
+            return redirect("review:proposals")
+        except (Refused, FormatError) as error:
+            refusal = error
+    field = proposal.based_on.field
+    outdated = field.current_id != proposal.based_on_id
+    context = {
+        "proposal": proposal,
+        "field": field,
+        "unit": field.unit,
+        "ancestors": field.unit.ancestors(),
+        "changes": word_diff(proposal.based_on.text, proposal.text),
+        "since": outdated and word_diff(proposal.based_on.text, field.current.text),
+        "token": uuid4(),
+        "sent": request.POST,
+        "refusal": refusal,
+    }
+    return render(request, "review/proposal.html", context, status=400 if refusal else 200)
+
+
+def _answer(request: SignedInRequest, proposal: Proposal) -> None:
+    form = ActForm(request.POST)
+    values = form.values
+    if "decline" in request.POST:
+        decline(proposal, reviewer=request.user, reply=values["note"])
+        messages.success(request, f"Declined. {proposal.author} will see your reply.")
+    else:
+        action = approve(proposal, values["text"], values["based_on"], form.act(request.user))
+        receipts.remember(request, action)

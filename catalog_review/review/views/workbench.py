@@ -1,0 +1,134 @@
+"""The review page: one description, and one of its flags in hand."""
+
+from typing import Any
+from uuid import uuid4
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from catalog_review.accounts.access import SignedInRequest, requires
+from catalog_review.accounts.models import Role, User
+from catalog_review.analysis.models import Flag, Status
+from catalog_review.catalog.models import Field
+from catalog_review.catalog.revisions import EditConflict
+from catalog_review.catalog.visibility import visible_fields
+from catalog_review.formats.elements import ELEMENTS
+from catalog_review.review.diffs import word_diff
+from catalog_review.review.filters import QueueFilter
+from catalog_review.review.forms import CONCERNS, PlaceForm
+from catalog_review.review.models import Proposal, Voice
+from catalog_review.review.queue import Queue
+from catalog_review.review.ranking import Position
+from catalog_review.review.reading import Reading, read
+from catalog_review.review.rewording import places_in, replaced
+from catalog_review.review.teamwork import reviewers
+from catalog_review.review.views.queue import MOST_COUNTED, queue_of
+from catalog_review.review.visibility import visible_comments, visible_decisions, visible_proposals
+
+NEIGHBOURS_SHOWN = 12
+
+
+def field_for(user: User, field_id: int) -> Field:
+    fields = visible_fields(user).select_related("current__author", "unit__fonds")
+    return get_object_or_404(fields, pk=field_id)
+
+
+@requires(Role.VOLUNTEER)
+def description(request: SignedInRequest, field_id: int) -> HttpResponse:
+    return review_page(request, field_id)
+
+
+def review_page(
+    request: SignedInRequest, field_id: int, refusal: Exception | None = None
+) -> HttpResponse:
+    """After a refusal, the page comes back with all that was typed."""
+    user, queue = request.user, queue_of(request)
+    field = field_for(user, field_id)
+    (reading,) = read(user, [field])
+    matching = queue.matching([field.pk])[field.pk]
+    flag = reading.active = _in_hand(reading, PlaceForm(request.GET).values["flag"], matching)
+    at = Position.parse(request.GET.get("at", "")) or min(map(Position.of, matching), default=None)
+    place = {"flag": flag and flag.pk, "at": at}
+    decisions = visible_decisions(user).filter(flag__field=field).order_by("pk")
+    decided = list(decisions.select_related("author", "colleague"))
+    comments = visible_comments(user).filter(revision__field=field).select_related("author")
+    waiting = visible_proposals(user).filter(based_on__field=field, state=Proposal.State.WAITING)
+    context: dict[str, Any] = {
+        "field": field,
+        "unit": field.unit,
+        "ancestors": field.unit.ancestors(),
+        "reading": reading,
+        "flag": flag,
+        "flag_links": [
+            (each, queue.url("review:field", field.pk, flag=each.pk, at=at))
+            for each in reading.flags
+        ],
+        "neighbours": _neighbours(user, field),
+        "decisions": [decision for decision in decided if flag and decision.flag_id == flag.pk],
+        "comments": comments.order_by("pk"),
+        "proposals": waiting.select_related("author"),
+        "present": not (field.withdrawn or field.unit.withdrawn),
+        "token": uuid4(),
+        "voices": Voice.choices,
+        "concerns": CONCERNS,
+        "colleagues": reviewers().exclude(pk=user.pk),
+        "urls": {
+            "queue": queue.url("review:index"),
+            "next": queue.url("review:next", field=field.pk, **place),
+            **{
+                name: queue.url(f"review:{name}", field.pk, **place)
+                for name in ("decide", "flag", "comment", "propose")
+            },
+        },
+    }
+    if flag:
+        context |= _about(flag, reading, user)
+        context["voice"] = context["decisions"][-1].voice if context["decisions"] else ""
+    if refusal:
+        context |= {"refusal": refusal, "sent": request.POST, "voice": request.POST.get("voice")}
+    if isinstance(refusal, EditConflict):
+        context["conflict"] = word_diff(field.current.text, request.POST.get("text", ""), 200)
+    status = 200 if not refusal else 409 if "conflict" in context else 400
+    return render(request, "review/description.html", context, status=status)
+
+
+def _in_hand(reading: Reading, asked_for: int | None, matching: list[Flag]) -> Flag | None:
+    return min(
+        reading.flags,
+        key=lambda flag: (flag.pk != asked_for, flag not in matching, not flag.pending),
+        default=None,
+    )
+
+
+def _about(flag: Flag, reading: Reading, user: User) -> dict[str, Any]:
+    current = reading.field.current
+    places = places_in(current, flag)
+    others = [each.pk for each in reading.flags if each != flag and each.status == Status.OPEN]
+    about: dict[str, Any] = {
+        "number": reading.flags.index(flag) + 1,
+        "place_count": len(places),
+        "others": others,
+    }
+    if flag.suggestion and places:
+        about["suggested"] = replaced(current.text, places, flag.suggestion)
+    if user.is_archivist:
+        about["alike"] = [
+            {"by": name, "count": count, "url": same.url("review:together")}
+            for name, value in (("phrase", flag.fingerprint), ("text", flag.text_digest))
+            if (count := _others_in(same := Queue(QueueFilter(user, {name: value})), flag))
+        ]
+    return about
+
+
+def _others_in(queue: Queue, flag: Flag) -> str:
+    ranked = queue.ranking.first(MOST_COUNTED)
+    count = len({row.field_id for row in ranked} - {flag.field_id})
+    return f"{count:,}{'+' * (len(ranked) == MOST_COUNTED)}" if count else ""
+
+
+def _neighbours(user: User, field: Field) -> list[Field]:
+    """The unit's other fields, which often hold the name that this one leaves out."""
+    others = visible_fields(user).filter(unit=field.unit_id, withdrawn=False).exclude(pk=field.pk)
+    order = list(ELEMENTS)
+    described = others.exclude(element="title").select_related("current")
+    return sorted(described, key=lambda other: order.index(other.element))[:NEIGHBOURS_SHOWN]
