@@ -25,6 +25,7 @@ USAGE = """Usage: catalog-review COMMAND [options]
   report           Write the managers' report as HTML or XLSX
   audit            Run the hierarchy, wording or search audit
   classify         Classify the rows of a CSV file, storing nothing
+  import_terms     Import a term list
   train, evaluate  Train or cross-validate a model on a coded corpus
   backup, restore  Save or bring back a whole installation
   account_link     Print a link that creates the first account or resets a password

@@ -39,7 +39,7 @@ def live_links() -> QuerySet[AccountLink]:
 
 
 def find_link(secret: str) -> AccountLink | None:
-    return live_links().filter(digest=_digest(secret)).first()
+    return live_links().filter(digest=digest_of(secret)).first()
 
 
 @transaction.atomic
@@ -68,10 +68,10 @@ def _issue(purpose: str, **details: Any) -> str:
     secret = secrets.token_urlsafe(32)
     expires_at = timezone.now() + LINK_LIFETIME
     AccountLink.objects.create(
-        digest=_digest(secret), purpose=purpose, expires_at=expires_at, **details
+        digest=digest_of(secret), purpose=purpose, expires_at=expires_at, **details
     )
     return reverse("accounts:link", args=[secret])
 
 
-def _digest(secret: str) -> str:
+def digest_of(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()

@@ -16,6 +16,8 @@ Migration = tuple[str, str]
 
 # Sign-ins and Django's own bookkeeping start afresh.
 _LEFT_OUT = {"auth", "axes", "contenttypes", "sessions"}
+# Session tokens of other systems must not travel.
+KEPT_EMPTY = {"remote.login"}
 
 
 def own_migrations(migrations: Iterable[Migration]) -> list[Migration]:

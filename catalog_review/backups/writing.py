@@ -62,6 +62,8 @@ def _write_table(archive: zipfile.ZipFile, label: str, model: type[models.Model]
     holds_files = any(isinstance(field, models.BinaryField) for field in fields)
     size = 1 if holds_files else 200
     rows = model._base_manager.order_by("pk").values_list(*(field.attname for field in fields))
+    if label in layout.KEPT_EMPTY:
+        rows = rows.none()
     digest = hashlib.sha256()
     with archive.open(layout.member_name(label), "w", force_zip64=True) as member:
         for batch in batched(rows.iterator(chunk_size=size), size):

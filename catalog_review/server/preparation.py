@@ -16,6 +16,7 @@ from catalog_review.backups.writing import write_safety_backup
 from catalog_review.catalog.triggers import install_triggers, triggers_installed
 from catalog_review.database import on_postgresql
 from catalog_review.errors import Refused
+from catalog_review.terms.starter import install_starter_list
 
 MIGRATION_LOCK = 2**40
 
@@ -27,6 +28,7 @@ def prepare_installation() -> None:
         if not triggers_installed():
             install_triggers()
         adopt_shipped_model()
+        install_starter_list()
 
 
 def _migrate() -> None:

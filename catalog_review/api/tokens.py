@@ -1,0 +1,39 @@
+"""Who is calling, and how often they may."""
+
+import secrets
+
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from ninja.errors import Throttled
+from ninja.security import HttpBearer
+
+from catalog_review.accounts.access import over_rate
+from catalog_review.accounts.models import User
+from catalog_review.accounts.team import digest_of
+from catalog_review.api.models import Token
+
+CALLS_PER_MINUTE = 1200
+
+
+def issue_token(user: User, name: str) -> str:
+    secret = secrets.token_urlsafe(32)
+    Token.objects.create(
+        user=user, name=name, digest=digest_of(secret), password_digest=digest_of(user.password)
+    )
+    return secret
+
+
+def tokens_of(user: User) -> QuerySet[Token]:
+    return Token.objects.filter(user=user, password_digest=digest_of(user.password))
+
+
+class TokenAuth(HttpBearer):
+    def authenticate(self, request: HttpRequest, token: str) -> User | None:
+        tokens = Token.objects.filter(user__is_active=True).select_related("user")
+        found = tokens.filter(digest=digest_of(token)).first()
+        if not found or found.password_digest != digest_of(found.user.password):
+            return None
+        if over_rate(f"api:{found.user_id}", CALLS_PER_MINUTE):
+            raise Throttled(wait=60)
+        request.user = found.user
+        return found.user

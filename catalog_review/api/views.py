@@ -1,0 +1,47 @@
+from django.contrib import messages
+from django.forms import modelform_factory
+from django.http import HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from catalog_review.accounts.access import SignedInRequest, rate_limited, requires
+from catalog_review.accounts.models import Role
+from catalog_review.api import reference
+from catalog_review.api.models import Token
+from catalog_review.api.tokens import CALLS_PER_MINUTE, issue_token, tokens_of
+
+TokenForm = modelform_factory(Token, fields=["name"])
+
+
+@requires(Role.VOLUNTEER)
+@rate_limited(per_minute=20)
+def tokens(request: SignedInRequest) -> HttpResponse:
+    form, secret = TokenForm(request.POST or None), ""
+    if form.is_valid():
+        form, secret = TokenForm(), issue_token(request.user, form.cleaned_data["name"])
+    context = {"form": form, "secret": secret, "tokens": tokens_of(request.user).order_by("pk")}
+    return render(request, "api/tokens.html", context)
+
+
+@requires(Role.VOLUNTEER)
+@require_POST
+def revoke(request: SignedInRequest, token_id: int) -> HttpResponse:
+    Token.objects.filter(user=request.user, pk=token_id).delete()
+    messages.success(request, "The token no longer works.")
+    return redirect("api:tokens")
+
+
+@requires(Role.VOLUNTEER)
+def reference_page(request: SignedInRequest) -> HttpResponse:
+    openapi = reference.description()
+    context = {
+        "operations": reference.operations(openapi),
+        "shapes": reference.shapes(openapi),
+        "calls_per_minute": CALLS_PER_MINUTE,
+    }
+    return render(request, "api/reference.html", context)
+
+
+@requires(Role.VOLUNTEER)
+def openapi(request: SignedInRequest) -> JsonResponse:
+    return JsonResponse(reference.description())

@@ -1,0 +1,70 @@
+"""Calls that change something, through the same functions as the pages."""
+
+from typing import Any
+from uuid import UUID
+
+from django.shortcuts import get_object_or_404
+from ninja import File, Router, Status, UploadedFile
+
+from catalog_review.accounts.access import SignedInRequest, check_role
+from catalog_review.accounts.models import Role, User
+from catalog_review.api import schemas
+from catalog_review.catalog.visibility import visible_fields
+from catalog_review.exchange.importing import intake, outcome
+from catalog_review.exchange.models import Upload
+from catalog_review.review import decisions, rewording, undoing
+from catalog_review.review.ledger import Act
+
+router = Router(tags=["Writing"])
+
+
+@router.post("/imports", response={202: schemas.ImportOut})
+def start_import(request: SignedInRequest, files: File[list[UploadedFile]]) -> Any:
+    """Import catalogue files or zips in the background, sent as multipart `files`."""
+    check_role(request.user, Role.ARCHIVIST)
+    upload = intake.import_files([(file.name or "", file) for file in files], request.user)
+    return Status(202, _described(upload))
+
+
+@router.get("/imports/{int:import_id}", response=schemas.ImportOut)
+def read_import(request: SignedInRequest, import_id: int) -> Any:
+    """How an import is getting on, and what it changed."""
+    check_role(request.user, Role.ARCHIVIST)
+    return _described(get_object_or_404(Upload, pk=import_id))
+
+
+@router.post("/decisions", response={201: schemas.ActionOut})
+def decide(request: SignedInRequest, body: schemas.DecisionIn) -> Any:
+    """Give one verdict to one or more flags, as one action."""
+    act, verdict = _act(request.user, body, body.note), body.verdict.value
+    if verdict in decisions.NOTE_ELEMENTS:
+        action = decisions.add_note(body.flags, verdict, body.text, act, expected=body.expected)
+    else:
+        colleague = User.objects.filter(username=body.colleague.casefold()).first()
+        action = decisions.decide(
+            body.flags, verdict, act, colleague=colleague, expected=body.expected
+        )
+    return Status(201, action)
+
+
+@router.post("/fields/{int:field_id}/revisions", response={201: schemas.ActionOut})
+def revise(request: SignedInRequest, field_id: int, body: schemas.RevisionIn) -> Any:
+    """Add a revision. Flags whose words go are marked as revised."""
+    field = get_object_or_404(visible_fields(request.user), pk=field_id)
+    change = rewording.Change(field.pk, body.based_on, body.text)
+    return Status(201, rewording.revise_fields([change], _act(request.user, body, body.reason)))
+
+
+@router.post("/actions/{uuid:batch}/undo", response={201: schemas.ActionOut})
+def undo(request: SignedInRequest, batch: UUID) -> Any:
+    """Take back an action by adding superseding decisions and revisions."""
+    return Status(201, undoing.undo(batch, author=request.user))
+
+
+def _act(user: User, body: schemas.ActIn, note: str) -> Act:
+    return Act(user, note, voice=body.voice or "", batch=body.batch)
+
+
+def _described(upload: Upload) -> dict[str, Any]:
+    stage = outcome.progress_of(upload).stage or "finished"
+    return {"id": upload.pk, "stage": stage, **outcome.report_of(upload)}
