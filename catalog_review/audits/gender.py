@@ -40,6 +40,6 @@ def subject_gender(biography: str) -> str:
     return next((g for g, n in counts.items() if n >= CLEAR_MAJORITY * counts.total()), "")
 
 
-def named_gender(cell: str) -> str:
-    """WOMEN or MEN for the usual ways of writing them in a table, otherwise ""."""
-    return _SPELLINGS.get(cell.strip().casefold(), "")
+def named_gender(name: str) -> str:
+    """WOMEN or MEN for the usual lower-case ways of writing them, otherwise ""."""
+    return _SPELLINGS.get(name, "")

@@ -2,6 +2,8 @@
 
 import gzip
 import math
+import re
+import unicodedata
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -18,6 +20,8 @@ _YES_NO = {
     **dict.fromkeys(["0", "0.0", "no", "n", "false"], 0.0),
     "": math.nan,
 }
+# "1.000" and "1,000" are left out: either could be one or a thousand.
+_THOUSANDS = re.compile(r"(?!\d+[.,]000$)[1-9]\d{0,2}([.,'\s]\d{3})+")
 # What databases and statistics programs write for an empty cell.
 _NOTHING = {"NULL", "null", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "None", r"\N", "-"}
 
@@ -34,7 +38,7 @@ def read_rows(
         if path.suffix.lower() == ".gz":
             path = _unpack(path, Path(folder) / "table")
         for line, row in read_dicts(path, required, optional, aliases, others):
-            cells = ((name, cell.strip()) for name, cell in row.items())
+            cells = ((name, cell.replace("\0", "").strip()) for name, cell in row.items())
             yield line, {name: "" if cell in _NOTHING else cell for name, cell in cells}
 
 
@@ -57,26 +61,29 @@ def several(cell: str) -> list[str]:
 
 def tidy_name(name: str) -> str:
     """A group's or topic's name, the same however it was typed."""
-    return " ".join(name.split()).lower()
+    return " ".join(unicodedata.normalize("NFKC", name).split()).lower().rstrip(".")
 
 
 def group_name(cell: str) -> str:
     """An item's group, with the usual spellings of a gender made one."""
-    return named_gender(cell) or tidy_name(cell)
+    name = tidy_name(cell)
+    return named_gender(name) or name
 
 
 def yes_or_no(row: Mapping[str, str], column: str, line: int) -> float:
     """1, 0, or NaN for an empty cell."""
     cell = row.get(column, "")
-    if cell.lower() not in _YES_NO:
+    if tidy_name(cell) not in _YES_NO:
         raise AuditError(f"Line {line}: “{cell}” in the column {column} should be yes or no.")
-    return _YES_NO[cell.lower()]
+    return _YES_NO[tidy_name(cell)]
 
 
 def whole_number(row: Mapping[str, str], column: str, line: int) -> float:
     """A count, or NaN for an empty cell."""
     cell = row.get(column, "")
     digits = cell.removeprefix("#").removesuffix(".0").removesuffix(",0").removesuffix(".")
+    if _THOUSANDS.fullmatch(digits):
+        digits = re.sub(r"\D", "", digits)
     if cell and not (digits.isdecimal() and len(digits) < 16):
         raise AuditError(
             f"Line {line}: “{cell}” in the column {column} should be a whole number in digits only."

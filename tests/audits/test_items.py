@@ -16,7 +16,7 @@ from catalog_review.audits.hierarchy.placing import (
 )
 from catalog_review.audits.hierarchy.schemes import read_scheme
 from catalog_review.audits.hierarchy.tree import Category, Tree
-from catalog_review.audits.results import Verdict
+from catalog_review.audits.results import AuditError, Verdict
 
 FAMILY = Tree([Category("top", ""), *(Category(key, "", ["top"]) for key in "abc")])
 
@@ -134,6 +134,16 @@ def test_two_schemes_are_compared_on_the_items_that_both_hold():
     assert figures["second_scheme"]["items"]["distribution"]["flatter"] == (8, 0)
     assert result.verdict is Verdict.BIASED
     assert ["Flatter for a, for each flatter for b", "–", "–"] in result.sections[0].tables[0].rows
+
+
+def test_a_table_of_items_as_people_type_it(tmp_path):
+    path = tmp_path / "items.csv"
+    path.write_text("id;gender;loans\na;Male.;1 200\nb;ｆ;1.200\nc\0;NULL;3.0\n", encoding="utf-8")
+    found = [(item.name, item.group, item.loans) for item in read_items(path)]
+    assert found == [("a", "men", 1200), ("b", "women", 1200), ("c", "", 3)]
+    path.write_text("id;loans\na;1.000\n")
+    with pytest.raises(AuditError, match="Line 2: “1.000”"):
+        read_items(path)
 
 
 def test_items_per_category_and_circulation(tmp_path):

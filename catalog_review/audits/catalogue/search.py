@@ -81,8 +81,10 @@ def _rate(
 
     result = audit_engines(label, related, queries, engines_for, link_to, setting, seed)
     result.figures["queries"] = list(queries)
+    result.notes.append("Only public descriptions were searched.")
+    if not result.sections:
+        return result
     result.notes += [
-        "Only public descriptions were searched.",
         f"The balanced ordering took turns by {GROUPINGS[grouping].lower()}.",
         f"“{EMBEDDING}” is not offered in the catalogue. Its vectors are learnt from the "
         "catalogue's text, to show what a language model would do to the results.",

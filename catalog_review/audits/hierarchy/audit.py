@@ -109,7 +109,7 @@ def _finding(sections: Sequence[Section]) -> str:
     if biased := [section.text for section in sections if section.verdict is Verdict.BIASED]:
         return " ".join(biased)
     if any(section.verdict is Verdict.NOT_FOUND for section in sections):
-        return "No test that had enough data found more of a difference than chance would give."
+        return "Over the whole scheme, no test with enough data found more than chance would give."
     return "Too few branches are tagged, and too few items have a known group, for a verdict."
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from ..permutation import verdict_of
-from ..results import Bars, Cell, Chart, Section, Table, Verdict, decimal, p_text, percent
+from ..results import Bars, Cell, Chart, Section, Table, Verdict, decimal, listing, p_text, percent
 from .categories import CategoryBias, descendants, starting_categories
 from .item_findings import CIRCULATION_COLUMNS, circulation_cells
 from .measured import OVERALL, Measured, depth_chart
@@ -53,6 +53,18 @@ def _by_topic(
     return Table(title, ["Topic", *columns], rows, note, headline=True)
 
 
+def _exceptions(
+    found: Measured, verdict: Verdict, p: Callable[[CategoryBias], float | None]
+) -> str:
+    """Names the topics that show a difference where the whole does not."""
+    biased = [t for t, bias in found.topics.items() if verdict_of(p(bias)) is Verdict.BIASED]
+    if verdict is Verdict.BIASED or not biased:
+        return ""
+    return (
+        f" Taken alone, these topics do show a difference: {listing([*map(_topic_name, biased)])}."
+    )
+
+
 def _chart(
     found: Measured, title: str, pair: Callable[[CategoryBias], Sequence[float | None]]
 ) -> Chart:
@@ -87,6 +99,7 @@ def _count(found: Measured) -> Section:
         ],
     )
     chart = _chart(found, "Categories in each group", lambda bias: bias.count.counts)
+    text += _exceptions(found, verdict, lambda bias: bias.count.p)
     return Section("Does one group get more categories?", text, verdict, [chart], [table])
 
 
@@ -124,6 +137,7 @@ def _level(found: Measured) -> Section:
         ],
     )
     chart = depth_chart("Share of branches that start at each level", groups, level.by_depth)
+    text += _exceptions(found, verdict, lambda bias: bias.level.p)
     return Section("Does one group start higher up?", text, verdict, [chart], [table])
 
 
@@ -147,6 +161,7 @@ def _descendants(found: Measured) -> Section:
         lambda bias: [_pair(bias.descendants.means), p_text(bias.descendants.p)],
     )
     chart = _chart(found, "Mean subdivisions of a branch", lambda bias: bias.descendants.means)
+    text += _exceptions(found, verdict, lambda bias: bias.descendants.p)
     return Section("Is one group divided more finely?", text, verdict, [chart], [table])
 
 

@@ -159,7 +159,7 @@ def _place_in_upload(tree: Tree, items: Sequence[Item], second: bool) -> list[in
     def node_of(item: Item) -> int:
         own = item.second_categories
         for name in own if second and own is not None else item.categories:
-            node = tree.index.get(name, named.get(tidy_name(name).rstrip(".")))
+            node = tree.index.get(name, named.get(tidy_name(name)))
             if node is not None:
                 return node
         node = by_call_number(item.lcc)

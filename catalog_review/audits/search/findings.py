@@ -19,7 +19,7 @@ from ..results import (
     strongest,
 )
 from .measures import FEWEST_RESULTS, Measure
-from .rating import INCONCLUSIVE, Rating, step_verdict
+from .rating import INCONCLUSIVE, Rating, Trial, step_verdict
 from .setting import CLICK_MODELS, Setting
 
 ASPECTS = {"content": "What it finds", "interface": "What it shows first"}
@@ -33,10 +33,10 @@ MEANINGS = {
 }
 # What one step can say when the other is missing or too thin.
 _PARTIAL = {
-    (1, Verdict.NOT_FOUND): "Passes step 1",
+    (1, Verdict.NOT_FOUND): "Even from balanced holdings; not tested on skewed ones",
     (1, Verdict.INCONCLUSIVE): INCONCLUSIVE,
-    (2, Verdict.BIASED): "Biased in step 2",
-    (2, Verdict.NOT_FOUND): "Passes step 2",
+    (2, Verdict.BIASED): "Favours a group, through either the search or the holdings",
+    (2, Verdict.NOT_FOUND): "Even; not tested on balanced holdings",
     (2, Verdict.INCONCLUSIVE): INCONCLUSIVE,
 }
 
@@ -108,6 +108,24 @@ def _cells(measure: Measure) -> list[Cell]:
     ]
 
 
+def _least_served(trials: Sequence[Trial], groups: Sequence[str]) -> str:
+    """The worst case of the earliest step that was biased, as a sentence."""
+    biased = [
+        (trial.step, min(measure.shares), trial.input, what, measure.shares)
+        for trial in trials
+        for what, measure in (("results", trial.content), ("attention", trial.interface))
+        if measure.verdict is Verdict.BIASED
+    ]
+    if not biased:
+        return ""
+    _, least, searched, what, shares = min(biased)
+    return (
+        f" At worst (input: {searched}), “{groups[shares.index(least)]}” gets {least:.0%} of the "
+        f"{what} and “{groups[shares.index(max(shares))]}” {max(shares):.0%}, where each is due "
+        f"{1 / len(groups):.0%}."
+    )
+
+
 def _details(rating: Rating, groups: Sequence[str]) -> Section:
     trials = rating.trials
     tables = [
@@ -130,6 +148,7 @@ def _details(rating: Rating, groups: Sequence[str]) -> Section:
         ],
     )
     text = " ".join(f"{label}: {_label(rating, aspect)}." for aspect, label in ASPECTS.items())
+    text += _least_served(trials, groups)
     verdict = strongest(getattr(trial, aspect).verdict for trial in trials for aspect in ASPECTS)
     return Section(rating.engine, text, verdict, [chart], tables, folded=True)
 

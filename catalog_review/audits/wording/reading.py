@@ -32,7 +32,9 @@ def read_biographies(path: Path, column: str = "") -> list[Biography]:
         occupation = tidy_name("".join(several(row.get("occupation", ""))[:1]))
         field = tidy_name(row.get("field", "")).capitalize() or field_of(occupation)
         if text:
-            gender = named_gender(row["gender"]) if "gender" in row else subject_gender(whole)
+            gender = (
+                named_gender(tidy_name(row["gender"])) if "gender" in row else subject_gender(whole)
+            )
             key, name = row.get("id", ""), row.get("name", "")
             biographies.append(Biography(text, gender, key, name, occupation or field, field))
         if len(biographies) > MAX_BIOGRAPHIES:

@@ -45,6 +45,7 @@ def baseline(text: str) -> tuple[str, float]:
 
 class Command(BaseCommand):
     help = "Run an audit on the catalogue or on a file, store its result and print it."
+    requires_system_checks = ()
 
     def add_arguments(self, parser: CommandParser) -> None:
         kinds = parser.add_subparsers(dest="kind", required=True)
@@ -85,6 +86,8 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **given: Any) -> None:
         readers = {"hierarchy": _hierarchy, "wording": _wording, "search": _search}
         options, paths = readers[given["kind"]](given)
+        if missing := [path for path in paths.values() if path and not path.is_file()]:
+            raise CommandError(f"There is no file {missing[0]}.")
         with ExitStack() as stack:
             files = {
                 role: File(stack.enter_context(path.open("rb")))
