@@ -1,0 +1,124 @@
+"""Puts a researched name beside every mention, so that the old form can still be found."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from itertools import groupby, islice
+
+from django.db import models, transaction
+from django.db.models import F
+
+from catalog_review.analysis.models import Flag
+from catalog_review.analysis.texts import digest
+from catalog_review.catalog.words import words_of
+from catalog_review.errors import Refused
+from catalog_review.people.models import NAMELESS, Mention, Person
+from catalog_review.people.names import ALL_TITLES
+from catalog_review.people.sightings import NAMING_OF_KIND, UNNAMED_KIND
+from catalog_review.review.diffs import word_diff
+from catalog_review.review.ledger import MOST_REVISIONS, Act, begin
+from catalog_review.review.models import Action
+from catalog_review.review.rewording import UNSETTLED, Change, revise_fields
+
+_KINDS_ANSWERED = (*NAMING_OF_KIND, UNNAMED_KIND, "partial-name")
+_PAIRED = re.compile(r"(\w+)\.?\s+(?:and|&)\s+$")
+_POSSESSIVE = re.compile(r"['’]s?(?!\w)")
+
+
+class Style(models.TextChoices):
+    NAME_FIRST = "name-first"
+    WORDING_FIRST = "wording-first"
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """The new text of one description, and the mentions that it names."""
+
+    mentions: list[Mention]
+    text: str
+
+    @property
+    def first(self) -> Mention:
+        return self.mentions[0]
+
+    @property
+    def token(self) -> str:
+        """The preview sends this back, so that only what was seen is applied."""
+        return digest(str(self.first.revision_id), self.text)
+
+    @property
+    def diff(self) -> str:
+        return word_diff(self.first.revision.text, self.text, context=60)
+
+
+def proposals(person: Person, style: str) -> list[Proposal]:
+    """As many as one action can take. The rest come up once these are done."""
+    return list(islice(_proposals(person, style), MOST_REVISIONS))
+
+
+@transaction.atomic
+def give_name(person: Person, style: str, tokens: Collection[str], act: Act) -> Action:
+    if earlier := begin(act):
+        return earlier
+    chosen = [proposal for proposal in proposals(person, style) if proposal.token in tokens]
+    if len(chosen) < len(set(tokens)):
+        raise Refused("Something changed after this preview was made. Check it again.")
+    answered = _flags_answered(chosen)
+    changes = [
+        Change(p.first.field_id, p.first.revision_id, p.text, answered.get(p.first.field_id, ()))
+        for p in chosen
+    ]
+    return revise_fields(changes, act)
+
+
+def _proposals(person: Person, style: str) -> Iterator[Proposal]:
+    name = person.researched_name
+    mentions = person.mentions.filter(current=True, revision=F("field__current"))
+    ordered = mentions.select_related("revision", "field__unit", "fonds").order_by("field", "start")
+    for _, in_field in groupby(ordered.iterator(), key=lambda mention: mention.field_id):
+        if name and (lacking := [m for m in in_field if not _has_name(m, name)]):
+            text, limit = lacking[0].revision.text, len(lacking[0].revision.text)
+            for mention in reversed(lacking):
+                if mention.end <= limit:
+                    text, limit = _named(text, mention, name, style), mention.start
+            yield Proposal(lacking, text)
+
+
+def _has_name(mention: Mention, name: str) -> bool:
+    reach = len(name) + 6
+    around = mention.revision.text[max(0, mention.start - reach) : mention.end + reach]
+    words = words_of(name)
+    is_own_wording = set(words) <= set(words_of(mention.wording))
+    return is_own_wording or f" {' '.join(words)} " in f" {' '.join(words_of(around))} "
+
+
+def _named(text: str, mention: Mention, name: str, style: str) -> str:
+    before, old, after = (
+        text[: mention.start],
+        text[mention.start : mention.end],
+        text[mention.end :],
+    )
+    paired = _PAIRED.search(before[-30:])
+    # "Mr and Mrs John Reid", "his wife" and an index entry, "Reid, Mrs", must keep their place.
+    must_lead = (
+        mention.naming in NAMELESS or "," in old or (paired and paired[1].lower() in ALL_TITLES)
+    )
+    if not must_lead and f" {old} ".casefold() in f" {name} ".casefold():
+        return before + name + after
+    lead, aside = (old, name) if must_lead or style == Style.WORDING_FIRST else (name, old)
+    possessive = found[0] if (found := _POSSESSIVE.match(after)) and "s" in found[0] else ""
+    bracketed = f"[{aside}]" if lead == old else f"({aside})"
+    return f"{before}{lead}{possessive} {bracketed}{after[len(possessive) :]}"
+
+
+def _flags_answered(chosen: list[Proposal]) -> dict[int, list[int]]:
+    """By field, the flags for a missing name whose every place now has one."""
+    named = {proposal.first.revision_id: proposal.mentions for proposal in chosen}
+    fields = [proposal.first.field_id for proposal in chosen]
+    answered: dict[int, list[int]] = {}
+    for flag in Flag.objects.filter(field__in=fields, kind__in=_KINDS_ANSWERED):
+        mentions = named.get(flag.revision_id, [])
+        covered = all(any(m.start < end <= m.end for m in mentions) for _, end in flag.places)
+        if covered and flag.current and flag.status in UNSETTLED:
+            answered.setdefault(flag.field_id, []).append(flag.pk)
+    return answered
