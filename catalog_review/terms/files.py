@@ -1,7 +1,7 @@
 """Term lists as files: the layouts that other projects publish, and this product's own."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -20,7 +20,17 @@ MOST_BYTES = 20 * 1024**2
 
 # By the attribute of Term: the heading that is written, then others that are read.
 COLUMNS = {
-    "wording": ("term", "terms", "word", "words", "phrase", "keyword", "keywords", "search term"),
+    "wording": (
+        "term",
+        "terms",
+        "wording",
+        "word",
+        "words",
+        "phrase",
+        "keyword",
+        "keywords",
+        "search term",
+    ),
     "other_forms": ("other forms", "variants", "spellings"),
     "category": ("category", "categories", "group", "theme", "type"),
     "explanation": ("explanation", "reason", "description", "context", "note", "notes"),
@@ -90,6 +100,7 @@ def as_sheet(term_list: TermList) -> Sheet:
 def _term(cells: dict[str, str], category: str) -> Term:
     harmful = cells.pop("usually_harmful", "").strip().casefold() in _YES
     term = Term(**cells, usually_harmful=harmful)
+    term.wording = term.wording.strip(_PADDING)
     term.category = term.category.strip() or category
     term.other_forms = term.other_forms.replace("|", "\n")
     term.except_phrases = term.except_phrases.replace("|", "\n")
@@ -181,9 +192,6 @@ def _by_line(path: Path, candidates: list[Table]) -> Iterator[Entry]:
     if not table.sheet:
         table = replace(table, dialect=Dialect(delimited.encoding_of(path), NO_SEPARATOR))
     for row in table.rows():
-        for cell in _without_comments(_filled(row)):
-            yield row.line, {"wording": cell.strip(_PADDING)}
-
-
-def _without_comments(cells: Iterable[str]) -> Iterator[str]:
-    return (cell for cell in cells if not cell.lstrip().startswith("#"))
+        for cell in _filled(row):
+            if not cell.lstrip().startswith("#"):
+                yield row.line, {"wording": cell}

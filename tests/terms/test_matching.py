@@ -1,0 +1,86 @@
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from classifiers.codes import CODES
+from classifiers.contract import Description
+from classifiers.terms import ListedTerm, TermMatcher
+
+
+def term(*forms, category="Test", **details):
+    return ListedTerm(forms, category, "Listed.", **details)
+
+
+def found(text, *terms, fonds=(), language=""):
+    listed = [term(one) if isinstance(one, str) else one for one in terms]
+    spans = TermMatcher(listed).spans(Description(text, language=language), fonds)
+    return [text[span.start : span.end] for span in spans]
+
+
+@pytest.mark.parametrize(
+    ("listed", "text", "expected"),
+    [
+        ("mrs.", "From Mrs Orde, MRS. Vane and mrs Pim", ["Mrs", "MRS", "mrs"]),
+        ("master", "His mastery as a schoolmaster and masters", []),
+        ("master", "The master's log; a (Master).", ["master", "Master"]),
+        ("master", "At https://example.org/a-master?x=master the master", ["master"]),
+        ("master", "www.master.example, master@example.org, example.org/master", []),
+        ("master", "[https://example.org/] Master", ["Master"]),
+        ("head hunter", "A head-hunter, a Head\nhunter", ["head-hunter", "Head\nhunter"]),
+        ("father of", "Her father. Of these, father\n\nof", []),
+        ("mrs john", "Mrs. John Orde", ["Mrs. John"]),
+        ("Poets, Manx", "Poets, Manx; poets Manx", ["Poets, Manx", "poets Manx"]),
+        ("Wales--History--1900-", "Wales -- History — 1900-", ["Wales -- History — 1900"]),
+        ("P.I.", "Manila, P.I., by A.P.I. and pi", ["P.I"]),
+        ("lame", "Gold lamé and lame\u0301", []),
+        ("Héta", "😀 İ ß HE\u0301TA", ["HE\u0301TA"]),
+        ("savages", "sav\u00adages", ["sav\u00adages"]),
+        ("蛮族", "北方の蛮族について", ["蛮族"]),
+    ],
+)
+def test_whole_words_match_in_any_case_outside_addresses(listed, text, expected):
+    assert found(text, listed) == expected
+
+
+def test_the_longest_term_wins_within_a_category_only():
+    terms = ["slave", "runaway slave", term("slave", category="Other")]
+    assert found("A runaway slave", *terms) == ["runaway slave", "slave"]
+
+
+def test_a_phrase_with_the_term_excepts_only_that_phrase():
+    fat = term("fat", except_phrases=("fat cattle",))
+    spans = TermMatcher([fat]).spans(Description("Fat Cattle and a fat drover"))
+    assert [span.start for span in spans] == [17]
+
+
+def test_any_other_phrase_excepts_the_term_nearby():
+    blackface = term("blackface", except_phrases=("ewes",))
+    assert found("Ewes of the Blackface kind", blackface) == []
+    assert found("Blackface and Cheviot ewes", blackface) == []
+    assert found(f"Ewes {'and so on ' * 5} blackface", blackface) == ["blackface"]
+
+
+def test_exceptions_by_fonds_and_language():
+    muse = term("muse", except_fonds=frozenset([7]), english_only=True)
+    assert found("His muse", muse, fonds=[8]) == ["muse"]
+    assert found("His muse", muse, fonds=[7]) == []
+    assert found("Lettres de la muse du poète", muse) == []
+    assert found("Muse", muse, language="fre") == []
+    assert found("Muse", "muse", language="fre") == ["Muse"]
+
+
+def test_a_category_never_has_one_of_the_ten_codes():
+    spans = TermMatcher([term("x", category=code) for code in CODES]).spans(Description("x"))
+    assert len(spans) == len(CODES)
+    assert {span.code for span in spans}.isdisjoint(CODES)
+
+
+WORDS = st.sampled_from(["ox", "Ox", "oxen", "box", "éox", "ÉOX", "12"])
+
+
+@given(st.lists(st.tuples(WORDS, st.sampled_from([" ", ", ", "-", "\n", "’ "]))), WORDS)
+def test_one_word_is_found_wherever_a_plain_search_finds_it(pieces, word):
+    text = "".join(map("".join, pieces))
+    assert found(text, word) == re.findall(rf"(?<!\w){word}(?!\w)", text, re.IGNORECASE)

@@ -1,0 +1,84 @@
+import re
+
+from django.urls import reverse
+from playwright.sync_api import expect
+
+from catalog_review.analysis.models import Flag, Origin
+from catalog_review.terms.editing import import_terms, tidy
+from catalog_review.terms.models import Term, TermList
+from tests.browser import assert_accessible
+from tests.factories import make_fonds, run_jobs
+
+
+def test_a_manager_imports_a_list_and_quietens_a_term(page_as, manager):
+    make_fonds("Farm papers", ["Fat cattle at the fair", "A fat drover"])
+    page = page_as(manager, reverse("terms:import"))
+    upload = {"name": "body.txt", "mimeType": "text/plain", "buffer": b"fat\nthin*\n"}
+    page.get_by_label("File", exact=True).set_input_files(upload)
+    page.get_by_role("button", name="Import").click()
+    expect(page.get_by_text("Line 2")).to_be_visible()
+    assert_accessible(page)
+    page.get_by_label("File", exact=True).set_input_files({**upload, "buffer": b"fat\nthin\n"})
+    page.get_by_role("button", name="Import").click()
+    expect(page.get_by_text("Added 2 terms to “body”")).to_be_visible()
+    assert_accessible(page)
+
+    run_jobs()
+    page.get_by_role("link", name="fat").click()
+    expect(page.get_by_text("2 flags")).to_be_visible()
+    assert_accessible(page)
+    page.get_by_role("link", name="Edit or add exceptions").click()
+    page.get_by_label("Exceptions").fill("fat cattle")
+    assert_accessible(page)
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("is being searched")).to_be_visible()
+    run_jobs()
+    page.reload()
+    expect(page.locator("#places")).to_contain_text(re.compile(r"1 flag\s+A fat drover"))
+
+    page.goto(page.url.split("/terms/")[0] + reverse("terms:index"))
+    page.get_by_label("Text to try").fill("<b>Thin</b> and fat cattle")
+    page.get_by_role("button", name="Try it").click()
+    expect(page.locator("mark")).to_have_text("Thin")
+    assert_accessible(page)
+
+    page.get_by_role("link", name="body").click()
+    page.get_by_role("link", name="Settings").click()
+    page.get_by_label("Leave out a fonds").select_option(label="Farm papers")
+    page.get_by_role("button", name="Save").click()
+    page.get_by_role("link", name="Settings").click()
+    expect(page.get_by_role("checkbox", name="Farm papers")).to_be_checked()
+    assert_accessible(page)
+    run_jobs()
+    assert not Flag.objects.filter(origin=Origin.TERM, current=True)
+
+
+def test_a_manager_builds_a_list_by_hand(client_as, manager):
+    fonds = make_fonds(scope="Two crones.")
+    client = client_as(manager)
+    client.post(reverse("terms:new_list"), {"name": "Ours", "active": "on"})
+    assert "already" in client.post(reverse("terms:new_list"), {"name": "ours"}).text
+    add = reverse("terms:add_term", args=[TermList.objects.get().pk])
+    client.post(add, {"wording": "crone", "other_forms": "crones\r\n", "category": "Age"})
+    assert "already has" in client.post(add, {"wording": "Crone.", "category": "age"}).text
+    run_jobs()
+    flag, term = Flag.objects.get(origin=Origin.TERM), Term.objects.get()
+    assert client.get(reverse("terms:of_flag", args=[flag.pk])).url == term.get_absolute_url()
+    client.post(reverse("terms:except_in_fonds", args=[term.pk]), {"fonds": fonds.pk})
+    assert list(term.except_fonds.all()) == [fonds]
+    client.post(reverse("terms:delete_term", args=[term.pk]))
+    client.post(reverse("terms:delete_list", args=[term.term_list_id]))
+    assert not TermList.objects.exists()
+
+
+def test_archivists_read_every_page_of_a_list_but_cannot_change_it(client_as, archivist):
+    terms = [tidy(Term(wording=f"word{n // 3}", category=f"C{n % 3}")) for n in range(250)]
+    term_list, _ = import_terms("Long", terms, None)
+    client, after, seen = client_as(archivist), "", []
+    while after is not None:
+        context = client.get(term_list.get_absolute_url(), {"after": after}).context
+        seen, after = seen + context["terms"], context["next_after"]
+    assert len(seen) == len(set(seen)) == 250
+    download = client.get(reverse("terms:download", args=[term_list.pk]))
+    assert len(download.getvalue().splitlines()) == 251
+    assert client.post(reverse("terms:delete_list", args=[term_list.pk])).status_code == 403
