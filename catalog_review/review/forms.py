@@ -45,6 +45,15 @@ def _id(required: bool = False) -> forms.IntegerField:
     return forms.IntegerField(min_value=0, max_value=2**63 - 1, required=required)
 
 
+class Ids(forms.Field):
+    """Several values, each with any number of ids."""
+
+    widget = forms.MultipleHiddenInput
+
+    def to_python(self, value: Any) -> list[int]:
+        return [int(pk) for pk in re.findall(r"\b[0-9]{1,18}\b", " ".join(value or ()))]
+
+
 class StrictForm(forms.Form):
     """For values that pages fill in themselves, where a bad one is refused outright."""
 
@@ -63,6 +72,8 @@ class PlaceForm(StrictForm):
     field = _id()
     flag = _id()
     before = _id()
+    # Flags that were dealt with together with `flag`.
+    also = Ids(required=False)
 
 
 class DayForm(StrictForm):
@@ -94,12 +105,12 @@ class VerdictForm(ActForm):
     # The flag's status when the page was made.
     seen = forms.ChoiceField(choices=Status, required=False)
     # Other flags of the description that get the same verdict.
-    also = forms.RegexField(r"^[0-9]{1,18}( [0-9]{1,18})*$", required=False)
+    also = Ids(required=False)
 
     @property
     def flag_ids(self) -> list[int]:
         values = self.values
-        return [values["flag"], *map(int, values["also"].split())] if values["flag"] else []
+        return [values["flag"], *values["also"]] if values["flag"] else []
 
 
 class ProposalForm(ActForm):

@@ -60,10 +60,12 @@ class Queue:
                 by_field[flag.field_id].append(flag)
         return by_field
 
-    def following(self, field: Field | None, flag_id: int | None, at: Position | None) -> str:
+    def following(
+        self, field: Field | None, flag_id: int | None, also: Iterable[int], at: Position | None
+    ) -> str:
         """The address of the next flag in this description, or else of the next description."""
         if field and flag_id:
-            wanted = {flag.pk for flag in self.matching([field.pk])[field.pk]}
+            wanted = {flag.pk for flag in self.matching([field.pk])[field.pk]} - set(also)
             flags = visible_flags(self.asked.user).filter(STANDING, field=field)
             order = [flag.pk for flag in in_reading_order(flags, field.current)]
             later = order[order.index(flag_id) + 1 :] if flag_id in order else order

@@ -29,11 +29,11 @@ async function pressKey(key) {
 }
 
 function onKey(event) {
-  const panel = event.target.closest(".panel[id]");
+  const panel = one(".panel[id]:not([hidden])");
   if (panel && event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
     return panel.requestSubmit();
   }
-  if (event.key === "Escape" && one(".panel[id]:not([hidden])")) return closePanels(true);
+  if (panel && event.key === "Escape") return closePanels(true);
   const typing = event.target.matches("textarea, select, input:not([type=radio], [type=checkbox])");
   if (typing || panel || event.ctrlKey || event.metaKey || event.altKey || !keysOn()) return;
   const key = event.key.toLowerCase();
@@ -152,11 +152,20 @@ function discardDraft(panel) {
 let saving = Promise.resolve();
 let upcoming = null;
 let moving = false;
+let unreadRefusal = false;
 let shownAt = 0;
 const statuses = new Map();
 
+const alsoTicked = () => all("#quick [name=also]:checked").flatMap((box) => box.value.split(" "));
+
+function nextAddress() {
+  const address = new URL(workbench().dataset.next, location.href);
+  address.searchParams.set("also", alsoTicked().join(" "));
+  return address;
+}
+
 function preload() {
-  const address = workbench().dataset.next;
+  const address = nextAddress();
   upcoming = saving
     .then(() => fetch(address))
     .then(async (response) => ({
@@ -180,8 +189,9 @@ async function moveOn() {
     one("#in-hand").focus({ preventScroll: true });
   } else {
     await saving;
-    // The next page is the end of the queue, which a refusal must not be swept away by.
-    if (!one("#unsaved").children.length) return leaveFor(workbench().dataset.next);
+    // Leaving for the end of the queue would sweep away a refusal before it had been read.
+    if (!unreadRefusal) return leaveFor(nextAddress());
+    unreadRefusal = false;
   }
   moving = false;
 }
@@ -198,11 +208,12 @@ function reportUnsaved(words, address, cause) {
   notice.append(`Your verdict on “${words}” was not saved. ${cause} `, link);
   one("#unsaved").append(notice);
   one("#receipt").replaceChildren();
+  unreadRefusal = true;
 }
 
 async function save(form, button) {
   const body = new FormData(form, button);
-  const flags = [form.dataset.flag, ...(body.get("also")?.split(" ") ?? [])];
+  const flags = [form.dataset.flag, ...alsoTicked()];
   const here = location.href;
   for (const flag of flags) statuses.set(flag, button.dataset.done);
   const options = { method: "POST", body, headers: { "X-Requested-With": "fetch" } };
@@ -222,8 +233,6 @@ async function save(form, button) {
 function decideQuickly(form, button) {
   if (moving) return;
   saving = Promise.all([saving, save(form, button)]);
-  // What was loaded ahead is one of the flags that this has just decided.
-  if (form.elements.also?.checked) preload();
   moveOn();
 }
 
@@ -231,7 +240,8 @@ function addShared({ target: form, formData }) {
   if (!form.closest("#workbench")) return;
   formData.set("seconds", (performance.now() - shownAt) / 1000);
   if ("draft" in form.dataset) formData.set("draft", draftName(form));
-  for (const input of all("#quick :checked")) formData.set(input.name, input.value);
+  formData.set("also", alsoTicked().join(" "));
+  formData.set("voice", one("#quick")?.elements.voice.value ?? "");
 }
 
 function centre(part, box) {
@@ -295,6 +305,7 @@ document.addEventListener("submit", (event) => {
 
 document.addEventListener("input", ({ target }) => {
   if (target.form && "draft" in target.form.dataset) keepDraft(target.form);
+  if (target.name === "also") preload();
   if (target.id === "verdict") showFieldsForVerdict();
   if (target.id === "keys-on") {
     localStorage.setItem("review-keys", target.checked ? "on" : "off");

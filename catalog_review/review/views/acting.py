@@ -62,7 +62,7 @@ def give_verdict(request: SignedInRequest, field: Field) -> HttpResponse:
         return redirect(back)
     at = Position.parse(request.GET.get("at", ""))
     field.refresh_from_db()
-    return redirect(queue_of(request).following(field, values["flag"], at))
+    return redirect(queue_of(request).following(field, values["flag"], values["also"], at))
 
 
 @requires(Role.ARCHIVIST)

@@ -75,7 +75,7 @@ def following(request: SignedInRequest) -> HttpResponse:
     fields = visible_fields(request.user).select_related("current")
     field = get_object_or_404(fields, pk=place["field"]) if place["field"] else None
     at = Position.parse(request.GET.get("at", ""))
-    return redirect(queue_of(request).following(field, place["flag"], at))
+    return redirect(queue_of(request).following(field, place["flag"], place["also"], at))
 
 
 def _offering(form: QueueFilter) -> QueueFilter:

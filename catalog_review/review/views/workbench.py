@@ -10,7 +10,6 @@ from catalog_review.accounts.access import SignedInRequest, requires
 from catalog_review.accounts.models import Role, User
 from catalog_review.analysis.models import Flag, Status
 from catalog_review.catalog.models import Field
-from catalog_review.catalog.revisions import EditConflict
 from catalog_review.catalog.visibility import visible_fields
 from catalog_review.formats.elements import ELEMENTS
 from catalog_review.review.diffs import word_diff
@@ -85,9 +84,13 @@ def review_page(
         context |= _about(flag, reading, user)
         context["voice"] = context["decisions"][-1].voice if context["decisions"] else ""
     if refusal:
-        context |= {"refusal": refusal, "sent": request.POST, "voice": request.POST.get("voice")}
-    if isinstance(refusal, EditConflict):
-        context["conflict"] = word_diff(field.current.text, request.POST.get("text", ""), 200)
+        sent = request.POST
+        context |= {"refusal": refusal, "sent": sent, "voice": sent.get("voice")}
+        context["ticked"] = PlaceForm({"also": sent.getlist("also")}).values["also"]
+        if sent.get("panel") == "revise" and sent.get("based_on") != str(field.current_id):
+            context["conflict"] = word_diff(
+                field.current.text, sent.get("text", "").replace("\r", ""), 200
+            )
     status = 200 if not refusal else 409 if "conflict" in context else 400
     return render(request, "review/description.html", context, status=status)
 
@@ -103,11 +106,14 @@ def _in_hand(reading: Reading, asked_for: int | None, matching: list[Flag]) -> F
 def _about(flag: Flag, reading: Reading, user: User) -> dict[str, Any]:
     current = reading.field.current
     places = places_in(current, flag)
-    others = [each.pk for each in reading.flags if each != flag and each.status == Status.OPEN]
+    others = [each for each in reading.flags if each != flag and each.status == Status.OPEN]
+    # The same words under another code usually get the same verdict.
+    twins = [each for each in others if flag.pending and each.fingerprint == flag.fingerprint]
     about: dict[str, Any] = {
         "number": reading.flags.index(flag) + 1,
         "place_count": len(places),
-        "others": others,
+        "twins": twins,
+        "others": [each.pk for each in others if each not in twins],
     }
     if flag.suggestion and places:
         about["suggested"] = replaced(current.text, places, flag.suggestion)

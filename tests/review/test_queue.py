@@ -1,0 +1,164 @@
+import random
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+
+from catalog_review.analysis.models import Flag, Status
+from catalog_review.review import queue as queue_module
+from catalog_review.review import ranking
+from catalog_review.review.decisions import decide
+from catalog_review.review.filters import QueueFilter, queue_url
+from catalog_review.review.ledger import Act
+from catalog_review.review.queue import Queue
+from catalog_review.review.ranking import Position
+from catalog_review.review.teamwork import assign
+from tests.factories import make_fonds, run_jobs, unit_titled
+from tests.review.support import flag_on, page_of, raise_flags, reword
+
+
+def titles(client, **filters):
+    return [row["field"].unit.title for row in client.get(queue_url(**filters)).context["rows"]]
+
+
+def test_each_filter_narrows_the_queue(papers, client_as, archivist, colleague, manager):
+    other = make_fonds("Orr papers", [{"title": "Series", "children": ["Miss Orr"]}])
+    raise_flags()
+    assign(other, archivist, by=manager)
+    client = client_as(archivist)
+
+    assert titles(client) == ["Letters", "Diary", "Minutes", "Miss Orr"]
+    assert titles(client, fonds=other.pk) == titles(client, element="title") == ["Miss Orr"]
+    assert titles(client, unit=unit_titled("Series").pk) == ["Miss Orr"]
+    assert titles(client, unit=papers.unit_id) == ["Letters", "Diary", "Minutes"]
+    assert titles(client, unit=papers.unit_id, fonds=other.pk) == []
+    assert titles(client, code="Stereotype") == ["Diary"]
+    assert titles(client, kind="gendered-job-title") == ["Minutes"]
+    assert titles(client, phrase=flag_on("his wife").fingerprint) == ["Diary"]
+    assert titles(client, written_to=1990) == ["Letters"]
+    assert titles(client, written_from=1990) == ["Minutes"]
+    assert titles(client, undated=1) == ["Diary", "Miss Orr"]
+    assert titles(client, origin="person") == []
+
+    decide([flag_on("chairman").pk], "referred", Act(colleague), colleague=archivist)
+    decide([flag_on("Mrs Tom Ashby").pk], "confirmed", Act(colleague))
+    assert titles(client) == ["Diary", "Miss Orr"]
+    assert titles(client, mine=1) == ["Minutes", "Miss Orr"]
+    assert titles(client, status="upheld") == ["Letters"]
+    assert titles(client, status="pending") == ["Diary", "Minutes", "Miss Orr"]
+
+
+@pytest.mark.parametrize("few", [1, 3000])
+def test_paging_any_filter_gives_every_description_once_in_order(archivist, monkeypatch, few):
+    monkeypatch.setattr(ranking, "FEW", few)
+    monkeypatch.setattr(queue_module, "FLAGS_PER_STEP", 3)
+    chance = random.Random(4)
+    words = ["Mrs Tom Ashby", "his wife", "chairman", "Miss Orr"]
+    for name in "AB":
+        items = [
+            {
+                "title": ", ".join(chance.sample(words, 2)),
+                "written_year": chance.choice([None, 1980]),
+            }
+            for _ in range(12)
+        ]
+        fonds = make_fonds(name, [{"title": f"Series {name}", "children": items[:6]}, *items[6:]])
+    raise_flags()
+    assign(fonds, archivist, by=archivist)
+    for flag in Flag.objects.order_by("pk"):
+        flag.status = chance.choice(["open", "open", *Status.values])
+        flag.current, flag.score = chance.random() < 0.8, chance.choice([0.1 + 0.2, 0.7, 1.0])
+        flag.save()
+    options = {"fonds": fonds.pk, "unit": unit_titled("Series B").pk, "code": "Omission"}
+    options |= {"written_to": 1990, "mine": 1, "element": "title"}
+
+    for _ in range(15):
+        filters = dict(chance.sample(sorted(options.items()), chance.randint(0, 3)))
+        asked = QueueFilter(archivist, filters | {"status": chance.choice(["pending", "all"])})
+        listed, after, more = [], None, True
+        while more:
+            page, more = Queue(asked).page(7, after)
+            listed += [entry.field_id for entry in page]
+            after = Position.parse(str(page[-1].position)) if page else None
+
+        in_order = asked.flags().order_by("-score", "pk").values_list("field", flat=True)
+        assert listed == list(dict.fromkeys(in_order)), filters
+
+
+@pytest.mark.parametrize(
+    "query",
+    ["status=lost", "fonds=x", f"unit={10**30}", "after=nan_1", f"after=1_{10**30}", "phrase=1"],
+)
+def test_a_filter_that_cannot_be_read_is_refused(client_as, archivist, query):
+    assert client_as(archivist).get(f"/review/?{query}").status_code == 400
+
+
+def test_a_flag_whose_words_went_undecided_leaves_the_queue(papers, client_as, archivist):
+    Flag.objects.filter(matched="chairman").update(current=False)
+
+    assert titles(client_as(archivist), status="all") == ["Letters", "Diary"]
+
+
+def test_skipping_visits_each_flag_and_then_ends(papers, client_as, archivist):
+    client, address, seen = client_as(archivist), reverse("review:next"), []
+
+    while "urls" in (context := client.get(address, follow=True).context):
+        seen.append((context["flag"].matched, context["flag"].code))
+        address = context["urls"]["next"]
+
+    assert seen == [
+        ("Mrs Tom Ashby", "Omission"),
+        ("his wife", "Omission"),
+        ("his wife", "Stereotype"),
+        ("chairman", "Generalization"),
+    ]
+
+
+def test_unread_text_is_never_shown_as_clean(client_as, archivist):
+    fonds = make_fonds("Lettres", scope="Lettres de la famille.", description_language="fre")
+    client = client_as(archivist)
+    assert "Not assessed yet" in client.get(fonds.unit.get_absolute_url()).text
+    run_jobs()
+
+    page = client.get(reverse("review:field", args=[fonds.unit.fields.first().pk])).text
+
+    assert "English only" in page and "Nothing is flagged" not in page
+    assert "English only" in client.get(fonds.unit.get_absolute_url()).text
+    assert "<strong>not assessed</strong>" in client.get(queue_url(fonds=fonds.pk)).text
+
+
+def test_pages_make_the_same_few_queries_however_much_there_is(papers, client_as, archivist):
+    client, flag = client_as(archivist), flag_on("his wife")
+    pages = {
+        queue_url(): 9,
+        queue_url(status="all"): 9,
+        reverse("review:next"): 4,
+        page_of(flag): 16,
+        reverse("review:history", args=[flag.field_id]): 7,
+        reverse("review:together"): 8,
+        reverse("review:repeated"): 5,
+        reverse("review:actions"): 3,
+        flag.unit.get_absolute_url(): 9,
+    }
+
+    def counts():
+        found = {}
+        for address in pages:
+            with CaptureQueriesContext(connection) as queries:
+                assert client.get(address).status_code in (200, 302)
+            found[address] = len(queries)
+        return found
+
+    def grow(number):
+        make_fonds(f"More {number}", [{"title": "Miss Orr", "scope": "By his wife."}] * 15)
+        reword(flag.field, f"Kept by pilot {number} and his wife.", archivist)
+        raise_flags()
+        decide([flag.pk], "postponed", Act(archivist))
+
+    grow(1)
+    before = counts()
+    grow(2)
+    grow(3)
+
+    assert counts() == before == pages
