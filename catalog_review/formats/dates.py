@@ -1,6 +1,7 @@
 """Turn the ways in which archivists write dates into a span of years."""
 
 import re
+from functools import lru_cache
 
 Years = tuple[int | None, int | None]
 
@@ -21,6 +22,7 @@ _EARLY_YEAR = re.compile(r"(?:^|/)0([1-9]\d\d)(?=$|[-/])")
 _DASHES = str.maketrans("–—‐‑−", "-----")
 
 
+@lru_cache(maxsize=4096)
 def parse_years(text: str) -> Years:
     """Return the first and last year that the text names, or (None, None)."""
     text = text.lower().translate(_DASHES)

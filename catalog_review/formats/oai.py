@@ -30,8 +30,13 @@ def contents(parser: Parser, chunks: Iterable[bytes], findings: Findings) -> Ite
         elif node.name == "record" and (header := node.find("header")):
             if header.get("status") == "deleted":
                 findings.deleted_oai_identifiers.append(header.text("identifier"))
-        else:
+        elif not _is_about_a_record(node):
             yield node
+
+
+def _is_about_a_record(node: Node) -> bool:
+    """<about> may hold Dublin Core on a record's rights, which describes nothing in the archive."""
+    return node.name == "dc" and any(above.name == "about" for above in node.ancestors())
 
 
 def header_of(node: Node) -> Node | None:

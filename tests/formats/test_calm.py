@@ -42,5 +42,6 @@ def test_a_revision_keeps_entities_and_a_context_note_is_labelled(tmp_path):
 
 
 def test_random_revisions_read_back(tmp_path):
+    path = save(tmp_path, EXPORT)
     for seed in range(10):
-        check_round_trip(save(tmp_path, EXPORT), tmp_path, None, seed)
+        check_round_trip(path, read(path), tmp_path, None, seed)

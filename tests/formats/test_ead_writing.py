@@ -52,6 +52,7 @@ def test_only_the_changed_words_and_the_header_differ(tmp_path, before, text, af
     ("declared", "codec", "mark", "spelled"),
     [
         ("ISO-8859-1", "latin-1", "", "&#321;ucja"),
+        ("windows-1252", "cp1252", "\r\n", "&#321;ucja"),
         ("UTF-8", "utf-8", "\ufeff", "Łucja"),
         ("UTF-16", "utf-16-be", "\ufeff", "Łucja"),
         ("Shift_JIS", "shift_jis", "", "&#321;ucja"),

@@ -33,13 +33,12 @@ def reword(text, chance):
     return clean_text("".join(parts)) or "Untitled"
 
 
-def check_round_trip(path, folder, shared, seed, share=25):
+def check_round_trip(path, units, folder, shared, seed):
     chance = random.Random(seed)
     format = registry.detect(path)
     normal = one_line if format.startswith("marc") else str
-    units = read(path)
     edits = {}
-    for unit in units[:1] + chance.sample(units[1:], min(share, len(units) - 1)):
+    for unit in units[:1] + chance.sample(units[1:], min(25, len(units) - 1)):
         edit = edits[unit.position] = UnitEdit()
         for field in unit.fields:
             if chance.random() < 0.6:
@@ -67,8 +66,8 @@ def check_round_trip(path, folder, shared, seed, share=25):
             )
         assert sorted(found, key=lambda f: f[0]) == sorted(wanted, key=lambda f: f[0])
         assert (after.parent, after.identifier) == (before.parent, before.identifier)
-    if format == "ead":
-        assert not schema_errors(out, shared) - schema_errors(path, shared)
+    if format == "ead" and (errors := schema_errors(out, shared)):
+        assert not errors - schema_errors(path, shared)
 
 
 def samples(shared, folder):
@@ -81,10 +80,11 @@ def samples(shared, folder):
 @pytest.mark.parametrize("folder", ["ead2002", "ead3", "oai", "marcxml", "marc21"])
 def test_every_sample_gives_its_count_and_survives_revision(shared, tmp_path, folder):
     for path, count in samples(shared, folder):
-        assert len(read(path)) == count, path.name
+        units = read(path)
+        assert len(units) == count, path.name
         assert export(path, tmp_path / "same", {}).read_bytes() == path.read_bytes()
         if count:
-            check_round_trip(path, tmp_path, shared, seed=path.name)
+            check_round_trip(path, units, tmp_path, shared, seed=path.name)
 
 
 _text = st.sampled_from(

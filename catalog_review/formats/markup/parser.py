@@ -18,8 +18,9 @@ _CAUSES = {
     expat.errors.XML_ERROR_NO_ELEMENTS: "the file ends too soon, with <{open}> still open",
     expat.errors.XML_ERROR_UNCLOSED_TOKEN: "the file ends too soon, in the middle of a tag",
     expat.errors.XML_ERROR_JUNK_AFTER_DOC_ELEMENT: "there is more after the document's last tag",
-    expat.errors.XML_ERROR_MISPLACED_XML_PI: "nothing may come before <?xml, not even a blank line",
+    expat.errors.XML_ERROR_MISPLACED_XML_PI: "<?xml may stand only at the very start of a file",
 }
+_LATE_DECLARATION = re.compile(rb"\A(\xef\xbb\xbf)?(\s+)(<\?xml\s[^>]*>)")
 _MAX_MESSAGES = 20
 
 
@@ -58,7 +59,10 @@ class Parser:
 
     def parse(self, chunks: Iterable[bytes]) -> Iterator[Node]:
         """Yield the released elements, children before their parents."""
-        for chunk in chunks:
+        for number, chunk in enumerate(chunks):
+            # Servers often send a blank line first. Moving it keeps all later offsets and lines.
+            if not number:
+                chunk = _LATE_DECLARATION.sub(rb"\1\3\2", chunk)
             yield from self._feed(chunk, final=False)
         yield from self._feed(b"", final=True)
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from typing import Any
-from xml.sax.saxutils import escape, unescape
+from xml.sax.saxutils import escape
 
 from catalog_review.formats.alignment import compare
 from catalog_review.formats.ead import fragment
@@ -135,9 +135,9 @@ def _content(slot: _Slot, markup: str) -> str:
 
 
 def _plain_ampersands(markup: str) -> str:
-    """Text without markup is stored as people type it there, with a bare &."""
-    plain = unescape(markup)
-    return markup if "<" in plain or re.search(r"&#?\w+;", plain) else plain
+    """People type a bare & there, and ArchivesSpace escapes it on export."""
+    bare = re.sub(r"&amp;(?!#?\w+;)", "&", markup)
+    return bare if "<" in bare else bare.replace("&gt;", ">")
 
 
 def _with_quotes_of(theirs: str, text: str) -> str:
