@@ -1,6 +1,7 @@
 """Choosing the questions of a round, in the background."""
 
 import random
+from itertools import accumulate
 
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
@@ -21,6 +22,7 @@ from classifiers.codes import BIAS_CODES
 
 # From a larger fonds, teaching chooses among a fresh random sample for each round.
 LARGEST_POOL = 20_000
+LARGEST_POOL_CHARACTERS = 4_000_000
 # Misses are rare, so it takes more unflagged descriptions than flagged ones to count them.
 FLAGGED_SHARE = 0.2
 
@@ -61,7 +63,9 @@ def _least_sure(round_: Round) -> dict[int, bool]:
     )
     fields = classified_fields(round_.fonds_id).exclude(current__in=being_asked.values("revision"))
     descriptions = descriptions_of(random_revisions(fields, LARGEST_POOL))
-    pool = Cases.examined_by(shipped_classifier(), list(descriptions.values()))
+    lengths = accumulate(len(description.text) for description in descriptions.values())
+    fitting = sum(length <= LARGEST_POOL_CHARACTERS for length in lengths)
+    pool = Cases.examined_by(shipped_classifier(), list(descriptions.values())[:fitting])
     revision_ids = list(descriptions)
     return {revision_ids[position]: False for position in choose(pool, gather(), round_.size)}
 

@@ -4,9 +4,9 @@ from collections import Counter
 from dataclasses import dataclass
 from enum import StrEnum
 
-from django.db.models import F
+from django.db.models import F, Q
 
-from catalog_review.analysis.models import PENDING, Flag
+from catalog_review.analysis.models import PENDING, Flag, ModelVersion, Origin
 from catalog_review.learning.descriptions import classified_fields
 from catalog_review.learning.estimates import Estimate
 from catalog_review.learning.models import Round
@@ -55,6 +55,23 @@ def _estimate(answers: list[list[str]], total: int) -> Estimate | None:
     return Estimate(sum(map(bool, answers)), len(answers), total) if answers else None
 
 
+def _dropped_unread(round_: Round) -> int:
+    """Descriptions whose flags a later model dropped. Neither the queue nor the check saw them."""
+    checked = ModelVersion.objects.filter(version=round_.model_version).values("pk")
+    dropped = Flag.objects.filter(
+        fonds=round_.fonds_id,
+        origin=Origin.MODEL,
+        status__in=PENDING,
+        current=False,
+        revision=F("field__current"),
+        model_version__in=ModelVersion.objects.filter(pk__gte=checked[:1]).values("version"),
+    )
+    seen = Flag.objects.filter(fonds=round_.fonds_id).filter(
+        Q(current=True) | ~Q(status__in=PENDING)
+    )
+    return dropped.exclude(field__in=seen.values("field")).values("field").distinct().count()
+
+
 def _verdict(round_: Round, missed: Estimate | None, waiting: int) -> Verdict:
     fields = classified_fields(round_.fonds_id)
     imported = fields.filter(current__author=None, current__recorded_at__gt=round_.drawn_at)
@@ -69,5 +86,7 @@ def _verdict(round_: Round, missed: Estimate | None, waiting: int) -> Verdict:
         return Verdict.MISSES
     if most > tolerated:
         return Verdict.UNSURE
+    if most + _dropped_unread(round_) > tolerated:
+        return Verdict.OUT_OF_DATE
     unclassified = fields.exclude(assessment__revision=F("current"))
     return Verdict.FLAGS_WAITING if waiting or unclassified.exists() else Verdict.DONE

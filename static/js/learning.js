@@ -15,3 +15,6 @@ description.addEventListener("pointerup", () => {
   if (selection.isCollapsed || !description.contains(selection.anchorNode)) return;
   answer.elements.words.value = selection.toString().replace(/\s+/g, " ").trim();
 });
+
+// Not the autofocus attribute, which on a phone would scroll past the description.
+answer.elements.codes[0].focus({ preventScroll: true });

@@ -15,7 +15,14 @@ from classifiers.adaptation.learning import Evidence
 from classifiers.adaptation.selection import choose
 from classifiers.contract import Description
 from tests.factories import make_fonds, run_jobs
-from tests.learning.fictional import LETTERS, PLAIN, classified_fonds, decide_first, omissions
+from tests.learning.fictional import (
+    LETTERS,
+    PLAIN,
+    classified_fonds,
+    decide_first,
+    learn,
+    omissions,
+)
 
 
 def drawn(round_):
@@ -79,6 +86,14 @@ def test_a_spot_check_says_when_a_fonds_is_done(archivist):
     assert result_of(check).verdict == Verdict.DONE
     check.drawn_at = Revision.objects.earliest("recorded_at").recorded_at.replace(year=2000)
     assert result_of(check).verdict == Verdict.OUT_OF_DATE
+
+
+def test_flags_that_a_later_model_drops_unread_do_not_make_a_fonds_done(archivist):
+    fonds = classified_fonds()
+    check = answer_all(drawn(rounds.start_spot_check(fonds, 100, archivist)), archivist)
+    decide_first(20, fonds, Status.DISMISSED, archivist)
+    learn()
+    assert (result_of(check).waiting, result_of(check).verdict) == (0, Verdict.OUT_OF_DATE)
 
 
 @pytest.mark.parametrize(("found", "verdict"), [(0, Verdict.UNSURE), (6, Verdict.MISSES)])
