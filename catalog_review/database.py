@@ -73,8 +73,9 @@ def reserve_ids(model: type[models.Model], count: int) -> Sequence[int]:
 class OrderedTextField(models.TextField):
     """Text that sorts by code point on both databases, so a prefix is an index range."""
 
-    def db_type(self, connection: Any) -> str:
-        return 'text COLLATE "C"' if connection.vendor == "postgresql" else "text"
+    def db_parameters(self, connection: Any) -> Any:
+        collation = "C" if connection.vendor == "postgresql" else None
+        return {**super().db_parameters(connection), "collation": collation}
 
 
 def _adapted(column: models.Field, values: Sequence[Any]) -> Sequence[Any]:

@@ -13,7 +13,7 @@ SOURCE = ["catalog_review", "classifiers", "benchmarks", "manage.py", "run.py"]
 
 
 def main(pytest_arguments):
-    pytest = ["pytest", "-q", "-n", "2", "--dist", "worksteal", "-ra", *pytest_arguments]
+    pytest = ["pytest", "-q", "-n", "2", "--dist", "loadgroup", "-ra", *pytest_arguments]
     steps = [
         (["ruff", "check", "."], {}),
         (["ruff", "format", "--check", "."], {}),

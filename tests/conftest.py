@@ -14,7 +14,7 @@ from catalog_review.catalog.triggers import guarded_tables, guards, install_trig
 from tests.browser import blank_page, browser, page_as  # noqa: F401
 from tests.factories import make_user
 from tests.installation import Installation
-from tests.programs import PostgreSQL, Redis, unavailable
+from tests.programs import PostgreSQL, unavailable
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
@@ -110,13 +110,6 @@ def postgresql():
     server = PostgreSQL()
     yield server
     server.close()
-
-
-@pytest.fixture
-def redis_server():
-    server = Redis()
-    yield server
-    server.stop()
 
 
 @pytest.fixture

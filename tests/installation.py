@@ -3,16 +3,23 @@
 import os
 import re
 import signal
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import requests
 
+from tests.factories import PASSWORD
 from tests.programs import free_port, listening, wait_until
 
 ROOT = Path(__file__).resolve().parents[1]
-PASSWORD = "quill and vellum 1893"
+
+
+def children_of(process):
+    found = subprocess.run(["pgrep", "-P", str(process.pid)], capture_output=True, text=True)
+    return [int(child) for child in found.stdout.split()]
 
 
 class Installation:
@@ -62,6 +69,11 @@ class Installation:
 
     def health(self):
         return requests.get(f"{self.url}/healthz", timeout=60)
+
+    def ask(self, query):
+        """One value from its SQLite database."""
+        with closing(sqlite3.connect(self.data / "catalog.sqlite3", timeout=60)) as connection:
+            return connection.execute(query).fetchone()[0]
 
     def log(self):
         return (self.folder / "log").read_text()

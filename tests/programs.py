@@ -34,11 +34,11 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def wait_until(condition, seconds=120, what="the condition"):
+def wait_until(condition, seconds=120, what="the condition", pause=0.05):
     deadline = time.monotonic() + seconds
     while not (outcome := condition()):
         assert time.monotonic() < deadline, f"Waited {seconds} s for {what}"
-        time.sleep(0.05)
+        time.sleep(pause)
     return outcome
 
 
@@ -48,10 +48,9 @@ def listening(port):
 
 
 class PostgreSQL:
-    def __init__(self, durable=False):
+    def __init__(self):
         self.programs = Path(need_program("initdb")).resolve().parent
         self.port = free_port()
-        self.durable = durable
         self.folder = Path(tempfile.mkdtemp(prefix="postgresql-"))
         # PostgreSQL refuses to run as root.
         self.user = "postgres" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
@@ -62,7 +61,7 @@ class PostgreSQL:
         self.start()
 
     def start(self):
-        options = f"-p {self.port} -h 127.0.0.1 -k '' -c fsync={'on' if self.durable else 'off'}"
+        options = f"-p {self.port} -h 127.0.0.1 -k '' -c fsync=off"
         self._run("pg_ctl", "-D", "data", "-l", "log", "-o", options, "-w", "start")
 
     def stop(self):
@@ -99,6 +98,6 @@ class Redis:
         self.process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
         wait_until(lambda: listening(self.port), what="Redis")
 
-    def stop(self):
+    def close(self):
         self.process.kill()
         self.process.wait()

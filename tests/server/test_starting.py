@@ -4,16 +4,14 @@ import subprocess
 import pytest
 import requests
 
+from tests.installation import children_of
 from tests.programs import wait_until
 
 
-def children_of(process):
-    found = subprocess.run(["pgrep", "-P", str(process.pid)], capture_output=True, text=True)
-    return found.stdout.split()
-
-
 def running(process_id):
-    state = subprocess.run(["ps", "-o", "stat=", "-p", process_id], capture_output=True, text=True)
+    state = subprocess.run(
+        ["ps", "-o", "stat=", "-p", str(process_id)], capture_output=True, text=True
+    )
     return state.stdout.strip()[:1] not in ("", "Z")
 
 
