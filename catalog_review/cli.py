@@ -6,7 +6,7 @@ from importlib.metadata import version
 
 import django
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line
+from django.core.management import BaseCommand, execute_from_command_line
 from django.db import DatabaseError
 
 from catalog_review.errors import Refused
@@ -64,4 +64,6 @@ def _run(arguments: list[str]) -> None:
         from catalog_review.server.preparation import prepare_installation
 
         prepare_installation()
+    # Those checks are for developers, and loading every page for them slows each command.
+    BaseCommand.requires_system_checks = []
     execute_from_command_line(["catalog-review", *arguments])

@@ -12,8 +12,7 @@ from catalog_review.formats.elements import ELEMENTS
 from catalog_review.formats.records import FieldRecord, UnitRecord
 from catalog_review.jobs.models import Job, State
 from catalog_review.jobs.runner import run_due
-
-PASSWORD = "quill and vellum 1893"
+from tests.installation import PASSWORD
 
 
 def make_user(role, username=None):

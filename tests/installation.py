@@ -11,10 +11,10 @@ from pathlib import Path
 
 import requests
 
-from tests.factories import PASSWORD
 from tests.programs import free_port, listening, wait_until
 
 ROOT = Path(__file__).resolve().parents[1]
+PASSWORD = "quill and vellum 1893"
 
 
 def children_of(process):

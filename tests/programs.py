@@ -48,7 +48,8 @@ def listening(port):
 
 
 class PostgreSQL:
-    def __init__(self):
+    def __init__(self, settings="-c fsync=off"):
+        self.settings = settings
         self.programs = Path(need_program("initdb")).resolve().parent
         self.port = free_port()
         self.folder = Path(tempfile.mkdtemp(prefix="postgresql-"))
@@ -61,7 +62,7 @@ class PostgreSQL:
         self.start()
 
     def start(self):
-        options = f"-p {self.port} -h 127.0.0.1 -k '' -c fsync=off"
+        options = f"-p {self.port} -h 127.0.0.1 -k '' {self.settings}"
         self._run("pg_ctl", "-D", "data", "-l", "log", "-o", options, "-w", "start")
 
     def stop(self):

@@ -11,7 +11,6 @@ SWEEP_SECONDS = 2
 
 class Command(BaseCommand):
     help = "Wake Celery workers for jobs that are due or were interrupted. Run one of these."
-    requires_system_checks = ()
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--pulse", type=Path, help="a file to keep touching while healthy")

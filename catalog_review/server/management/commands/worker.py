@@ -17,7 +17,6 @@ from catalog_review.jobs.worker import CHORE_SECONDS, do_chores, keep_doing, sta
 
 class Command(BaseCommand):
     help = "Run background jobs: as a Celery worker with REDIS_URL, otherwise from the database."
-    requires_system_checks = ()
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--lane", choices=Lane.values, help="default: both")

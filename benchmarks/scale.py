@@ -1,0 +1,123 @@
+"""Import time, memory and page times as a catalogue grows.
+
+python -m benchmarks.scale [--sqlite] [UNITS...]
+"""
+
+import argparse
+import random
+import resource
+import statistics
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+from benchmarks.fictional_catalogue import ENDS, STARTS, write_finding_aid
+from benchmarks.harness import ask, new_installation, queue_import, wait_for_jobs
+
+REQUESTS = 100
+LONG_SERIES = 20_000
+FONDS_SIZE = 5_000
+
+
+def write_catalogue(folder: Path, units: int) -> list[Path]:
+    """First a fonds that is one series, of 20,000 children if there is room; then the rest."""
+    first = min(LONG_SERIES + 2, units // 2)
+    files = [write_finding_aid(folder / "0.xml", first, series_size=first)]
+    for seed, start in enumerate(range(first, units, FONDS_SIZE), 1):
+        size = min(FONDS_SIZE, units - start)
+        files.append(write_finding_aid(folder / f"{seed}.xml", size, seed=seed))
+    return files
+
+
+def import_seconds(installation: Any, files: list[Path], on_servers: bool) -> float:
+    """Until every unit is classified, scanned for terms, and counted for people and dashboards."""
+    started = time.monotonic()
+    if on_servers:
+        for lane in ("bulk", "bulk", "interactive"):
+            installation.start("worker", "--lane", lane)
+        installation.start("scheduler")
+        queue_import(installation, files)
+    else:
+        installation.run("import_catalog", *files)
+    wait_for_jobs(installation)
+    return time.monotonic() - started
+
+
+def page_milliseconds(installation: Any) -> dict[str, float]:
+    """The 95th percentile of each page over HTTP, on records picked at random."""
+    installation.serve()
+    session, pick = installation.first_account(), random.Random(0).choice
+    flags = ask(installation, "SELECT id, field_id, fonds_id, score FROM analysis_flag")
+    flags = random.Random(0).sample(flags, REQUESTS)
+    undecided = iter(flags)
+    [(series,)] = ask(
+        installation, "SELECT id FROM catalog_unit WHERE fonds_id = 1 AND position = 1"
+    )
+    children = ask(installation, f"SELECT id FROM catalog_unit WHERE parent_id = {series}")
+
+    def decide() -> None:
+        flag, field, *_ = next(undecided)
+        verdict = {"token": uuid4(), "flag": flag, "verdict": "dismissed"}
+        path = f"/review/descriptions/{field}/decide/"
+        session.post(path, verdict, headers={"X-Requested-With": "fetch"})
+
+    addresses: dict[str, Callable[[], str]] = {
+        "Queue": lambda: "/review/",
+        "Queue, by fonds and code": lambda: f"/review/?fonds={pick(flags)[2]}&code=Omission",
+        "Review page": lambda: f"/review/descriptions/{pick(flags)[1]}/",
+        "Tree, in the long series": lambda: f"/units/{series}/?after={pick(children)[0]}",
+        "Search, a common word": lambda: f"/search/?q={pick(['plan', 'minutes', 'accounts'])}",
+        "Search, a name": lambda: f"/search/?q={pick(STARTS)}ber{pick(ENDS)}",
+        "Search, two common words": lambda: f"/search/?q={pick(['diary', 'sketch'])}+harbour",
+        "Dashboard": lambda: "/dashboard/",
+        "Dashboard of a fonds": lambda: f"/dashboard/fonds/{pick(flags)[2]}/",
+    }
+    times = {name: _p95(session.get, address) for name, address in addresses.items()}
+    return {**times, "Decision": _p95(lambda _: decide(), str)}
+
+
+def _p95(request: Callable[[str], object], address: Callable[[], str]) -> float:
+    taken = []
+    for _ in range(REQUESTS):
+        started = time.perf_counter()
+        request(address())
+        taken.append(1000 * (time.perf_counter() - started))
+    return statistics.quantiles(taken, n=20)[-1]
+
+
+def measure(units: int, on_servers: bool) -> dict[str, float]:
+    with new_installation(on_servers) as installation:
+        files = write_catalogue(installation.folder, units)
+        figures = {"Import and classify, s": import_seconds(installation, files, on_servers)}
+        print(f"{units:,} units: {figures}", flush=True)
+        [(stored, texts, distinct)] = ask(
+            installation,
+            "SELECT (SELECT count(*) FROM catalog_unit), count(*), count(DISTINCT analysis_id)"
+            " FROM analysis_assessment",
+        )
+        assert stored == units
+        figures["Distinct descriptions, %"] = 100 * distinct / texts
+        figures |= {f"{page}, ms": p95 for page, p95 in page_milliseconds(installation).items()}
+        installation.close()
+        # The largest of all the processes that have ended. Linux counts it in kilobytes.
+        peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+    return {**figures, "Largest process so far, MB": peak / 1024}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("units", type=int, nargs="*", default=[10_000, 100_000, 1_000_000])
+    parser.add_argument("--sqlite", action="store_true", help="default: PostgreSQL and Celery")
+    options = parser.parse_args()
+    results = [measure(units, not options.sqlite) for units in options.units]
+    print("| Units |", " | ".join(f"{units:,}" for units in options.units), "| Last ÷ first |")
+    for name in results[0]:
+        values = [result[name] for result in results]
+        cells = " | ".join(f"{value:,.0f}" for value in values)
+        print(f"| {name} | {cells} | {values[-1] / values[0]:.1f} |")
+
+
+if __name__ == "__main__":
+    main()
