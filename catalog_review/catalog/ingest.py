@@ -66,7 +66,7 @@ def add_units(
         rows.append((unit_id, above.fonds_id, above.unit_id, path, title, False, *copied(record)))
         entries += indexing.search_entries(unit_id, record, record.fields)
     insert_rows(Unit, ("id", "fonds", "parent", "path", "title", "withdrawn", *COPIED), rows)
-    _add_fields(unit_ids, records, reason)
+    add_source_fields(unit_ids, records, reason)
     indexing.store_entries(entries)
     for fonds_id, added in Counter(row[1] for row in rows).items():
         Fonds.objects.filter(pk=fonds_id).update(unit_count=F("unit_count") + added)
@@ -74,7 +74,7 @@ def add_units(
     return unit_ids
 
 
-def _add_fields(unit_ids: Sequence[int], records: Sequence[UnitRecord], reason: str) -> None:
+def add_source_fields(unit_ids: Sequence[int], records: Sequence[UnitRecord], reason: str) -> None:
     found = [
         (unit_id, record.written_year, field)
         for unit_id, record in zip(unit_ids, records, strict=True)

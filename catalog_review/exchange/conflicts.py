@@ -8,7 +8,7 @@ from catalog_review.catalog.indexing import units_changed
 from catalog_review.catalog.models import Field
 from catalog_review.catalog.revisions import EditConflict, revise
 from catalog_review.errors import Refused
-from catalog_review.exchange.importing.updating import inherit_wording
+from catalog_review.exchange.importing.updating import Inherited, inherit_wordings
 from catalog_review.exchange.models import Conflict
 from catalog_review.formats.text import clean_text
 
@@ -27,9 +27,8 @@ def resolve(conflict: Conflict, text: str | None, *, user: User, based_on: int) 
         reason = conflict.found_by.reason
         if text is None:
             reason += f"; accepted by {user} in place of the revision made here"
-        latest = inherit_wording(
-            field.pk, ours.sequence + 1, conflict.theirs, reason, conflict.written_year
-        )
+        theirs = Inherited(field.pk, ours.sequence + 1, conflict.theirs, conflict.written_year)
+        (latest,) = inherit_wordings([theirs], reason)
         if text is not None and clean_text(text) != conflict.theirs:
             why = f"Chosen over the wording in {conflict.found_by.name}"
             revise(field, text, author=user, reason=why, based_on=latest)

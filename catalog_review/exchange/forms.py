@@ -32,7 +32,7 @@ class MappingForm(forms.Form):
         label="Character set",
         choices=ENCODINGS.items(),
         required=False,
-        help_text="Change this only if accented letters look wrong below.",
+        help_text="Change this only if accented letters look wrong in the preview.",
     )
 
     def __init__(self, columns: list[Column], *args: Any, **kwargs: Any) -> None:

@@ -1,7 +1,13 @@
 from django.db.models import Q
 
+from catalog_review.catalog.models import Source
 from catalog_review.exchange.importing.intake import unpack
-from catalog_review.exchange.importing.pipeline import UNDER_WAY, end_import, run_import
+from catalog_review.exchange.importing.pipeline import (
+    UNDER_WAY,
+    end_import,
+    run_import,
+    withdraw_source,
+)
 from catalog_review.exchange.models import Import
 from catalog_review.formats.records import FormatError
 from catalog_review.jobs.models import State
@@ -35,6 +41,11 @@ def import_upload(run: Run) -> None:
 @job("exchange.complete", "Completing a cancelled import")
 def complete(run: Run) -> None:
     run_import(run, Import.objects.get(pk=run.payload["import"]))
+
+
+@job("exchange.withdraw", "Withdrawing a file")
+def withdraw(run: Run) -> None:
+    withdraw_source(run, Source.objects.get(pk=run.payload["source"]))
 
 
 @chore

@@ -9,6 +9,7 @@ urlpatterns = [
     path("sources/<int:source_id>/", sources.source, name="source"),
     path("sources/<int:source_id>/atom/", sources.atom_update, name="atom"),
     path("sources/<int:source_id>/columns/", uploads.remap, name="remap"),
+    path("sources/<int:source_id>/withdraw/", sources.withdraw, name="withdraw"),
     path("upload/", uploads.upload, name="upload"),
     path("sample/", uploads.sample, name="sample"),
     path("uploads/<int:upload_id>/", uploads.progress, name="progress"),

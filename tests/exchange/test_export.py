@@ -9,10 +9,11 @@ from django.urls import reverse
 from django.utils import timezone
 from openpyxl import load_workbook
 
-from catalog_review.catalog.models import Field, Source
+from catalog_review.catalog.models import Field, Revision, Source
 from catalog_review.catalog.revisions import add_field, restrict
 from catalog_review.exchange.exporting import atom
 from catalog_review.exchange.exporting.notes import is_revision_note
+from catalog_review.exchange.models import ExportPolicy
 from catalog_review.formats import registry
 from catalog_review.formats.records import Findings
 from tests.exchange.helpers import C, changed, ead, exported, load, rewrite
@@ -22,7 +23,7 @@ pytestmark = pytest.mark.django_db
 
 OLD, OURS = "Letters of Mrs John Oake", "Letters of Mary Oake"
 # The formats' own tests revise the large files too. Here they would only add time.
-LARGEST_SAMPLE = 130
+LARGEST_SAMPLE = 50
 
 
 def rows_of(content):
@@ -59,7 +60,7 @@ def test_every_sample_goes_out_and_comes_back(shared, archivist, tmp_path):
         for element in ("context_note", "content_warning"):
             unit = chance.choice(fields).unit
             add_field(unit, element, f"Added as {element}.", author=archivist, reason="Why")
-    sent = exported(tmp_path)
+    sent, versions = exported(tmp_path), Revision.objects.count()
     for source in Source.objects.all():
         units = registry.read(tmp_path / source.name, source.format, Findings())
         there = [(f.element, f.text) for unit in units for f in unit.fields]
@@ -68,7 +69,9 @@ def test_every_sample_goes_out_and_comes_back(shared, archivist, tmp_path):
         assert wordings(pair for pair in there if not is_revision_note(pair[1])) == wordings(
             here.values_list("element", "current__text")
         ), source.name
-        assert changed(load(sent[source.name], source.name)) == {}, source.name
+        # A revised creator also updates the unit's list of authors.
+        assert set(changed(load(sent[source.name], source.name))) <= {"updated"}, source.name
+    assert Revision.objects.count() == versions
     assert exported(tmp_path) == sent
 
 
@@ -91,6 +94,18 @@ def test_the_note_quotes_earlier_wording_only_by_choice(archivist, manager, clie
     assert OLD not in exported(tmp_path)["oake.xml"].decode()
     (row, _) = rows_of(download(client_as(manager), "changes"))
     assert (row["earlier wording"], row["new wording"]) == ("[restricted]", OURS)
+
+
+def test_a_later_restriction_reaches_notes_that_came_back(archivist, manager, tmp_path):
+    ExportPolicy(keep_earlier_wording=True).save()
+    load(ead(OLD))
+    first = field_with(OLD).current
+    rewrite(OLD, OURS, archivist)
+    load(exported(tmp_path)["oake.xml"])
+    assert OLD.encode() in exported(tmp_path)["oake.xml"]
+    restrict(first, manager=manager)
+    text = exported(tmp_path)["oake.xml"].decode()
+    assert OLD not in text and "Title revised." in text
 
 
 def test_a_revision_that_was_undone_changes_nothing(archivist, tmp_path):

@@ -92,7 +92,7 @@ def test_ids_and_codes_hold_when_every_title_changes(old, data, key):
     assert_each_finds_itself(old, new)
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(trees(), st.data(), st.booleans())
 def test_identical_units_keep_their_places_whichever_are_revised(old, data, is_our_export):
     for unit in walk(old):

@@ -54,6 +54,16 @@ def test_a_withdrawn_unit_comes_back_with_its_history(archivist):
     assert tree() == [("Oake papers", [OURS, "Plans"])]
 
 
+def test_a_withdrawn_file_comes_back_when_imported_again(manager, client_as, tmp_path):
+    load(ead(OLD))
+    rewrite(OLD, OURS, manager)
+    client_as(manager).post(reverse("exchange:withdraw", args=[Source.objects.get().pk]))
+    run_jobs()
+    assert (tree(), exported(tmp_path)) == ([], {})
+    load(ead(OLD))
+    assert tree() == [("Oake papers", [OURS])] and not Fonds.objects.get().withdrawn
+
+
 def test_changes_there_become_inherited_revisions():
     load(ead(C("Plans", scope="Ink", more="<odd><p>Torn</p></odd>")))
     internal = '<bioghist audience="internal"><p>Secret</p></bioghist>'

@@ -112,6 +112,20 @@ def test_the_tree_comes_from_what_the_list_has(tmp_path, rows):
     assert outline(read(save(tmp_path / "a.csv", rows))) == [("a", None), ("b", "a"), ("c", "b")]
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Shelf;Title\n1;Oake, Mary, John, Ann\n2;Plans\n",
+        ',Title\n0,"Oake, Mary, John, Ann"\n1,Plans\n',
+        'Title,Papers\nBox,Title\n1,"Oake, Mary, John, Ann"\n1,Plans\n',
+        "Title\nOake, Mary, John, Ann\nPlans\n",
+    ],
+)
+def test_a_header_with_one_familiar_name_is_found(tmp_path, content):
+    (tmp_path / "a.csv").write_text(content)
+    assert outline(read(tmp_path / "a.csv")) == [("Oake, Mary, John, Ann", None), ("Plans", None)]
+
+
 def test_a_circle_of_parents_is_refused(tmp_path):
     with pytest.raises(FormatError, match="Line 2.*circle"):
         read(save(tmp_path / "a.csv", [["id", "parent", "title"], [1, 2, "a"], [2, 1, "b"]]))

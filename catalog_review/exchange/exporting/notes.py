@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from catalog_review.exchange.exporting.changes import Change
+from catalog_review.exchange.merging.wording import wording
 from catalog_review.formats.elements import ELEMENTS
 
 _NOTE = re.compile(r"Description revised on \d{4}-\d\d-\d\d after a review of its language: ")
@@ -26,6 +27,13 @@ def revision_note(changes: Sequence[Change], keep_earlier_wording: bool) -> str:
 
 def is_revision_note(text: str) -> bool:
     return bool(_NOTE.match(text))
+
+
+def without_quotations(text: str, forbidden: Sequence[str]) -> str:
+    """A revision note that quotes any of these texts loses its quotations. Other text stays."""
+    if is_revision_note(text) and any(f"“{wording(one)}”" in wording(text) for one in forbidden):
+        return text.partition(" Earlier wording of ")[0]
+    return text
 
 
 def header_entry(units: int) -> str:

@@ -1,21 +1,30 @@
 """Each source in its own format and under its own name, with the revisions applied."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path, PurePath
 
 from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
 
-from catalog_review.catalog.models import Source, Unit
+from catalog_review.catalog.models import Fonds, Restriction, Source
 from catalog_review.errors import Refused
 from catalog_review.exchange.exporting.changes import changes_by_unit
-from catalog_review.exchange.exporting.notes import header_entry, revision_note
+from catalog_review.exchange.exporting.notes import header_entry, revision_note, without_quotations
 from catalog_review.exchange.models import Conflict, ExportPolicy
 from catalog_review.files.storage import local_copy
 from catalog_review.formats import registry
-from catalog_review.formats.records import Edits, FieldRecord, FormatError, RecordTooLong, UnitEdit
+from catalog_review.formats.records import (
+    Edits,
+    FieldRecord,
+    Findings,
+    FormatError,
+    RecordTooLong,
+    UnitEdit,
+)
 
 _RESERVED_ON_WINDOWS = re.compile(
     r'[<>:"/\\|?*]|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))|\.$', re.I
@@ -31,8 +40,9 @@ class Exported:
 
 
 def exportable_sources() -> QuerySet[Source]:
-    """A harvested file drops out once later harvests have renewed all its records."""
-    return Source.objects.filter(Exists(Unit.objects.filter(fonds__source=OuterRef("pk"))))
+    """Not those that were withdrawn, or whose records have all come again in later harvests."""
+    live = Fonds.objects.filter(source=OuterRef("pk"), withdrawn=False)
+    return Source.objects.filter(Exists(live))
 
 
 def edits_of(source: Source) -> Edits:
@@ -60,6 +70,7 @@ def write_source(source: Source, out: Path, as_marcxml: bool = False) -> None:
     partial = out.with_name(f".{source.pk}.partial")
     try:
         with local_copy(source.file, source.name) as original:
+            _unquote_restricted(source, original, edits)
             if as_marcxml:
                 registry.write_as_marcxml(original, edits, partial)
             else:
@@ -67,6 +78,27 @@ def write_source(source: Source, out: Path, as_marcxml: bool = False) -> None:
         partial.replace(out)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def _unquote_restricted(source: Source, original: Path, edits: Edits) -> None:
+    """Once an export has come back, the source's own notes may quote what is now restricted."""
+    restricted = Restriction.objects.filter(revision__field__unit__fonds__source=source)
+    texts: dict[int, list[str]] = defaultdict(list)
+    for position, text in restricted.values_list(
+        "revision__field__unit__position", "revision__text"
+    ):
+        texts[position].append(text)
+    if not texts:
+        return
+    for unit in registry.read(original, source.format, Findings(), source.mapping):
+        for note in unit.fields:
+            if (
+                shorter := without_quotations(note.text, texts.get(unit.position, []))
+            ) != note.text:
+                edit = edits.units.setdefault(unit.position, UnitEdit())
+                edit.texts.setdefault((note.element, note.occurrence), shorter)
+                edits.revised_on = max(edits.revised_on, timezone.localdate())
+                edits.summary = header_entry(len(edits.units))
 
 
 def export_source(source: Source, folder: Path, taken: set[str]) -> Exported:

@@ -61,11 +61,12 @@ def queue_imports(items: list[Import], user: User | None) -> Job | None:
     if not items:
         return None
     size = sum(item.file.size for item in items if item.file)
+    is_small = size <= LARGEST_INTERACTIVE_UPLOAD and not any(map(_is_zip, items))
     job = enqueue(
         "exchange.import",
         title=f"Importing {items[0].name if len(items) == 1 else f'{len(items):,} files'}",
         user=user,
-        lane=Lane.INTERACTIVE if size <= LARGEST_INTERACTIVE_UPLOAD else Lane.BULK,
+        lane=Lane.INTERACTIVE if is_small else Lane.BULK,
     )
     for item in items:
         item.job, item.state = job, Import.State.WAITING
@@ -93,7 +94,7 @@ def prepare_paths(paths: Iterable[Path]) -> Iterator[Import]:
 def unpack(item: Import) -> list[Import] | None:
     """Unsaved imports of a zip's members, or None if the file is no zip."""
     assert item.file
-    if not item.name.lower().endswith(".zip"):
+    if not _is_zip(item):
         return None
     with local_copy(item.file) as path:
         try:
@@ -111,6 +112,10 @@ def unpack(item: Import) -> list[Import] | None:
     if not any(member.file for member in members):
         raise FormatError("The zip holds no catalogue files.")
     return members
+
+
+def _is_zip(item: Import) -> bool:
+    return item.name.lower().endswith(".zip")
 
 
 def _prepare_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Import:

@@ -18,6 +18,7 @@ from catalog_review.exchange.merging.wording import digest
 from catalog_review.exchange.models import Import, OaiRecord
 from catalog_review.files.models import StoredFile
 from catalog_review.formats.records import FormatError
+from catalog_review.formats.tables.layout import BOX_LIST
 from catalog_review.jobs.run import Run, TryLater
 
 State = Import.State
@@ -72,19 +73,30 @@ def withdraw_oai_records(run: Run, identifiers: Iterable[str]) -> int:
     for keys in batched(map(digest, identifiers), 500):
         tops = [known.unit for known in OaiRecord.objects.filter(key__in=keys).select_related()]
         for top in tops:
-            live = Unit.objects.filter(planning.scope_of_record(top), withdrawn=False)
-            for unit_ids in batched(list(live.values_list("pk", flat=True)), UNITS_PER_STEP):
-                with run.step():
-                    withdraw_units(unit_ids, run.job)
-                count += len(unit_ids)
+            count += _withdraw(run, planning.scope_of_record(top))
         _recount(run, {top.fonds_id for top in tops})
     return count
+
+
+def withdraw_source(run: Run, source: Source) -> None:
+    """Take a file out of the catalogue. Importing it again brings it back with its history."""
+    _finish_imports_of(run, [source.pk])
+    _withdraw(run, Q(fonds__source=source))
+    _recount(run, source.fonds.values_list("pk", flat=True))
+
+
+def _withdraw(run: Run, scope: Q) -> int:
+    live = list(Unit.objects.filter(scope, withdrawn=False).values_list("pk", flat=True))
+    for unit_ids in batched(live, UNITS_PER_STEP):
+        with run.step():
+            withdraw_units(unit_ids, run.job)
+    return len(live)
 
 
 def _is_repeat(run: Run, item: Import) -> bool:
     """End the import at once if the catalogue already has exactly this file."""
     if item.mapping is None:
-        namesakes = Source.objects.filter(Q(name=item.name) | Q(file=item.file), format="box-list")
+        namesakes = Source.objects.filter(Q(name=item.name) | Q(file=item.file), format=BOX_LIST)
         known = item.source or namesakes.order_by("-imported_at").first()
         item.mapping = known.mapping if known else None
     for twin in Source.objects.filter(file=item.file):
@@ -92,10 +104,10 @@ def _is_repeat(run: Run, item: Import) -> bool:
         if not Unit.objects.filter(fonds__source=twin).exists():
             continue
         item.source = twin
-        if twin.format == "box-list" and twin.mapping != item.mapping:
+        live = twin.fonds.aggregate(units=Sum("unit_count"))["units"]
+        if not live or (twin.format == BOX_LIST and twin.mapping != item.mapping):
             return False
         last = twin.imports.filter(state=State.DONE).last()
-        live = twin.fonds.aggregate(units=Sum("unit_count"))["units"]
         item.format = twin.format
         item.units = item.unchanged = last.units if last and last.units else live
         end_import(run, item, State.DONE, "The file is the same as last time. Nothing changed.")
@@ -148,7 +160,7 @@ def _take_over(source: Source | None, item: Import) -> Source:
         lists.update(title=fonds.list_title(item.name))
     source = source or Source()
     source.name, source.format, source.file = item.name, item.format, item.file
-    source.mapping = item.mapping if item.format == "box-list" else None
+    source.mapping = item.mapping if item.format == BOX_LIST else None
     source.imported_at = timezone.now()
     source.save()
     return source

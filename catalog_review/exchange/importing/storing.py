@@ -1,7 +1,6 @@
 """Writes a file's units in short transactions. Any worker can go on from the last one."""
 
 import time
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import astuple
@@ -19,7 +18,7 @@ from catalog_review.exchange.models import Import, OaiRecord
 from catalog_review.formats.records import UnitRecord
 from catalog_review.jobs.run import Run, TryLater
 
-UNITS_PER_STEP = 1000
+UNITS_PER_STEP = 500
 # SQLite has one writer and no queue: those who wait get a turn only if the import rests.
 REST_SHARE = 0.5
 
@@ -76,9 +75,8 @@ class _Batch:
             matches.append(Match(record, unit_id, place, above.unit_id))
         self.add_new()
         self.link_tops([record for record, _ in planned if record.parent is None])
-        counts = update_units(matches, self.item, self.run.job) if matches else Counter()
-        for name, count in counts.items():
-            setattr(self.item, name, getattr(self.item, name) + count)
+        if matches:
+            update_units(matches, self.item, self.run.job)
         last = set(ids_in(self.places[planned[-1][0].position].path))
         self.item.ancestors = [
             [position, *astuple(place)]

@@ -1,16 +1,20 @@
 """Merges records into the units that they continue. Call these inside a transaction."""
 
-from collections import Counter, defaultdict
-from dataclasses import dataclass
+import dataclasses
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from operator import attrgetter
+from typing import Any, NamedTuple
 
 from django.db import connection
-from django.db.models import F
+from django.db.models import F, Model
+from django.utils import timezone
 
 from catalog_review.catalog.indexing import units_changed
-from catalog_review.catalog.ingest import COPIED, Place
+from catalog_review.catalog.ingest import COPIED, Place, add_source_fields
 from catalog_review.catalog.models import Field, Fonds, Revision, Unit
-from catalog_review.database import reserve_ids
+from catalog_review.database import insert_rows, reserve_ids
 from catalog_review.exchange.exporting.notes import is_revision_note
 from catalog_review.exchange.importing.fonds import recount
 from catalog_review.exchange.merging.fields import Known, Verdict, judge, pair_fields
@@ -41,13 +45,32 @@ class _Stored:
     disputed: str | None
 
 
-def update_units(matches: list[Match], item: Import, job: Job) -> Counter[str]:
-    """Returns how many units were updated or unchanged, and how many fields are in conflict."""
+class Inherited(NamedTuple):
+    """A source's new wording for a field."""
+
+    field: int
+    sequence: int
+    text: str
+    written_year: int | None
+
+
+@dataclass
+class _Writes:
+    """What a batch has to store. It is gathered first, to keep the transaction short."""
+
+    item: Import
+    wordings: list[Inherited] = dataclasses.field(default_factory=list)
+    new_fields: dict[int, UnitRecord] = dataclasses.field(default_factory=dict)
+    details: list[tuple[Any, ...]] = dataclasses.field(default_factory=list)
+
+
+def update_units(matches: list[Match], item: Import, job: Job) -> None:
+    """Adds to the import's counts, which the caller saves."""
     ids = [match.unit_id for match in matches]
     fields = _stored_fields(ids)
     units = Unit.objects.filter(pk__in=ids).values_list("pk", "position", *_COMPARED)
     stored = {row[0]: row for row in units}
-    counts: Counter[str] = Counter()
+    writes = _Writes(item)
     changed, moved = [], []
     for match in matches:
         record, place = match.record, match.place
@@ -59,16 +82,18 @@ def update_units(matches: list[Match], item: Import, job: Job) -> Counter[str]:
             )
         if record.position != stored[match.unit_id][1]:
             moved.append((record.position, match.unit_id))
-        if _merge_fields(match, fields[match.unit_id], item, counts) or differs:
+        if _merge_fields(match, fields[match.unit_id], writes) or differs:
             changed.append(match.unit_id)
-    with connection.cursor() as cursor:
-        cursor.executemany(f"UPDATE {Unit._meta.db_table} SET position = %s WHERE id = %s", moved)
+    _set_columns(Unit, ["position"], moved)
+    _set_columns(Field, ("occurrence", "identifier", "internal", "withdrawn"), writes.details)
+    inherit_wordings(writes.wordings, item.reason)
+    add_source_fields(list(writes.new_fields), list(writes.new_fields.values()), item.reason)
     units_changed(changed, job)
     # An OAI-PMH record may have come over from another source's list.
     former = Fonds.objects.filter(pk__in={row[2] for row in stored.values()})
     recount(list(former.exclude(source=item.source).values_list("pk", flat=True)))
-    counts.update(updated=len(changed), unchanged=len(matches) - len(changed))
-    return counts
+    item.updated += len(changed)
+    item.unchanged += len(matches) - len(changed)
 
 
 def withdraw_units(unit_ids: list[int], job: Job) -> None:
@@ -77,13 +102,20 @@ def withdraw_units(unit_ids: list[int], job: Job) -> None:
     units_changed(unit_ids, job)
 
 
-def inherit_wording(field_id: int, sequence: int, text: str, reason: str, year: int | None) -> int:
-    """Record the source's wording as the field's current version and as the base of merges."""
-    revision = Revision.objects.create(
-        field_id=field_id, sequence=sequence, text=text, reason=reason, written_year=year
-    )
-    Field.objects.filter(pk=field_id).update(current=revision, imported=revision)
-    return revision.pk
+def inherit_wordings(wordings: list[Inherited], reason: str) -> Sequence[int]:
+    """Make each its field's current version and the base of merges. Returns the revisions' ids."""
+    ids, now = reserve_ids(Revision, len(wordings)), timezone.now()
+    rows = [(pk, *taken, reason, now) for pk, taken in zip(ids, wordings, strict=True)]
+    insert_rows(Revision, ("id", *Inherited._fields, "reason", "recorded_at"), rows)
+    _set_columns(Field, ("current_id", "imported_id"), [(pk, pk, field) for pk, field, *_ in rows])
+    return ids
+
+
+def _set_columns(model: type[Model], columns: Sequence[str], rows: list[tuple[Any, ...]]) -> None:
+    """Each row ends with its id. Many times faster than bulk_update."""
+    assignments = ", ".join(f'"{column}" = %s' for column in columns)
+    with connection.cursor() as cursor:
+        cursor.executemany(f"UPDATE {model._meta.db_table} SET {assignments} WHERE id = %s", rows)
 
 
 def _stored_fields(unit_ids: list[int]) -> dict[int, list[_Stored]]:
@@ -109,7 +141,7 @@ def _stored_fields(unit_ids: list[int]) -> dict[int, list[_Stored]]:
     return by_unit
 
 
-def _merge_fields(match: Match, stored: list[_Stored], item: Import, counts: Counter[str]) -> bool:
+def _merge_fields(match: Match, stored: list[_Stored], writes: _Writes) -> bool:
     records = match.record.fields
     if len(stored) == len(records) and _all_as_before(stored, records):
         return False
@@ -121,10 +153,9 @@ def _merge_fields(match: Match, stored: list[_Stored], item: Import, counts: Cou
     changed = bool(new)
     for field, (_, record) in zip(stored, pairs, strict=True):
         verdict = judge(field.known, record.text if record else None)
-        changed |= _apply(verdict, field, record, item, match.record.written_year)
-        counts["conflicts"] += verdict is Verdict.CONFLICT
-    for record in new:
-        _add_field(match, record, item)
+        changed |= _apply(verdict, field, record, writes, match.record.written_year)
+    if new:
+        writes.new_fields[match.unit_id] = replace(match.record, fields=new)
     return changed
 
 
@@ -135,47 +166,27 @@ def _all_as_before(stored: list[_Stored], records: list[FieldRecord]) -> bool:
 
 
 def _apply(
-    verdict: Verdict, field: _Stored, record: FieldRecord | None, item: Import, year: int | None
+    verdict: Verdict, field: _Stored, record: FieldRecord | None, writes: _Writes, year: int | None
 ) -> bool:
     """Returns whether a reader would see a difference."""
-    known, row = field.known, Field.objects.filter(pk=field.known.id)
+    known, item = field.known, writes.item
     theirs = record.text if record else ""
     _, identifier, internal, withdrawn = field.details
+    details: tuple[int | None, str, bool, bool]
     if record:
         details = (record.occurrence, record.identifier, record.internal, False)
     else:
         details = (None, identifier, internal, withdrawn or verdict is Verdict.REMOVE)
     if details != field.details:
-        names = ("occurrence", "identifier", "internal", "withdrawn")
-        row.update(**dict(zip(names, details, strict=True)))
+        writes.details.append((*details, known.id))
     if verdict is Verdict.TAKE:
-        inherit_wording(known.id, field.sequence + 1, theirs, item.reason, year)
+        writes.wordings.append(Inherited(known.id, field.sequence + 1, theirs, year))
     elif verdict is Verdict.ACKNOWLEDGE:
-        row.update(imported=known.since_base[wording(theirs)])
+        Field.objects.filter(pk=known.id).update(imported=known.since_base[wording(theirs)])
+    item.conflicts += verdict is Verdict.CONFLICT
     newly_disputed = verdict is Verdict.CONFLICT and field.disputed != theirs
     if field.disputed is not None and (newly_disputed or verdict is not Verdict.CONFLICT):
         Conflict.objects.filter(field=known.id).delete()
     if newly_disputed:
         Conflict.objects.create(field_id=known.id, theirs=theirs, written_year=year, found_by=item)
     return verdict is Verdict.TAKE or newly_disputed or details[2:] != field.details[2:]
-
-
-def _add_field(match: Match, record: FieldRecord, item: Import) -> None:
-    (revision_id,) = reserve_ids(Revision, 1)
-    field = Field.objects.create(
-        unit_id=match.unit_id,
-        element=record.element,
-        occurrence=record.occurrence,
-        identifier=record.identifier,
-        internal=record.internal,
-        current_id=revision_id,
-        imported_id=revision_id,
-    )
-    Revision.objects.create(
-        pk=revision_id,
-        field=field,
-        sequence=1,
-        text=record.text,
-        reason=item.reason,
-        written_year=match.record.written_year,
-    )

@@ -117,11 +117,11 @@
           <c id="pel-1-1-4" level="item">
             <did>
               <unitid>PEL/1/1/4</unitid>
-              <unittitle>Letter from Hocking to Lady Constance</unittitle>
+              <unittitle>Letter from Hocking to Aunt Bessie</unittitle>
               <unitdate normal="1891">1891</unitdate>
             </did>
             <scopecontent>
-              <p>Hocking reports that the Baltic timber for her yacht has been held up by ice.</p>
+              <p>Reports that the Baltic timber has been held up by ice.</p>
             </scopecontent>
           </c>
           <c id="pel-1-1-5" level="file">

@@ -16,6 +16,7 @@ from catalog_review.exchange.exporting.sources import exportable_sources
 from catalog_review.exchange.models import Conflict, ExportPolicy, Import, Upload
 from catalog_review.formats.registry import LABELS
 from catalog_review.formats.tables.layout import BOX_LIST
+from catalog_review.jobs.queue import enqueue
 
 SOURCES_PER_PAGE = 50
 
@@ -72,6 +73,15 @@ def atom_update(request: SignedInRequest, source_id: int) -> HttpResponse:
 def policy(request: SignedInRequest) -> HttpResponse:
     ExportPolicy(pk=1, keep_earlier_wording="keep_earlier_wording" in request.POST).save()
     messages.success(request, "The choice has been saved. It applies to every export from now on.")
+    return redirect("exchange:index")
+
+
+@requires(Role.MANAGER)
+@require_POST
+def withdraw(request: SignedInRequest, source_id: int) -> HttpResponse:
+    found = get_object_or_404(Source, pk=source_id)
+    enqueue("exchange.withdraw", {"source": found.pk}, user=request.user, routine=True, once=True)
+    messages.success(request, f"{found.name} is being withdrawn. Import it again to bring it back.")
     return redirect("exchange:index")
 
 

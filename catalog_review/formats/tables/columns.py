@@ -188,6 +188,8 @@ USUAL = (
         }
     )
 )
+# Not read, but they help to tell the header from the rows around it.
+CONTAINERS = {"box", "boxno", "boxnumber", "folder", "folderno", "foldernumber", "location"}
 _TITLE_STAND_INS = {"description", "itemdescription", "folderdescription", "contents", "content"}
 
 
@@ -200,10 +202,13 @@ def usual_role(name: str) -> str:
 def box_list_columns(header: list[str], chosen: dict[str, str]) -> list[Column]:
     """Columns by their usual names, unless a person has chosen a role for the label."""
     roles = [usual_role(name) for name in header]
-    if "title" not in roles:
-        keys = [header_key(name) for name in header]
-        if stand_in := next((key for key in keys if key in _TITLE_STAND_INS), None):
-            roles[keys.index(stand_in)] = "title"
+    keys = [header_key(name) for name in header]
+    if any(role == "title" and "title" in key for role, key in zip(roles, keys, strict=True)):
+        # Beside a title, a name or a caption is something else.
+        pairs = zip(roles, keys, strict=True)
+        roles = ["note" if role == "title" and "title" not in key else role for role, key in pairs]
+    elif "title" not in roles and (found := [key for key in keys if key in _TITLE_STAND_INS]):
+        roles[keys.index(found[0])] = "title"
     corrections = {header_key(label): role for label, role in chosen.items()}
     columns = []
     for index, label in enumerate(_labels(header)):

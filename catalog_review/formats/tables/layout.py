@@ -1,5 +1,6 @@
 """Where the catalogue stands in a spreadsheet, and in which of the three formats."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -52,25 +53,25 @@ class Layout:
 def find_layout(path: Path, mapping: ColumnMapping | None = None, format: str = "") -> Layout:
     """Without a format, the header decides it."""
     chosen = (mapping or {}).get("columns", {})
-    chosen_keys = {header_key(label) for label in chosen}
-
-    def rank(table: Table) -> tuple[bool, int, int, int]:
-        cells = table.header.cells
-        roles = {known.usual_role(cell) for cell in cells} - {""}
-        named = len(roles) + sum(header_key(cell) in chosen_keys for cell in cells)
-        filled = sum(bool(cell.strip()) for cell in cells)
-        # One familiar word proves little: it may be a cell of data, or a label above the table.
-        convincing = named > 1 or (len(cells) == 1 and bool(roles & {"title", "scope"}))
-        return (
-            _format_of(cells) != BOX_LIST,
-            named if convincing else 0,
-            filled,
-            -table.header.line,
-        )
+    other_names = {*map(header_key, chosen), *known.CONTAINERS}
 
     candidates = list(candidate_tables(path, (mapping or {}).get("encoding", "")))
     if not candidates:
         raise FormatError("The file is empty.")
+    shapes = Counter(map(_shape, candidates))
+
+    def rank(table: Table) -> tuple[bool, int, float, int, int]:
+        cells = table.header.cells
+        roles = {known.usual_role(cell) for cell in cells} - {""}
+        familiar = len(roles) + sum(header_key(cell) in other_names for cell in cells)
+        # One familiar word proves little, as it may be a cell of data.
+        if familiar < 2 and not roles & {"title", "scope"}:
+            familiar = 0
+        # Failing that, a table is where many rows have one width. Any text is one column wide.
+        regularity = shapes[_shape(table)] / (2 if len(cells) == 1 else 1)
+        filled = sum(bool(cell.strip()) for cell in cells)
+        return _format_of(cells) != BOX_LIST, familiar, regularity, filled, -table.header.line
+
     best = max(candidates, key=rank)
     tables: dict[str, Table] = {}
     for table in candidates:
@@ -89,6 +90,10 @@ def find_layout(path: Path, mapping: ColumnMapping | None = None, format: str = 
         columns = known.box_list_columns(header, chosen)
     unread = dict.fromkeys(table.sheet for table in candidates if table.sheet not in tables)
     return Layout(format, list(tables.values()), columns, list(unread))
+
+
+def _shape(table: Table) -> tuple[str, int]:
+    return table.dialect.separator if table.dialect else table.sheet, len(table.header.cells)
 
 
 def _keys(table: Table) -> list[str]:

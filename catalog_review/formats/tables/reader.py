@@ -79,7 +79,7 @@ def _parents(layout: Layout, places: list[Place], findings: Findings) -> list[in
     by_reference, by_level = tree.parents_by_reference(places), tree.parents_by_level(places)
     if all(parent is None for parent in by_reference):
         return by_level
-    return [by_reference[i] if place.reference else by_level[i] for i, place in enumerate(places)]
+    return [by_reference[i] if place.code else by_level[i] for i, place in enumerate(places)]
 
 
 def _inherit(unit: UnitRecord, index: int, parent: _Inherited) -> _Inherited:

@@ -39,6 +39,10 @@ class Place(NamedTuple):
     depth: str
     level: str
 
+    @property
+    def code(self) -> str:
+        return self.reference or self.identifier
+
 
 def parents_by_id(places: list[Place], findings: Findings) -> list[int | None]:
     """A parent is named by id or else by reference code. Of two namesakes, the nearer above."""
@@ -73,7 +77,7 @@ def parents_by_depth(places: list[Place]) -> list[int | None]:
 
 def parents_by_reference(places: list[Place]) -> list[int | None]:
     """The parent of ABC/1/2 is ABC/1, or ABC where the list has no ABC/1."""
-    steps = [_steps(place.reference) for place in places]
+    steps = [_steps(place.code) for place in places]
     codes = {code: index for index, code in reversed(list(enumerate(steps)))}
     return [
         next((codes[code[:n]] for n in range(len(code) - 1, 0, -1) if code[:n] in codes), None)

@@ -3,22 +3,27 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.utils import timezone
 from tqdm import tqdm
 
 from catalog_review.exchange.importing import intake, outcome, second_core
 from catalog_review.exchange.models import Import, Upload
 from catalog_review.formats.limits import MEGABYTE
 from catalog_review.jobs.models import UNFINISHED, Job, State
+from catalog_review.jobs.queue import family
 from catalog_review.jobs.runner import wait_for
 
 # Below this, starting a second process takes longer than it saves.
 WORTH_A_SECOND_CORE = 4 * MEGABYTE
+# How many times a step may fail, as on a full disk, before the command stops waiting for it.
+PATIENCE = 4
 
 
 class Command(BaseCommand):
@@ -65,15 +70,19 @@ class Command(BaseCommand):
         )
         with tqdm(unit=" units", file=sys.stderr, disable=None, leave=False) as bar:
 
-            def show() -> None:
+            def show(job: Job) -> None:
+                stuck = family(job).filter(state=State.QUEUED, attempts__gte=PATIENCE).first()
+                if stuck:
+                    raise CommandError(f"{stuck.error} Put that right, then import again.")
                 if not bar.disable:
                     progress = outcome.progress_of(upload)
                     bar.n, bar.total = progress.done, progress.total or None
                     bar.set_description(progress.label)
 
             for job in list(unended.order_by("pk")):
+                family(job).filter(state=State.QUEUED).update(attempts=0, due_at=timezone.now())
                 with _helper(job, size):
-                    wait_for(job, show)
+                    wait_for(job, partial(show, job))
 
 
 @contextmanager
