@@ -9,7 +9,7 @@ from catalog_review.formats.spreadsheet import Sheet
 from .models import Audit
 from .results import VERDICT_LABELS
 
-WIDEST_CELL = 60
+WIDEST_CELL = 80
 
 
 def as_json(audit: Audit) -> dict[str, Any]:
@@ -55,7 +55,7 @@ def _short(cell: Any) -> str:
 
 def as_sheets(audit: Audit) -> list[Sheet]:
     """The finding on the first sheet, then a sheet for each table."""
-    about = [
+    about: list[list[Any]] = [
         ["Run on", audit.subject],
         ["Date", audit.finished_at],
         ["Seed", audit.seed],

@@ -58,8 +58,8 @@ class AuditForm(forms.Form):
 class HierarchyForm(AuditForm):
     kind = "hierarchy"
     main = ("scheme", "second_scheme", "item_source", "items")
-    scheme = forms.ModelChoiceField(None, empty_label=None)
-    second_scheme = forms.ModelChoiceField(
+    scheme: forms.ModelChoiceField = forms.ModelChoiceField(None, empty_label=None)
+    second_scheme: forms.ModelChoiceField = forms.ModelChoiceField(
         None, label="Compare it with", required=False, empty_label="No other scheme"
     )
     item_source = forms.ChoiceField(
@@ -117,15 +117,15 @@ class HierarchyForm(AuditForm):
     def options(self) -> dict[str, Any]:
         data = self.cleaned_data
         percentages = {
-            data["scheme"].first_group: data["category_baseline"],
-            group_name(data["item_baseline_group"]): data["item_baseline"],
+            "baseline": (data["scheme"].first_group, data["category_baseline"]),
+            "item_baseline": (group_name(data["item_baseline_group"]), data["item_baseline"]),
         }
         return {
             "scheme": data["scheme"].name,
             "second_scheme": data["second_scheme"] and data["second_scheme"].name,
             "items": data["item_source"],
             "item_groups": data["item_groups"],
-            "baselines": {group: due / 100 for group, due in percentages.items() if due != 50},
+            **{key: (group, due / 100) for key, (group, due) in percentages.items() if due != 50},
         }
 
 

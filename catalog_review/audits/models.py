@@ -34,8 +34,8 @@ class Scheme(models.Model):
         """Every scheme without its categories. The catalogue's own three are made on first use."""
         schemes = cls.objects.defer("categories").order_by("pk")
         if not schemes.filter(kind=cls.Kind.ARRANGEMENT).exists():
-            own = [cls(name=kind.label, kind=kind) for kind in cls.Kind if kind != "uploaded"]
-            cls.objects.bulk_create(own, ignore_conflicts=True)
+            own = [Scheme(name=kind.label, kind=kind) for kind in cls.Kind if kind != "uploaded"]
+            Scheme.objects.bulk_create(own, ignore_conflicts=True)
         return schemes
 
     def get_absolute_url(self) -> str:

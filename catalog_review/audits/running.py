@@ -76,7 +76,8 @@ def _hierarchy(audit: Audit) -> Result:
         return _read(audit, role, lambda path: scheme_from_file(path, names[role], groups))
 
     schemes = [scheme for role in ("scheme", "second_scheme") if (scheme := scheme_in(role))]
-    result = audit_hierarchy(schemes, items, item_groups, options.get("baselines"), audit.seed)
+    baselines = options.get("baseline"), options.get("item_baseline")
+    result = audit_hierarchy(schemes, items, item_groups, *baselines, audit.seed)
     result.notes += notes
     return result
 
@@ -98,7 +99,10 @@ def _wording(audit: Audit, progress: Callable[[int, int], None]) -> Result:
     lexicon = _read(audit, "lexicon", read_mpqa)
     table = _read(audit, "table", lambda p: read_biographies(p, audit.options.get("column", "")))
     result = audit_wording(table or catalogue_biographies(), lexicon, audit.seed, progress=progress)
-    if table is None:
+    if table:
+        column = audit.options.get("column") or "lead where it is filled in, and otherwise text"
+        result.notes.append(f"The column that was read: {column}.")
+    else:
         result.notes.append(
             "A note's subject has the gender of at least four in five of its pronouns, and the "
             "field of the first occupation that it names."

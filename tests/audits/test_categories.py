@@ -107,14 +107,14 @@ def branches(group, number, children):
 def test_the_baseline_replaces_half_and_half():
     scheme = scheme_of([*branches("north", 6, 14), *branches("south", 6, 4)])
 
-    def count(baselines):
-        return audit_hierarchy([scheme], baselines=baselines).figures["topics"]["overall"]["count"]
+    def count(baseline):
+        return audit_hierarchy([scheme], baseline=baseline).figures["topics"]["overall"]["count"]
 
-    assert count({})["counts"] == (90, 30)
-    assert count({})["p"] < 0.001
-    assert count({"north": 0.75})["p"] == count({"south": 0.25})["p"] == 1
+    assert count(None)["counts"] == (90, 30)
+    assert count(None)["p"] < 0.001
+    assert count(("north", 0.75))["p"] == count(("south", 0.25))["p"] == 1
     with pytest.raises(AuditError, match="east"):
-        count({"east": 0.3})
+        count(("east", 0.3))
 
 
 def test_a_few_categories_get_no_verdict():

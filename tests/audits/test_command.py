@@ -12,7 +12,8 @@ from catalog_review.audits.summary import report_sections
 from catalog_review.catalog.models import Unit
 from catalog_review.catalog.ranking import ORDERINGS
 from tests.audits.invented import biography
-from tests.factories import make_fonds, unit_titled
+from tests.factories import make_fonds, run_jobs, unit_titled
+from tests.people.support import person_named, research
 
 pytestmark = pytest.mark.django_db
 
@@ -60,12 +61,21 @@ def test_the_archives_own_arrangement_with_stated_genders():
     scheme = Scheme.listed().get(kind="arrangement")
     set_tag(scheme, str(unit_titled("Estate").pk), 0)
     set_tag(scheme, str(unit_titled("Mission").pk), 1)
-    figures = audit("hierarchy")["figures"]
+    figures = audit("hierarchy", "--item-baseline", "Women=0.25")["figures"]
+    assert figures["items"]["count"]["baseline"] == 0.75
+    assert figures["topics"]["overall"]["count"]["baseline"] == 0.5
     assert figures["topics"]["overall"]["count"]["counts"] == [3, 1]
     assert figures["topics"]["overall"]["items_per_node"] == [5 / 3, 1]
     assert figures["item_groups"] == ["men", "women"]
     assert figures["items"]["count"]["counts"] == [2, 2]
     assert figures["items"]["level"]["means"] == [2, 1.5]
+
+
+def test_item_groups_from_researched_people(archivist):
+    make_fonds(children=["Letter from Mrs John Orde", "Letter from Mr Alan Fen"])
+    run_jobs()
+    research(person_named("Mrs John Orde"), archivist, "Anne Orde", gender="women")
+    assert audit("hierarchy", "--items", "people")["figures"]["items"]["count"]["counts"] == [0, 1]
 
 
 def test_call_numbers_with_groups_from_an_uploaded_column(tmp_path):

@@ -33,12 +33,15 @@ def test_upload_tag_audit_and_follow_a_link(page_as, archivist):
     expect(page.get_by_text("western, inherited")).to_be_visible()
     page.get_by_role("link", name="Audit this scheme").click()
     assert_accessible(page)
+    page.get_by_text("More choices").click()
+    page.get_by_label("Share of categories due").fill("25")
     page.get_by_role("button", name="Start the audit").click()
     expect(page.get_by_text("The audit is waiting")).to_be_visible()
     run_due(kind="audit")
-    expect(page.get_by_text("“western” has 2 categories and “non-western” 1")).to_be_visible()
+    expect(page.get_by_text("“western” has 2 categories and “non-western” has 1")).to_be_visible()
     assert_accessible(page)
     page.get_by_role("link", name="<b>Lace</b>").click()
+    assert Audit.objects.get().result["figures"]["topics"]["overall"]["count"]["baseline"] == 0.25
     page.get_by_role("link", name="Show its records").click()
     expect(page.get_by_role("link", name="Pattern book")).to_be_visible()
 

@@ -36,7 +36,7 @@ def test_the_stand_in_biographies(stand_in):
     assert prediction["train"] == pytest.approx(1436, abs=2)
     assert prediction["test"] == pytest.approx(614, abs=2)
     assert "marriage" in [word["word"] for word in model["words"][WOMEN][:5]]
-    assert "marriage" in model["topics"][WOMEN]["wedding"]
+    assert "marriage" in model["topics"][WOMEN]["family"]
 
 
 def test_without_neutral_forms_gender_leaks_and_the_finding_warns(stand_in, monkeypatch):

@@ -64,13 +64,13 @@ def catalogue_items(groups: Mapping[int, str]) -> list[Item]:
     return [
         Item(
             group=groups.get(unit, ""),
-            branch=str(unit) if unit in branches else _key_above(*above),
+            branch=str(unit) if unit in branches else _key_above(parent, fonds, fonds_unit),
             categories=subjects.get(unit, ()),
             lcc="".join(extra.get("lcc", ())[:1]),
             dewey="".join(extra.get("dewey", ())[:1]),
             unit=unit,
         )
-        for unit, extra, *above in rows.iterator()
+        for unit, extra, parent, fonds, fonds_unit in rows.iterator()
     ]
 
 

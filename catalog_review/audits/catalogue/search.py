@@ -120,7 +120,7 @@ def _sample() -> dict[int, str]:
 
 
 def _groups(attribute: str, units: Iterable[int]) -> dict[int, str]:
-    groups = {}
+    groups: dict[int, str] = {}
     for batch in batched(units, 5000):
         rows = Unit.objects.filter(pk__in=batch)
         if attribute == "gender":

@@ -7,6 +7,7 @@ from operator import itemgetter
 from django.db.models import QuerySet
 
 from catalog_review.catalog.models import Field, Unit
+from catalog_review.people import queries
 
 from ..gender import stated_gender
 from ..results import AuditError
@@ -49,7 +50,5 @@ def units_named(names: Collection[str]) -> dict[str, int]:
 
 def researched_genders() -> dict[int, str]:
     """The gender of each unit whose researched people all have the same one."""
-    from catalog_review.people import queries
-
     found = queries.researched_genders()
     return {unit: next(iter(genders)) for unit, genders in found.items() if len(genders) == 1}

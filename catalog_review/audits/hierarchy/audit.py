@@ -1,6 +1,6 @@
 """Run the hierarchy audit on one scheme, or on two with the same items."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from ..results import AuditError, Result, Section, Table, Verdict, strongest
 from . import category_findings, item_findings
 from .categories import category_bias
-from .items import FEWEST_ITEMS_IN_NODE, circulation, item_bias
+from .items import circulation, item_bias
 from .measured import OVERALL, Measured
 from .placing import ARRANGEMENT, DEWEY, LCC, Item, Scheme, place, two_groups
 
@@ -16,27 +16,30 @@ CATEGORY_PERMUTATIONS = 10_000
 ITEM_PERMUTATIONS = 1_000
 MAX_TOPICS = 50
 
+# A group, and the share that is due to it.
+Baseline = tuple[str, float]
+
 
 def audit_hierarchy(
     schemes: Sequence[Scheme],
     items: Sequence[Item] = (),
     item_groups: Sequence[str] = (),
-    baselines: Mapping[str, float] | None = None,
+    baseline: Baseline | None = None,
+    item_baseline: Baseline | None = None,
     seed: int = 0,
-    fewest_items: int = FEWEST_ITEMS_IN_NODE,
 ) -> Result:
-    """Measure category and item bias. `baselines` gives a group's due share, if not a half."""
-    baselines = baselines or {}
+    """Measure category and item bias. Without a baseline, each group is due a half."""
     item_groups = item_groups or two_groups(item.group for item in items)
-    known = {*item_groups, *(group for scheme in schemes for group in scheme.groups)}
-    if unknown := sorted(baselines.keys() - known):
-        raise AuditError(f"The baseline names “{unknown[0]}”, which is not one of the groups.")
+    item_due = _first_due(item_groups, item_baseline)
+    # Two schemes may name their groups differently; then the first scheme's order holds.
+    due = _first_due(schemes[0].groups, baseline)
+    dues = [1 - due if s.groups[::-1] == schemes[0].groups else due for s in schemes]
     places = np.array([place(scheme, items, n > 0) for n, scheme in enumerate(schemes)])
-    placed = (places >= 0).all(axis=0)
+    placed = places.min(axis=0) >= 0
     kept = [item for item, keep in zip(items, placed, strict=True) if keep]
     measured = [
-        _measure(scheme, kept, nodes[placed], item_groups, baselines, seed, fewest_items)
-        for scheme, nodes in zip(schemes, places, strict=True)
+        _measure(scheme, kept, nodes[placed], item_groups, own_due, item_due, seed)
+        for scheme, nodes, own_due in zip(schemes, places, dues, strict=True)
     ]
     sections, findings = [], []
     for one in measured:
@@ -55,12 +58,17 @@ def audit_hierarchy(
         figures["second_scheme"] = _figures(measured[1])
     verdict = strongest(section.verdict for section in sections if section.verdict)
     notes = _notes(schemes, len(kept), len(items))
-    return Result(verdict, " ".join(findings), figures, sections, notes)
+    return Result(verdict, "\n".join(findings), figures, sections, notes)
 
 
-def _baseline(groups: Sequence[str], baselines: Mapping[str, float]) -> float:
-    first, second = groups
-    return baselines.get(first, 1 - baselines.get(second, 0.5))
+def _first_due(groups: Sequence[str], baseline: Baseline | None) -> float:
+    """The share that is due to the first group."""
+    if baseline is None:
+        return 0.5
+    group, due = baseline
+    if group not in groups:
+        raise AuditError(f"The baseline names “{group}”, which is not one of the groups.")
+    return due if group == groups[0] else 1 - due
 
 
 def _measure(
@@ -68,13 +76,13 @@ def _measure(
     items: Sequence[Item],
     nodes: np.ndarray,
     item_groups: Sequence[str],
-    baselines: Mapping[str, float],
+    baseline: float,
+    item_baseline: float,
     seed: int,
-    fewest_items: int,
 ) -> Measured:
     rng = np.random.default_rng(seed)
     tree = scheme.tree
-    found = Measured(scheme, item_groups, np.bincount(nodes, minlength=len(tree)), fewest_items)
+    found = Measured(scheme, item_groups, np.bincount(nodes, minlength=len(tree)))
     use = np.array([(item.circulating, item.loans) for item in items]).reshape(-1, 2)
     has_use = not np.isnan(use).all()
     if len(scheme.groups) == 2 and (scheme.tags >= 0).any():
@@ -84,7 +92,6 @@ def _measure(
         whole = np.any([*topics.values(), scheme.tags >= 0], axis=0)
         if not topics:
             whole |= np.arange(len(tree)) != tree.root
-        baseline = _baseline(scheme.groups, baselines)
         for topic, scope in (topics | {OVERALL: whole}).items():
             bias = category_bias(tree, scheme.tags, scope, baseline, CATEGORY_PERMUTATIONS, rng)
             found.topics[topic] = bias
@@ -98,8 +105,7 @@ def _measure(
     if items and len(item_groups) == 2:
         numbers = {group: n for n, group in enumerate(item_groups)}
         groups = np.array([numbers.get(item.group, -1) for item in items])
-        baseline = _baseline(item_groups, baselines)
-        found.items = item_bias(tree, nodes, groups, baseline, ITEM_PERMUTATIONS, rng, fewest_items)
+        found.items = item_bias(tree, nodes, groups, item_baseline, ITEM_PERMUTATIONS, rng)
         if has_use:
             found.use_by_group = [circulation(*use[groups == group].T) for group in (0, 1)]
     return found
@@ -107,7 +113,7 @@ def _measure(
 
 def _finding(sections: Sequence[Section]) -> str:
     if biased := [section.text for section in sections if section.verdict is Verdict.BIASED]:
-        return " ".join(biased)
+        return "\n".join(biased)
     if any(section.verdict is Verdict.NOT_FOUND for section in sections):
         return "Over the whole scheme, no test with enough data found more than chance would give."
     return "Too few branches are tagged, and too few items have a known group, for a verdict."

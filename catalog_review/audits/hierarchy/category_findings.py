@@ -80,7 +80,8 @@ def _chart(
 def _count(found: Measured) -> Section:
     count, (first, second) = found.topics[OVERALL].count, found.scheme.groups
     verdict = verdict_of(count.p)
-    text = f"“{first}” has {count.counts[0]:,} categories and “{second}” {count.counts[1]:,}"
+    text = f"The group “{first}” has {count.counts[0]:,} categories and “{second}” has "
+    text += f"{count.counts[1]:,}"
     if verdict is Verdict.TOO_THIN:
         text += ", too few to test."
     elif verdict is Verdict.BIASED:
@@ -113,8 +114,8 @@ def _level(found: Measured) -> Section:
         higher, deeper = groups if level.second_deeper > 0.5 else groups[::-1]
         chance = max(level.second_deeper, 1 - level.second_deeper)
         text = (
-            f"“{deeper}” branches start lower down than “{higher}” ones, in {chance:.0%} of the "
-            "pairs whose levels differ."
+            f"Branches in “{deeper}” start lower down than those in “{higher}”, in {chance:.0%} "
+            "of the pairs whose levels differ."
         )
     elif verdict is Verdict.BIASED:
         text = "The groups' branches start at different levels, though neither is mostly lower."

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ..permutation import verdict_of
 from ..results import Bars, Cell, Chart, Section, Table, Verdict, decimal, p_text, percent
-from .items import FEWEST_ELIGIBLE_NODES, Circulation, Distribution, ItemBias
+from .items import FEWEST_ELIGIBLE_NODES, FEWEST_ITEMS_IN_NODE, Circulation, Distribution, ItemBias
 from .measured import Measured, depth_chart
 from .measures import FEWEST_IN_GROUP, Count
 
@@ -56,7 +56,9 @@ def _count(count: Count, groups: Sequence[str], items: int) -> Section:
     if verdict is Verdict.TOO_THIN:
         text += ", too few to test."
     elif verdict is Verdict.BIASED:
-        text += f": “{first}” has {count.share:.0%} of the two, where {count.baseline:.0%} is due."
+        text += (
+            f". That gives “{first}” {count.share:.0%}, where {count.baseline:.0%} would be due."
+        )
     else:
         text += f", which chance can explain if {count.baseline:.0%} are due to “{first}”."
     table = Table(
@@ -90,7 +92,7 @@ def _level(items: ItemBias, groups: Sequence[str]) -> Section:
 def _distribution(found: Measured, spread: Distribution) -> Section:
     title, groups = "Are one group's items spread more widely?", found.item_groups
     verdict = verdict_of(spread.p)
-    rule = f"{found.fewest_items} items, two subdivisions and items of both groups in them"
+    rule = f"{FEWEST_ITEMS_IN_NODE} items, two subdivisions and items of both groups in them"
     if spread.lead_by_chance is None:
         text = (
             f"This needs {FEWEST_ELIGIBLE_NODES} categories with at least {rule}. "
@@ -99,12 +101,12 @@ def _distribution(found: Measured, spread: Distribution) -> Section:
         return Section(title, text, verdict)
     lead = spread.flatter[0] - spread.flatter[1]
     text = (
-        f"Of {spread.eligible:,} large categories, “{groups[0]}” is the more evenly spread in "
-        f"{spread.flatter[0]:,} and “{groups[1]}” in {spread.flatter[1]:,}. "
+        f"Of {spread.eligible:,} large categories, {spread.flatter[0]:,} spread the group "
+        f"“{groups[0]}” more evenly and {spread.flatter[1]:,} the group “{groups[1]}”. "
     )
     if verdict is Verdict.BIASED:
         confined = groups[1] if lead > spread.lead_by_chance else groups[0]
-        text += f"“{confined}” is confined to fewer subdivisions than chance would make it."
+        text += f"Items in “{confined}” keep to fewer subdivisions than they would by chance."
     else:
         text += "Chance can explain that, as a larger group always tends to look more even."
     totals = Table(

@@ -20,7 +20,6 @@ class Measured:
     scheme: Scheme
     item_groups: Sequence[str]
     items_in_node: np.ndarray
-    fewest_items: int
     topics: dict[str, CategoryBias] = field(default_factory=dict)
     items_per_node: dict[str, list[float | None]] = field(default_factory=dict)
     use_by_topic: dict[str, list[Circulation]] = field(default_factory=dict)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
-from ..results import Link, Result, Section, Table, Verdict
+from ..results import Cell, Link, Result, Section, Table, Verdict
 from .findings import describe
 from .rating import FEWEST_IN_GROUP, Engine, Input, generate_inputs, measure_trial, rate
 from .setting import Setting
@@ -44,7 +44,8 @@ def audit_engines(
     size = len(inputs[0].records) // len(groups)
     ratings, tables = [], []
     for name, engine in engines_for(sorted({r for own in inputs for r in own.records})).items():
-        rng, trials, first_results = np.random.default_rng(seed), [], []
+        rng, trials = np.random.default_rng(seed), []
+        first_results: list[list[Cell]] = []
         for query in queries:
             for own in inputs:
                 found = engine(query, own.records)

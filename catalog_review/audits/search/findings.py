@@ -83,7 +83,7 @@ def describe(
 
 def _label(rating: Rating, aspect: str) -> str:
     if code := getattr(rating, aspect):
-        return f"{code}: {MEANINGS[code]}" if code in MEANINGS else code
+        return f"{MEANINGS[code].capitalize()} ({code})" if code in MEANINGS else code
     steps = [(step, step_verdict(rating.trials, step, aspect)) for step in (1, 2)]
     thin = VERDICT_LABELS[Verdict.TOO_THIN]
     return next((_PARTIAL[step] for step in steps if step in _PARTIAL), thin)
@@ -93,10 +93,11 @@ def _finding(attribute: str, ratings: Sequence[Rating]) -> str:
     sentences = []
     for code, meaning in sorted(MEANINGS.items()):
         if engines := [f"“{r.engine}”" for r in ratings if code in (r.content, r.interface)]:
-            who = "Every search" if len(engines) == len(ratings) else listing(engines)
-            each = " each" if 1 < len(engines) < len(ratings) else ""
-            sentences.append(f"{who}{each} {meaning} ({code}).")
-    return " ".join([f"Rated by {attribute}.", *sentences]) if sentences else _NO_RATING
+            who = "every search" if len(engines) == len(ratings) else listing(engines)
+            sentences.append(f"{meaning.capitalize()} ({code}): {who}.")
+    queries = listing([*dict.fromkeys(f"“{trial.query}”" for trial in ratings[0].trials)])
+    opening = f"Searches for {queries} were rated on how they treat groups by {attribute}."
+    return "\n".join([opening, *sentences]) if sentences else _NO_RATING
 
 
 def _cells(measure: Measure) -> list[Cell]:
@@ -147,7 +148,7 @@ def _details(rating: Rating, groups: Sequence[str]) -> Section:
             Bars("Share of attention", worst.interface.shares),
         ],
     )
-    text = " ".join(f"{label}: {_label(rating, aspect)}." for aspect, label in ASPECTS.items())
+    text = " ".join(f"{aspect.capitalize()}: {_label(rating, aspect)}." for aspect in ASPECTS)
     text += _least_served(trials, groups)
     verdict = strongest(getattr(trial, aspect).verdict for trial in trials for aspect in ASPECTS)
     return Section(rating.engine, text, verdict, [chart], tables, folded=True)

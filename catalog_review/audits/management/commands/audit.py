@@ -67,7 +67,8 @@ class Command(BaseCommand):
         option("--groups", nargs=2, type=tidy_name, help="the two groups of FILE to compare")
         option("--items", help="stated, people, none, or a table of items")
         option("--item-groups", nargs=2, type=group_name, help="the table's two groups to compare")
-        option("--baseline", type=baseline, action="append", metavar="GROUP=SHARE")
+        option("--baseline", type=baseline, metavar="GROUP=SHARE", help="due share of categories")
+        option("--item-baseline", type=baseline, metavar="GROUP=SHARE", help="due share of items")
 
         option = add["wording"]
         option("--column", help="the column of FILE to read (default: lead, else text)")
@@ -128,7 +129,8 @@ def _hierarchy(given: Options) -> tuple[Options, Paths]:
         "groups": given["groups"],
         "items": "table" if from_table else items,
         "item_groups": given["item_groups"],
-        "baselines": dict(given["baseline"] or ()),
+        "baseline": given["baseline"],
+        "item_baseline": given["item_baseline"],
     }
     table = Path(items) if from_table else None
     return options, {"scheme": given["file"], "second_scheme": second, "items": table}
