@@ -37,8 +37,8 @@ class Result:
 
 def result_of(round_: Round) -> Result:
     answers = list(round_.questions.filter(codes__isnull=False).values_list("flagged", "codes"))
-    flagged = [codes for was_flagged, codes in answers if was_flagged]
-    unflagged = [codes for was_flagged, codes in answers if not was_flagged]
+    flagged = [codes or [] for was_flagged, codes in answers if was_flagged]
+    unflagged = [codes or [] for was_flagged, codes in answers if not was_flagged]
     missed = _estimate(unflagged, round_.unflagged_total)
     waiting = Flag.objects.filter(fonds=round_.fonds_id, current=True, status__in=PENDING).count()
     return Result(

@@ -41,7 +41,7 @@ def simulate(
     names: Sequence[str],
     decisions: int,
     progress: Callable[[Sequence[str]], Iterable[str]] = iter,
-) -> tuple[evaluation.Predicted, dict[str, Any]]:
+) -> tuple[dict[str, frozenset[str]], dict[str, Any]]:
     """Predictions for the rows that were not asked about, and their scores before and after."""
     groups = evaluation.by_fonds(corpus.rows)
     if missing := [name for name in names if name not in groups]:

@@ -17,7 +17,6 @@ BATCH = 1000
 
 class Command(BaseCommand):
     help = "Classify each row of a table and print one line of JSON for it. Nothing is stored."
-    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(

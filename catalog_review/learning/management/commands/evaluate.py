@@ -20,7 +20,6 @@ from classifiers.store import read_evaluation
 
 class Command(BaseCommand):
     help = "Cross-validate a recipe, or measure what the model learns from a few decisions."
-    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("corpus", type=Path, help="A table with the columns text and codes.")

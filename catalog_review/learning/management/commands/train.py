@@ -11,7 +11,6 @@ from classifiers.store import check_destination
 
 class Command(BaseCommand):
     help = "Train a model on a table of coded descriptions."
-    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("corpus", type=Path, help="A table with the columns text and codes.")
