@@ -66,7 +66,7 @@ class Assessment(models.Model):
     """A field's latest analysis. It is out of date while `revision` is not the field's current."""
 
     field = models.OneToOneField(Field, models.CASCADE, primary_key=True)
-    revision = models.ForeignKey(Revision, models.CASCADE, related_name="+", db_index=False)
+    revision = models.ForeignKey(Revision, models.CASCADE, related_name="+")
     analysis = models.ForeignKey(Analysis, models.PROTECT, related_name="+")
 
 
@@ -113,7 +113,7 @@ class Flag(models.Model):
     fingerprint = models.CharField(max_length=32)
 
     # The latest version in which the words were found, and each [start, end] in it.
-    revision = models.ForeignKey(Revision, models.PROTECT, related_name="+", db_index=False)
+    revision = models.ForeignKey(Revision, models.PROTECT, related_name="+")
     places = models.JSONField()
     matched = models.TextField()
     kind = models.CharField(max_length=60, blank=True)

@@ -29,10 +29,8 @@ class Decision(AppendOnly):
     voice = models.CharField(max_length=10, choices=Voice, blank=True)
     colleague = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
     # The wording that was judged, and the new wording or note that came of it.
-    revision = models.ForeignKey(Revision, models.PROTECT, related_name="+", db_index=False)
-    result = models.ForeignKey(
-        Revision, models.PROTECT, null=True, related_name="+", db_index=False
-    )
+    revision = models.ForeignKey(Revision, models.PROTECT, related_name="+")
+    result = models.ForeignKey(Revision, models.PROTECT, null=True, related_name="+")
     model_version = models.CharField(max_length=64, blank=True)
     # The decisions and revisions of one action share a batch, and its time between them.
     batch = models.UUIDField(db_index=True)
@@ -75,7 +73,7 @@ class Action(AppendOnly):
     # What was left alone because somebody had changed it meanwhile.
     skipped = models.PositiveIntegerField(default=0)
     # The first of its descriptions, to lead back to.
-    field = models.ForeignKey(Field, models.PROTECT, related_name="+", db_index=False)
+    field = models.ForeignKey(Field, models.PROTECT, related_name="+")
     undoes = models.OneToOneField("self", models.PROTECT, null=True, related_name="undone_by")
 
     class Meta:
@@ -112,9 +110,7 @@ class Proposal(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     reviewer = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
     reply = models.TextField(blank=True)
-    result = models.ForeignKey(
-        Revision, models.PROTECT, null=True, related_name="+", db_index=False
-    )
+    result = models.ForeignKey(Revision, models.PROTECT, null=True, related_name="+")
 
     class Meta:
         indexes = [models.Index(fields=["state", "id"], name="proposal_state")]

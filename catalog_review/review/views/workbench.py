@@ -25,6 +25,8 @@ from catalog_review.review.views.queue import MOST_COUNTED, queue_of
 from catalog_review.review.visibility import visible_comments, visible_decisions, visible_proposals
 
 NEIGHBOURS_SHOWN = 12
+# Kinds of flag whose person may be on the people worklist.
+NAMING_KINDS = ("husbands-name", "title-and-surname", "partial-name", "unnamed-person")
 
 
 def field_for(user: User, field_id: int) -> Field:
@@ -113,6 +115,7 @@ def _about(flag: Flag, reading: Reading, user: User) -> dict[str, Any]:
         "number": reading.flags.index(flag) + 1,
         "place_count": len(places),
         "twins": twins,
+        "naming": flag.kind in NAMING_KINDS,
         "others": [each.pk for each in others if each not in twins],
     }
     if flag.suggestion and places:
