@@ -8,7 +8,7 @@ from catalog_review.charts.chart import Chart
 
 
 def render_chart(chart: Chart, csv_url: str = "", *, on_paper: bool = False) -> SafeString:
-    """On paper there are no links, and nothing is folded away."""
+    """On paper there are no links, and no table that is folded away."""
     context: dict[str, object] = {"chart": chart, "csv_url": csv_url, "on_paper": on_paper}
     if chart.labels and chart.kind == "line":
         context["plot"] = layout.plot(chart)

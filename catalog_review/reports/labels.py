@@ -8,7 +8,13 @@ from django.utils.dateformat import format as format_date
 from catalog_review.analysis.models import Status
 from catalog_review.formats.elements import ELEMENTS
 from catalog_review.formats.languages import language_codes
-from catalog_review.reports.counts.measures import CHANGES, NOT_ASSESSED, OVERLAPS, STANDINGS
+from catalog_review.reports.counts.measures import (
+    CHANGES,
+    NOT_ASSESSED,
+    OVERLAPS,
+    STANDINGS,
+    UNDATED,
+)
 from classifiers.kinds import KINDS
 
 LANGUAGES = {
@@ -42,7 +48,7 @@ def kind(slug: str) -> str:
 
 
 def period(decade: str) -> str:
-    return f"{decade}s" if decade else "Not dated"
+    return f"{decade}s" if decade != UNDATED else "Not dated"
 
 
 def day_or_month(start: str) -> str:

@@ -14,7 +14,7 @@ from catalog_review.analysis.models import Origin, Status
 from catalog_review.catalog.models import Fonds, Unit
 from catalog_review.catalog.paths import subtree_range
 from catalog_review.database import batched
-from catalog_review.reports.counts.measures import LISTED_TERM, Counts, Standing
+from catalog_review.reports.counts.measures import LISTED_TERM, NO_KIND, UNDATED, Counts, Standing
 from catalog_review.reports.counts.rollups import CATALOGUE
 from catalog_review.reports.models import Contribution, Rollup
 from catalog_review.review.filters import queue_url
@@ -103,11 +103,11 @@ class Scope:
                 return None if self.counts.total("flag|raised|") else {"status": "pending"}
             case ["flag", Standing.MACHINE, code]:
                 return {"origin": Origin.TERM} if code == LISTED_TERM else {**model, "code": code}
-            case ["kind", Standing.MACHINE, kind] if kind:
+            case ["kind", Standing.MACHINE, kind] if kind != NO_KIND:
                 return {**model, "kind": kind}
             case ["field", Standing.MACHINE, element]:
                 return {**model, "element": element}
-            case ["period", Standing.MACHINE, ""]:
+            case ["period", Standing.MACHINE, decade] if decade == UNDATED:
                 return {**model, "undated": "on"}
             case ["period", Standing.MACHINE, decade]:
                 return {**model, "written_from": decade, "written_to": str(int(decade) + 9)}

@@ -17,6 +17,8 @@ from catalog_review.formats.elements import CLASSIFIED_ELEMENTS
 from catalog_review.reports.counts.measures import (
     FINDINGS,
     LISTED_TERM,
+    NO_KIND,
+    UNDATED,
     WAITING,
     Standing,
     decade_of,
@@ -85,7 +87,7 @@ def _field_marks(unit_ids: Sequence[int]) -> Iterator[Mark]:
             if public:
                 yield unit, f"public-changed|{how}", field, None
         elif public:
-            yield unit, f"public-written|{year or ''}", field, None
+            yield unit, f"public-written|{year or UNDATED}", field, None
         if element not in CLASSIFIED_ELEMENTS:
             continue
         if not fresh or outcome != Outcome.ASSESSED:
@@ -135,19 +137,23 @@ def _flag_marks(unit_ids: Sequence[int]) -> Iterator[Mark]:
         if not (standing := standing_of(flag.origin, flag.status, flag.current)):
             continue
         code = LISTED_TERM if flag.origin == Origin.TERM else flag.code
+        kind = flag.kind or NO_KIND
         measures = [f"flag|{standing}|{code}", f"status|{flag.status}"]
         if flag.status in PENDING:
             measures.append("todo")
         elif flag.id in days:
             measures.append(f"decided|{days[flag.id]}")
         if code in BIAS_CODES and (verdict := VERDICTS.get((flag.origin, standing))):
-            measures += [f"judged|{verdict}|{code}", f"judged-kind|{verdict}|{flag.kind}"]
+            measures += [
+                f"judged|{verdict}|{code}",
+                f"judged-kind|{verdict}|{kind}",
+            ]
         if standing in FINDINGS and not flag.restricted:
             phrase = f"phrase|{standing}|{code}|{flag.fingerprint}"
             measures += [phrase] if flag.public else [phrase, f"hidden|{phrase}"]
         if standing in FINDINGS and code != LISTED_TERM:
             measures += [
-                f"kind|{standing}|{flag.kind}",
+                f"kind|{standing}|{kind}",
                 f"field|{standing}|{flag.element}",
                 f"period|{standing}|{decade_of(flag.written_year)}",
             ]

@@ -6,7 +6,7 @@ language|CODE                  Units that name this language of material
 assessed                       Descriptions that the classifier has read
 unread|WHY                     The other descriptions in the fields that it reads
 assessed-field|ELEMENT         Assessed descriptions
-assessed-period|DECADE         Assessed descriptions. The decade is empty where it is not known.
+assessed-period|DECADE         Assessed descriptions
 code|CODE                      Pronouns, roles and occupations; names, once in a description
 flag|STANDING|CODE             Flags
 kind|STANDING|KIND             Flags, without listed terms; so are the next three
@@ -51,6 +51,8 @@ FINDINGS = (Standing.MACHINE, Standing.CONFIRMED)
 
 # Stands for the code of every flag that a term list raised.
 LISTED_TERM = "Listed term"
+# No part of a measure is empty, because one that ends in a bar stands for all that begin so.
+UNDATED, NO_KIND = "undated", "none"
 WAITING = "waiting"
 NOT_ASSESSED: dict[str, str] = {
     Outcome.OTHER_LANGUAGE: "Not in English",
@@ -73,7 +75,7 @@ def standing_of(origin: str, status: str, current: bool) -> Standing | None:
 
 
 def decade_of(year: int | None) -> str:
-    return "" if year is None else str(year // 10 * 10)
+    return UNDATED if year is None else str(year // 10 * 10)
 
 
 def falls_under(measure: str, wanted: str) -> bool:

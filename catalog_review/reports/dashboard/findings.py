@@ -88,7 +88,7 @@ def _by_period(scope: Scope) -> Chart:
     return _breakdown(
         scope,
         "period",
-        sorted(found, key=lambda decade: (not decade, int(decade or 0))),
+        sorted(found, key=lambda decade: (len(decade), decade)),
         labels.period,
         "Flags by when the wording was written",
         "The date is the description’s, not the material’s. Many finding aids do not give one.",

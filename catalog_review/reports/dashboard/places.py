@@ -58,7 +58,7 @@ def every_part(scope: Scope, parts: Sequence[Scope], pace: Pace) -> Chart:
             counted("Descriptions assessed", column("assessed")),
             counted("Not assessed", column("unread|")),
             *(
-                counted(f"{code}: {STANDINGS[side].lower()}", column(f"flag|{side}|{code}"))
+                counted(f"{code}, {side}", column(f"flag|{side}|{code}"))
                 for side in FINDINGS
                 for code in BIAS_CODES
             ),
@@ -67,7 +67,7 @@ def every_part(scope: Scope, parts: Sequence[Scope], pace: Pace) -> Chart:
         "table",
         scope.part.capitalize(),
         [part.url for part in parts],
-        pace.assumption,
+        f"Machine flags and confirmed findings are shown apart. Hours: {pace.assumption}",
     )
 
 

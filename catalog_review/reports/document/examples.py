@@ -4,13 +4,15 @@ from dataclasses import dataclass
 from os.path import commonprefix
 
 from catalog_review.analysis.models import PENDING, UPHELD, Flag, Origin, Status
-from catalog_review.reports.counts.measures import STANDINGS, Standing
+from catalog_review.reports.counts.measures import NO_KIND, STANDINGS, Standing
 from catalog_review.reports.dashboard.columns import commonest
 from catalog_review.reports.dashboard.phrases import quotable_flags
 from catalog_review.reports.excerpts import Excerpt, excerpt
 from catalog_review.reports.scopes import Scope
 
-KINDS_SHOWN = 5
+KINDS_SHOWN = 4
+# Their flags point at words that make little sense out of context.
+UNTELLING_KINDS = (NO_KIND, "weighted-words")
 REACH = 90
 
 
@@ -36,14 +38,15 @@ def examples_of(scope: Scope) -> list[Example]:
         ],
         Standing.MACHINE: [flags.filter(status__in=PENDING, current=True, origin=Origin.MODEL)],
     }
-    found = []
+    found, passed = [], set(UNTELLING_KINDS)
     for standing, candidates in choices.items():
-        kinds = [kind for kind in commonest(scope.counts, f"kind|{standing}") if kind]
+        kinds = [kind for kind in commonest(scope.counts, f"kind|{standing}") if kind not in passed]
         for kind in kinds[:KINDS_SHOWN]:
             best = (some.filter(kind=kind).order_by("-score", "pk").first() for some in candidates)
             if flag := next(filter(None, best), None):
                 wording = excerpt(flag.revision.text, flag.places[0], REACH)
                 label = STANDINGS[standing].removesuffix("s")
+                passed.add(kind)
                 found.append(Example(flag, label, wording, _revised(flag)))
     return found
 

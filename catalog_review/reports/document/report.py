@@ -10,6 +10,7 @@ from catalog_review.analysis.active_model import active_version
 from catalog_review.audits.summary import AuditSection, report_sections
 from catalog_review.catalog.models import Fonds
 from catalog_review.charts.chart import Chart, Series
+from catalog_review.people.models import Outcome, Person
 from catalog_review.reports import model_record
 from catalog_review.reports.counts.measures import CHANGES
 from catalog_review.reports.dashboard.page import Dashboard, counting_warning, dashboard_of
@@ -70,6 +71,8 @@ class Report:
     warning: str
     fonds_count: int
     examples: list[Example]
+    # Work on people's names, which belongs to no one fonds.
+    research: dict[str, int]
     audits: list[AuditSection]
     # For visitors, when the report is of one fonds.
     statement: str
@@ -143,12 +146,13 @@ class Report:
     def done_table(self) -> Chart:
         counts = self.scope.counts
         return _figures(
-            "Work done",
+            "Decisions and changes so far",
             {
                 "Flags decided": self.dashboard.decided,
                 "Of those, confirmed findings": counts.total("flag|confirmed|"),
                 "Of those, not an issue": counts.total("flag|dismissed|"),
                 **{name: counts[f"changed|{how}"] for how, name in CHANGES.items()},
+                **self.research,
             },
         )
 
@@ -173,11 +177,17 @@ def report_on(fonds: Fonds | None, costing: Costing) -> Report:
         warning=counting_warning(),
         fonds_count=1 if fonds else scope.ranked("to_review").count(),
         examples=examples_of(scope),
+        research={} if fonds else _research(),
         audits=[] if fonds else report_sections(),
         statement=statements([scope])[0] if fonds and not scope.hidden else "",
         method=method,
         limits=limits,
     )
+
+
+def _research() -> dict[str, int]:
+    named = Person.objects.filter(merged_into=None, outcome=Outcome.NAMED).count()
+    return {"People whose names were found by research": named} if named else {}
 
 
 def _figures(title: str, figures: dict[str, int]) -> Chart:

@@ -9,7 +9,7 @@ from django.utils.dateformat import format as format_date
 from catalog_review.catalog.models import Field, Fonds
 from catalog_review.catalog.visibility import public_fields
 from catalog_review.database import batched
-from catalog_review.reports.counts.measures import Counts
+from catalog_review.reports.counts.measures import UNDATED, Counts
 from catalog_review.reports.pace import spell_amount
 from catalog_review.reports.scopes import Scope
 
@@ -51,12 +51,12 @@ def _processing_notes(unit_ids: Sequence[int | None]) -> dict[int, str]:
 
 
 def _written(counts: Counts, note: str) -> str:
-    years = sorted(int(year) for year in counts.under("public-written|") if year)
+    years = sorted(int(year) for year in counts.under("public-written|") if year != UNDATED)
     if not years:
         when = "We have no date on record for the descriptions of this collection."
     else:
         span = f"in {years[0]}" if len(years) == 1 else f"between {years[0]} and {years[-1]}"
-        which = "Some of the" if counts["public-written|"] else "The"
+        which = "Some of the" if counts[f"public-written|{UNDATED}"] else "The"
         when = f"{which} descriptions of this collection were written {span}."
     quoted = f" The catalogue’s own note says: “{note}”" if note else ""
     return (

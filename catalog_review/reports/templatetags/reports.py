@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from django import template
 from django.utils.safestring import SafeString
 
@@ -14,5 +16,5 @@ def on_screen(chart: Chart, name: str) -> SafeString:
 
 
 @register.simple_tag
-def on_paper(chart: Chart) -> SafeString:
-    return render_chart(chart, on_paper=True)
+def on_paper(chart: Chart, as_table: bool = False) -> SafeString:
+    return render_chart(replace(chart, kind="table") if as_table else chart, on_paper=True)
