@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Generic, NamedTuple, TypeVar
 
 from classifiers.contract import Description, Span
@@ -131,19 +132,22 @@ class TermMatcher:
     def __init__(self, terms: Iterable[ListedTerm]) -> None:
         self._terms: _Trie[ListedTerm] = _Trie()
         self._exceptions: dict[ListedTerm, _Exceptions] = {}
-        # Most texts have none of these, and need no closer look.
-        self._longest_words: set[str] = set()
+        # Each single word, and a pair of words from each phrase. Most texts have none of them.
+        self._clues: set[str | tuple[str, str]] = set()
         for term in terms:
             for form in term.forms:
                 self._terms.add(form, term)
-                self._longest_words.add(max(term_words(form), key=len, default=""))
+                words = term_words(form)
+                pair = max(pairwise(words), key=lambda pair: len("".join(pair)), default=None)
+                self._clues.update([pair] if pair else words)
             if term.except_phrases:
                 self._exceptions[term] = _exceptions_of(term)
 
     def spans(self, description: Description, fonds: Iterable[Hashable] = ()) -> list[Span]:
         """Hits in order. Within one category, a term inside a longer one is not reported."""
         text = description.text
-        if self._longest_words.isdisjoint(term_words(text)):
+        plain = term_words(text)
+        if self._clues.isdisjoint(plain) and self._clues.isdisjoint(pairwise(plain)):
             return []
         words = _Words(text)
         if _ADDRESS.search(text):

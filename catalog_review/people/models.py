@@ -85,13 +85,13 @@ class Person(models.Model):
 class Mention(models.Model):
     """One place where a description names someone, or leaves them unnamed."""
 
-    person = models.ForeignKey(Person, models.PROTECT, related_name="mentions")
+    person = models.ForeignKey(Person, models.PROTECT, related_name="mentions", db_index=False)
     # The id of the person that it had before any merge, so that a merge can be undone.
     filed_under = models.BigIntegerField()
     field = models.ForeignKey(Field, models.PROTECT, related_name="+")
     fonds = models.ForeignKey(Fonds, models.PROTECT, related_name="+")
     # The latest version in which the words stood. If that is an earlier one, `current` is false.
-    revision = models.ForeignKey(Revision, models.PROTECT, related_name="+", db_index=False)
+    revision = models.ForeignKey(Revision, models.PROTECT, related_name="+")
     current = models.BooleanField(default=True)
     start = models.PositiveIntegerField()
     end = models.PositiveIntegerField()
@@ -99,6 +99,9 @@ class Mention(models.Model):
     naming = models.PositiveSmallIntegerField(choices=Naming)
     # The pronouns, titles and roles that this text uses of the person, separated by spaces.
     evidence = models.TextField(blank=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["person", "fonds"], name="mention_of_person")]
 
 
 class Research(AppendOnly):

@@ -27,8 +27,10 @@ _SPELLED_OUT = {
     "mlle": "mademoiselle",
 }
 _RELATIVES = {word for word, (_, group) in ROLES.items() if group == "kin"} | word_set(
-    "spouse partner parent child baby cousin sibling grandchild twin"
+    "spouse partner parent cousin sibling grandchild twin"
 )
+# These are relatives only when they are somebody's.
+_OWNED_CHILD = re.compile(r"\b(?:his|her|their|s)\b.* (?:child|baby)$")
 _GROUPS = word_set("family children people men women al crowd couple")
 _BREAK = re.compile(r"[\s.]+")
 _NUMERAL = re.compile(r"[ivx]+")
@@ -60,11 +62,18 @@ def read_name(wording: str) -> Name:
 
 def naming_of_unnamed(wording: str) -> Naming | None:
     """None for several people, such as "her colleagues", since no one name would do."""
-    last = (words_of(wording) or [""])[-1]
-    if last in _RELATIVES:
+    words = words_of(wording) or [""]
+    last = words[-1]
+    if last in _RELATIVES or _OWNED_CHILD.search(" ".join(words)):
         return Naming.UNNAMED_RELATIVE
     is_plural = last.endswith(("s", "men")) and not last.endswith("ss")
     return None if is_plural or last in _GROUPS else Naming.UNNAMED
+
+
+def as_evidence(word: str) -> str:
+    """One spelling for counting, wherever in a sentence the word stood."""
+    lower = word.lower()
+    return lower.capitalize() if lower in _ADDRESSES or lower in _RANKS else lower
 
 
 def _titles_and_parts(wording: str) -> tuple[list[str], list[str]]:

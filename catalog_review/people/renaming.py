@@ -8,6 +8,7 @@ from itertools import groupby, islice
 from django.db import models, transaction
 from django.db.models import F
 
+from catalog_review.analysis.flags import places_of
 from catalog_review.analysis.models import Flag
 from catalog_review.analysis.texts import digest
 from catalog_review.catalog.words import words_of
@@ -36,6 +37,8 @@ class Proposal:
 
     mentions: list[Mention]
     text: str
+    # The description has the name somewhere else, and may be explaining the old form.
+    has_name_elsewhere: bool
 
     @property
     def first(self) -> Mention:
@@ -81,7 +84,7 @@ def _proposals(person: Person, style: str) -> Iterator[Proposal]:
             for mention in reversed(lacking):
                 if mention.end <= limit:
                     text, limit = _named(text, mention, name, style), mention.start
-            yield Proposal(lacking, text)
+            yield Proposal(lacking, text, bool(places_of(name, lacking[0].revision.text)))
 
 
 def _has_name(mention: Mention, name: str) -> bool:
@@ -93,22 +96,23 @@ def _has_name(mention: Mention, name: str) -> bool:
 
 
 def _named(text: str, mention: Mention, name: str, style: str) -> str:
-    before, old, after = (
-        text[: mention.start],
-        text[mention.start : mention.end],
-        text[mention.end :],
-    )
-    paired = _PAIRED.search(before[-30:])
-    # "Mr and Mrs John Reid", "his wife" and an index entry, "Reid, Mrs", must keep their place.
-    must_lead = (
-        mention.naming in NAMELESS or "," in old or (paired and paired[1].lower() in ALL_TITLES)
-    )
-    if not must_lead and f" {old} ".casefold() in f" {name} ".casefold():
+    before, after = text[: mention.start], text[mention.end :]
+    old = text[mention.start : mention.end]
+    possessive = found[0] if (found := _POSSESSIVE.match(after)) else ""
+    rest = after[len(possessive) :]
+    if style == Style.WORDING_FIRST or _must_lead(mention, before) or len(possessive) == 1:
+        return f"{before}{old}{possessive} [{name}]{rest}"
+    if f" {old} ".casefold() in f" {name} ".casefold():
         return before + name + after
-    lead, aside = (old, name) if must_lead or style == Style.WORDING_FIRST else (name, old)
-    possessive = found[0] if (found := _POSSESSIVE.match(after)) and "s" in found[0] else ""
-    bracketed = f"[{aside}]" if lead == old else f"({aside})"
-    return f"{before}{lead}{possessive} {bracketed}{after[len(possessive) :]}"
+    return f"{before}{name}{possessive} ({old}){rest}"
+
+
+def _must_lead(mention: Mention, before: str) -> bool:
+    """As in "his wife", "Mr and Mrs John Reid", the index entry "Reid, Mrs", and a quotation."""
+    paired = _PAIRED.search(before[-30:])
+    is_paired = bool(paired and paired[1].lower() in ALL_TITLES)
+    is_quoted = before.count('"') % 2 == 1 or before.rfind("“") > before.rfind("”")
+    return mention.naming in NAMELESS or "," in mention.wording or is_paired or is_quoted
 
 
 def _flags_answered(chosen: list[Proposal]) -> dict[int, list[int]]:

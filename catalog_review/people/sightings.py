@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from catalog_review.people.models import NAMELESS, Naming
-from catalog_review.people.names import naming_of_unnamed, read_name
+from catalog_review.people.names import as_evidence, naming_of_unnamed, read_name
 from classifiers.codes import NAME_CODES
 from classifiers.contract import Span
 
@@ -37,7 +37,7 @@ def sightings_in(text: str, spans: Sequence[Span]) -> list[Sighting]:
     for place in {*names, *kinds, *unnamed}:
         wording, evidence = " ".join(text[slice(*place)].split()), ""
         if place in names:
-            words = (text[start:end].lower() for start, end in names[place].evidence)
+            words = (as_evidence(text[start:end]) for start, end in names[place].evidence)
             evidence = " ".join(dict.fromkeys(words))
         if place in names or place in kinds:
             naming: Naming | None = kinds.get(place) or read_name(wording).naming

@@ -28,7 +28,7 @@ def index(request: SignedInRequest) -> HttpResponse:
     asked = form.cleaned_data
     people = visible_people(request.user)
     if asked.get("fonds"):
-        people = people.filter(pk__in=Mention.objects.filter(fonds=asked["fonds"]).values("person"))
+        people = worklist.mentioned_in(people, asked["fonds"])
     tabs = []
     if asked.get("q"):
         people = worklist.matching(people, asked["q"])

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db.models import Min, QuerySet
+from django.db.models import Exists, Min, OuterRef, QuerySet
 
 from catalog_review.accounts.models import User
 from catalog_review.catalog.words import words_of
@@ -13,6 +13,7 @@ from catalog_review.review.highlights import Mark, excerpt
 
 PEOPLE_PER_PAGE = 40
 MOST_COUNTED = 1000
+MANY_MENTIONS = 20_000
 ORDER = ("naming", "-mention_count", "pk")
 
 # The naming, mention count and id of the last person on the page before.
@@ -39,6 +40,14 @@ def matching(people: QuerySet[Person], query: str) -> QuerySet[Person]:
     for word in words_of(query)[:10]:
         people = people.filter(search_words__contains=f" {word}")
     return people
+
+
+def mentioned_in(people: QuerySet[Person], fonds_id: int) -> QuerySet[Person]:
+    """Start from a small fonds' mentions. With a large one, walking the list is quicker."""
+    mentions = Mention.objects.filter(fonds=fonds_id)
+    if mentions[:MANY_MENTIONS].count() < MANY_MENTIONS:
+        return people.filter(pk__in=mentions.values("person"))
+    return people.filter(Exists(mentions.filter(person=OuterRef("pk"))))
 
 
 def page_after(people: QuerySet[Person], after: Cursor | None) -> tuple[list[Person], str]:

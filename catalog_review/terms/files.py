@@ -78,7 +78,7 @@ def read_terms(path: Path, category: str) -> TermFile:
         layout, entries = "a table with one category a column", _by_column(table)
     else:
         layout, entries = "a plain list with one term a line", _by_line(path, candidates)
-    terms = []
+    terms: list[Term] = []
     for line, cells in entries:
         if len(terms) == MOST_TERMS:
             raise FormatError(f"A list can hold at most {MOST_TERMS:,} terms.")
@@ -88,6 +88,8 @@ def read_terms(path: Path, category: str) -> TermFile:
             raise FormatError(f"Line {line}: {error}") from error
     if not terms:
         raise FormatError("The file has no terms. Put each term on a line of its own.")
+    if len(terms) > 4 * len({(term.key, term.category) for term in terms}):
+        raise FormatError("The file repeats a few values. Check that it has the column of terms.")
     return TermFile(layout, terms)
 
 

@@ -30,7 +30,8 @@ class _WithExceptedFonds(forms.ModelForm):
     )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+        super().__init__(*args, **kwargs)
+        self.label_suffix = ""
         if self.instance.pk and (excepted := self.instance.except_fonds.all()):
             self.fields["kept_fonds"].queryset = excepted  # type: ignore[attr-defined]
             self.initial["kept_fonds"] = excepted

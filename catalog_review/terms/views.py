@@ -54,7 +54,7 @@ def list_page(request: SignedInRequest, list_id: int) -> HttpResponse:
         terms = terms.filter(Q(key__contains=words) | Q(other_forms__icontains=asked["q"]))
     if asked.get("category"):
         terms = terms.filter(category=asked["category"])
-    if last := term_list.terms.filter(pk=asked.get("after")).first():
+    if last := term_list.terms.filter(pk=asked.get("after") or 0).first():
         terms = terms.filter(key__gte=last.key).exclude(key=last.key, category__lte=last.category)
     page = list(terms[: TERMS_PER_PAGE + 1])
     categories = term_list.terms.values_list("category").annotate(Count("pk")).order_by("category")

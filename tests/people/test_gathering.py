@@ -1,13 +1,17 @@
 import io
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from django.db import transaction
+from django.db import connection, transaction
 
 from catalog_review.analysis.models import Analysis
 from catalog_review.catalog.indexing import units_changed
 from catalog_review.catalog.models import Unit
 from catalog_review.errors import Refused
 from catalog_review.exchange.importing.intake import import_files
+from catalog_review.jobs.models import Job, State
+from catalog_review.jobs.queue import enqueue_for_units
+from catalog_review.jobs.runner import run_due
 from catalog_review.people import work
 from catalog_review.people.models import Mention, Naming, Outcome, Person
 from catalog_review.people.queries import researched_genders
@@ -168,3 +172,21 @@ def test_doubtful_work_is_refused(archivist):
         work.split(wife.pk, [wife.mentions.get().pk], archivist)
     with pytest.raises(Refused, match="has changed"):
         work.split(wife.pk, [orde.mentions.get().pk], archivist)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_two_workers_on_the_same_units_count_each_mention_once():
+    make_fonds(children=[f"{LETTER}, {year}" for year in range(1900, 1930)])
+    run_due(kind="analysis.classify")
+    for _ in range(5):
+        enqueue_for_units("people.gather", Unit.objects.values_list("pk", flat=True))
+
+    def worker():
+        run_due(kind="people.gather")
+        connection.close()
+
+    with ThreadPoolExecutor() as pool:
+        for finished in [pool.submit(worker), pool.submit(worker)]:
+            finished.result()
+    assert set(Job.objects.filter(kind="people.gather").values_list("state")) == {(State.DONE,)}
+    assert (worklist(), Mention.objects.count()) == ([("Mrs Orde", 30)], 30)

@@ -56,7 +56,8 @@ def test_only_a_spelled_out_name_reaches_across_fonds(wording, naming, distincti
 
 def test_groups_are_not_people_to_research():
     assert naming_of_unnamed("his second wife") == Naming.UNNAMED_RELATIVE
-    assert naming_of_unnamed("a laundress") == Naming.UNNAMED
+    assert naming_of_unnamed("Anne's baby") == Naming.UNNAMED_RELATIVE
+    assert naming_of_unnamed("a laundress") == naming_of_unnamed("a child") == Naming.UNNAMED
     assert {naming_of_unnamed(words) for words in ("her sons", "Orde family", "et al")} == {None}
 
 

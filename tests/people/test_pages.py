@@ -37,7 +37,7 @@ def test_from_the_worklist_to_a_name_in_every_mention_and_back(page_as, archivis
     assert_accessible(page)
 
     page.get_by_role("link", name="Propose this name").click()
-    expect(page.get_by_text("2 descriptions would change")).to_be_visible()
+    expect(page.get_by_text("2 descriptions can be changed")).to_be_visible()
     assert_accessible(page)
     page.get_by_role("button", name="Save the ticked").click()
     expect(page.get_by_role("button", name="Undo")).to_be_visible()
@@ -80,6 +80,8 @@ def test_paging_filters_and_search_reach_everyone_once(client_as, archivist, mon
         return [entry.person.name for entry in context["entries"]] + rest
 
     assert listed() == list(dict.fromkeys(names))
+    assert listed(fonds=other.pk) == ["Peter Wilson"]
+    monkeypatch.setattr(worklist, "MANY_MENTIONS", 1)
     assert listed(fonds=other.pk) == ["Peter Wilson"]
     research(person_named("Mrs John Orde"), archivist, "Zoë Orde")
     assert listed(naming=1) == []

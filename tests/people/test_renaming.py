@@ -1,4 +1,5 @@
 import pytest
+from django.urls import reverse
 
 from catalog_review.analysis.models import Flag, Status
 from catalog_review.errors import Refused
@@ -22,6 +23,8 @@ TITLES = ["Diary of Mrs John Orde", "Letter from Mrs John Orde"]
             "his wife",
             "Letters of John Orde and his wife [{0}]",
         ),
+        ("Sale of Mrs Jones' books", "Mrs Jones", "Sale of Mrs Jones' [{0}] books"),
+        ('Marked "given to Mrs Orde"', "Mrs Orde", 'Marked "given to Mrs Orde [{0}]"'),
         ("Orde, Mrs John", "Orde, Mrs John", "Orde, Mrs John [{0}]"),
     ],
 )
@@ -67,3 +70,10 @@ def test_only_what_was_previewed_is_saved(anne, archivist):
     assert (
         give_name(anne, Style.NAME_FIRST, tokens[1:], Act(archivist, "Named")).revision_count == 1
     )
+
+
+def test_a_description_that_explains_the_old_form_starts_unticked(client_as, anne, archivist):
+    reword(TITLES[0], "Diary of Anne Orde, who signed herself Mrs John Orde", archivist)
+    page = client_as(archivist).get(reverse("people:give_name", args=[anne.pk]))
+    assert [proposal.has_name_elsewhere for proposal in page.context["proposals"]] == [True, False]
+    assert page.text.count(" checked") == 1

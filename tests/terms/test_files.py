@@ -62,6 +62,7 @@ def test_a_plain_list_keeps_its_first_line_and_its_commas(tmp_path, heading):
         ("crone\ndotard*\n", "Line 2: .* wildcard"),
         ("crone\n???\n", "Line 2: .* no word"),
         (f"crone\n{'long ' * 50}\n", "Line 2: .* longer than"),
+        ("category\n" + "Age\n" * 10, "has the column of terms"),
         ("term,term\na,b\n", "two columns"),
     ],
 )
