@@ -101,6 +101,8 @@ STANDING = Q(current=True) | ~Q(status__in=PENDING)
 # The columns that narrow the queue most come first.
 QUEUE_ORDER = ("status", "current", "-score", "id")
 QUEUE_COLUMNS = ("text_digest", "fingerprint", "fonds", "kind", "code", "element", "origin")
+# Filters that are often combined. Having them all, an index rules flags out without the table.
+_ALSO_INDEXED = {"kind": ("code", "element", "origin"), "code": ("element", "origin")}
 
 
 class Flag(models.Model):
@@ -142,7 +144,10 @@ class Flag(models.Model):
         indexes = [
             models.Index(fields=[*QUEUE_ORDER, "written_year"], name="flag_queue"),
             *(
-                models.Index(fields=[column, *QUEUE_ORDER], name=f"flag_queue_by_{column}")
+                models.Index(
+                    fields=[column, *QUEUE_ORDER, *_ALSO_INDEXED.get(column, ())],
+                    name=f"flag_queue_by_{column}",
+                )
                 for column in QUEUE_COLUMNS
             ),
             models.Index(fields=["status", "current", "written_year"], name="flag_written"),

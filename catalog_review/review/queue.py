@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from urllib.parse import urlencode
 
@@ -14,10 +15,12 @@ from catalog_review.analysis.models import STANDING, Flag
 from catalog_review.catalog.models import Field
 from catalog_review.database import batched
 from catalog_review.review.filters import QueueFilter
-from catalog_review.review.ranking import Position, Ranking
+from catalog_review.review.ranking import Position, Ranked, Ranking
 from catalog_review.review.reading import in_reading_order
 
-FLAGS_PER_STEP = 100
+MOST_COUNTED = 1000
+FLAGS_PER_READ = 300
+FLAGS_PER_STEP = 60
 
 
 @dataclass(frozen=True)
@@ -32,16 +35,21 @@ class Queue:
         self.asked = asked
         self.ranking = Ranking(asked)
 
+    @cached_property
+    def head(self) -> list[Ranked]:
+        """The first flags: enough to count by, and one more."""
+        return self.ranking.first(MOST_COUNTED + 1)
+
     def entries(self, after: Position | None = None) -> Iterator[Entry]:
         while True:
-            ranked = self.ranking.first(3 * FLAGS_PER_STEP, after)
+            ranked = self.ranking.first(FLAGS_PER_READ, after) if after else self.head
             for step in batched(ranked, FLAGS_PER_STEP):
                 by_field = self.matching({row.field_id for row in step})
                 for row in step:
                     flags = by_field[row.field_id]
                     if row.position == min(map(Position.of, flags), default=None):
                         yield Entry(row.position, row.field_id, flags)
-            if len(ranked) < 3 * FLAGS_PER_STEP:
+            if len(ranked) < FLAGS_PER_READ:
                 return
             after = ranked[-1].position
 

@@ -6,7 +6,7 @@ from django.core.exceptions import PermissionDenied
 from django.db import IntegrityError, connection, transaction
 
 from catalog_review.analysis.models import Flag
-from catalog_review.catalog.models import Field
+from catalog_review.catalog.models import Field, Revision
 from catalog_review.catalog.revisions import EditConflict
 from catalog_review.errors import Refused
 from catalog_review.formats.records import FieldRecord
@@ -209,3 +209,18 @@ def test_a_flag_needs_a_code_and_words_from_the_text(archivist, words, code):
     with pytest.raises(Refused):
         add_flag(field_with("Kept by a pilot and his wife."), words, code, author=archivist)
     assert not Flag.objects.filter(origin="person")
+
+
+@pytest.mark.parametrize("target", [Field, Revision])
+def test_every_reference_to_fields_and_revisions_is_indexed(target):
+    """The two refer to each other, so SQLite searches every referring table on each insert."""
+    unindexed = []
+    for relation in target._meta.get_fields(include_hidden=True):
+        if relation.auto_created and not relation.concrete:
+            table, column = relation.related_model._meta.db_table, relation.field.column
+            with connection.cursor() as cursor:
+                found = connection.introspection.get_constraints(cursor, table).values()
+            keys = [key for key in found if key["index"] or key["unique"] or key["primary_key"]]
+            if not any(key["columns"][:1] == [column] for key in keys):
+                unindexed.append(f"{table}.{column}")
+    assert unindexed == []

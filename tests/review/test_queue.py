@@ -52,7 +52,9 @@ def test_each_filter_narrows_the_queue(papers, client_as, archivist, colleague, 
 @pytest.mark.parametrize("few", [1, 3000])
 def test_paging_any_filter_gives_every_description_once_in_order(archivist, monkeypatch, few):
     monkeypatch.setattr(ranking, "FEW", few)
-    monkeypatch.setattr(queue_module, "FLAGS_PER_STEP", 3)
+    monkeypatch.setattr(queue_module, "FLAGS_PER_STEP", 4)
+    monkeypatch.setattr(queue_module, "FLAGS_PER_READ", 6)
+    monkeypatch.setattr(queue_module, "MOST_COUNTED", 8)
     chance = random.Random(4)
     words = ["Mrs Tom Ashby", "his wife", "chairman", "Miss Orr"]
     for name in "AB":
@@ -131,8 +133,8 @@ def test_unread_text_is_never_shown_as_clean(client_as, archivist):
 def test_pages_make_the_same_few_queries_however_much_there_is(papers, client_as, archivist):
     client, flag = client_as(archivist), flag_on("his wife")
     pages = {
-        queue_url(): 9,
-        queue_url(status="all"): 9,
+        queue_url(): 8,
+        queue_url(status="all"): 8,
         reverse("review:next"): 4,
         page_of(flag): 16,
         reverse("review:history", args=[flag.field_id]): 7,

@@ -12,12 +12,11 @@ from catalog_review.jobs.models import UNFINISHED, Job
 from catalog_review.review.filters import QueueFilter
 from catalog_review.review.forms import PlaceForm
 from catalog_review.review.grouping import excerpt_of
-from catalog_review.review.queue import Queue
+from catalog_review.review.queue import MOST_COUNTED, Queue
 from catalog_review.review.ranking import Position, codes_in_use
 from classifiers.codes import BIAS_CODES
 
 PAGE_SIZE = 25
-MOST_COUNTED = 1000
 MOST_FONDS_OFFERED = 500
 UNITS_SAMPLED = 200
 FURTHER_FILTERS = {"origin", "written_from", "written_to", "undated", "mine"}
@@ -60,7 +59,7 @@ def index(request: SignedInRequest) -> HttpResponse:
         "not_assessed": "fonds" in asked and _partly_unread(asked["fonds"]),
     }
     if not after:
-        counted = queue.ranking.first(MOST_COUNTED + 1)
+        counted = queue.head
         context |= {
             "flag_count": min(len(counted), MOST_COUNTED),
             "uncounted": len(counted) > MOST_COUNTED,

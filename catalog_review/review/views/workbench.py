@@ -16,12 +16,12 @@ from catalog_review.review.diffs import word_diff
 from catalog_review.review.filters import QueueFilter
 from catalog_review.review.forms import CONCERNS, PlaceForm
 from catalog_review.review.models import Proposal, Voice
-from catalog_review.review.queue import Queue
+from catalog_review.review.queue import MOST_COUNTED, Queue
 from catalog_review.review.ranking import Position
 from catalog_review.review.reading import Reading, read
 from catalog_review.review.rewording import places_in, replaced
 from catalog_review.review.teamwork import reviewers
-from catalog_review.review.views.queue import MOST_COUNTED, queue_of
+from catalog_review.review.views.queue import queue_of
 from catalog_review.review.visibility import visible_comments, visible_decisions, visible_proposals
 
 NEIGHBOURS_SHOWN = 12
@@ -130,9 +130,8 @@ def _about(flag: Flag, reading: Reading, user: User) -> dict[str, Any]:
 
 
 def _others_in(queue: Queue, flag: Flag) -> str:
-    ranked = queue.ranking.first(MOST_COUNTED)
-    count = len({row.field_id for row in ranked} - {flag.field_id})
-    return f"{count:,}{'+' * (len(ranked) == MOST_COUNTED)}" if count else ""
+    count = len({row.field_id for row in queue.head} - {flag.field_id})
+    return f"{count:,}{'+' * (len(queue.head) > MOST_COUNTED)}" if count else ""
 
 
 def _neighbours(user: User, field: Field) -> list[Field]:
