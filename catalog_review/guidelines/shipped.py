@@ -1,0 +1,51 @@
+"""The pages that come with the package, as Markdown files in pages/."""
+
+from functools import cache
+from pathlib import Path
+
+from django.utils.text import slugify
+
+from classifiers.codes import BIAS_CODES, CODES
+from classifiers.kinds import KINDS
+from classifiers.terms import CODE_PREFIX
+
+FOLDER = Path(__file__).parent / "pages"
+
+SECTIONS = {
+    "Start here": ("start", "codes"),
+    "Using your judgement": (
+        "researching-a-name",
+        "creators-own-words",
+        "self-description",
+        "trans-and-gender-diverse-people",
+        "communities-that-disagree",
+    ),
+    "Codes that ask for a decision": tuple(map(slugify, BIAS_CODES)),
+    "Kinds of flag": (*KINDS, "term-lists", "other-concern"),
+    "Codes that give context": tuple(slugify(code) for code in CODES if code not in BIAS_CODES),
+}
+
+
+@cache
+def sources() -> dict[str, str]:
+    """Each page's Markdown by slug, in reading order."""
+    slugs = (slug for section in SECTIONS.values() for slug in section)
+    return {slug: (FOLDER / f"{slug}.md").read_text(encoding="utf-8").strip() for slug in slugs}
+
+
+def title_and_body(source: str) -> tuple[str, str]:
+    heading, _, body = source.partition("\n\n")
+    return heading.removeprefix("# "), body
+
+
+def source_of(title: str, body: str) -> str:
+    return f"# {title}\n\n{body}"
+
+
+def slug_for(code: str, kind: str) -> str:
+    """The page that explains a flag."""
+    if kind in KINDS:
+        return kind
+    if code in CODES:
+        return slugify(code)
+    return "term-lists" if code.startswith(CODE_PREFIX) else "other-concern"
