@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from catalog_review.accounts.models import User
 from catalog_review.analysis.models import Flag, Origin, Status
 from catalog_review.analysis.texts import FieldText, digest
-from catalog_review.catalog.models import Field
+from catalog_review.catalog.models import Field, Restriction
 from catalog_review.catalog.visibility import public_fields
 from catalog_review.catalog.words import words_of
 from catalog_review.database import batched, insert_rows, lock
@@ -23,7 +23,8 @@ Identity = tuple[str, str]
 def visible_flags(user: User) -> QuerySet[Flag]:
     if user.is_manager:
         return Flag.objects.all()
-    unrestricted = Flag.objects.filter(revision__restriction=None)
+    # Not a join through the revisions, which PostgreSQL would read whole.
+    unrestricted = Flag.objects.exclude(revision__in=Restriction.objects.values("revision"))
     return unrestricted if user.is_archivist else unrestricted.filter(public_fields("field__"))
 
 
