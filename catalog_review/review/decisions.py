@@ -1,6 +1,7 @@
 """Verdicts that leave the wording as it is, and flags that reviewers add."""
 
 from collections.abc import Collection
+from typing import Any
 
 from django.db import transaction
 
@@ -135,7 +136,7 @@ def add_flag(
     elif not (places := places_of(one_line(words), revision.text)):
         raise Refused("Those words are not in this description. Copy them exactly.")
     matched = revision.text[slice(*places[0])]
-    identity = {"field": field, "code": code, "fingerprint": fingerprint(matched)}
+    identity: dict[str, Any] = {"field": field, "code": code, "fingerprint": fingerprint(matched)}
     if flagged := Flag.objects.filter(**identity, current=True).first():
         return flagged
     reason = ledger.checked_note(reason)

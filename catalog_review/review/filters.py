@@ -11,6 +11,7 @@ from django.urls import reverse
 from catalog_review.accounts.models import User
 from catalog_review.analysis.flags import visible_flags
 from catalog_review.analysis.models import PENDING, STANDING, UPHELD, Flag, Origin, Status
+from catalog_review.catalog.models import Fonds, Unit
 from catalog_review.catalog.paths import subtree_range
 from catalog_review.catalog.visibility import visible_fonds, visible_units
 from catalog_review.errors import Refused
@@ -60,8 +61,8 @@ def _year(label: str) -> forms.IntegerField:
 
 
 class QueueFilter(forms.Form):
-    fonds = forms.ModelChoiceField(None, required=False)
-    unit = forms.ModelChoiceField(None, required=False, widget=forms.HiddenInput)
+    fonds = forms.ModelChoiceField(Fonds.objects.none(), required=False)
+    unit = forms.ModelChoiceField(Unit.objects.none(), required=False, widget=forms.HiddenInput)
     code = forms.CharField(max_length=120, required=False, widget=forms.Select)
     kind = _choice("Kind", "Any kind", [(kind.slug, kind.label) for kind in KINDS.values()])
     element = _choice("Field", "Any field", ELEMENTS.items())
@@ -72,7 +73,7 @@ class QueueFilter(forms.Form):
     written_from = _year("Worded from")
     written_to = _year("Worded up to")
     undated = forms.BooleanField(label="Wording has no date", required=False)
-    mine = forms.BooleanField(label="Assigned or referred to me", required=False)
+    mine = forms.BooleanField(required=False, widget=forms.HiddenInput)
 
     def __init__(self, user: User, data: Any) -> None:
         super().__init__(data, label_suffix="")

@@ -4,13 +4,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 from django.utils.safestring import SafeString
 
 from catalog_review.accounts.models import User
-from catalog_review.catalog.models import Field, Revision
-from catalog_review.catalog.visibility import visible_revisions
+from catalog_review.catalog.models import Field, Revision, Unit
+from catalog_review.catalog.visibility import visible_fields, visible_revisions
+from catalog_review.formats.elements import ELEMENTS
 from catalog_review.review.diffs import word_diff
+from catalog_review.review.models import Action
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,18 @@ def versions_of(user: User, fields: Iterable[Field]) -> dict[int, list[Version]]
         day = timezone.localdate(at)
         earlier.append(Version(by_id[field_id], sequence, day, revisions.get(pk), before))
     return versions
+
+
+def unit_on(day: date, user: User, unit: Unit) -> list[Version]:
+    """A unit's fields at the end of that day, without notes that had been taken back by then."""
+    order = list(ELEMENTS)
+    undone = Action.objects.filter(
+        batch=OuterRef("current__batch"), undone_by__done_at__date__lte=day
+    )
+    fields = visible_fields(user).filter(unit=unit).exclude(Exists(undone), withdrawn=True)
+    ordered = sorted(fields.order_by("occurrence", "pk"), key=lambda f: order.index(f.element))
+    standing = (standing_on(day, versions) for versions in versions_of(user, ordered).values())
+    return [version for version in standing if version]
 
 
 def standing_on(day: date, versions: list[Version]) -> Version | None:

@@ -62,7 +62,7 @@ class Queue:
         # As a column, the condition cannot tempt the database away from the index on fields.
         matches = ExpressionWrapper(self.asked.condition(), BooleanField())
         flags = visible_flags(self.asked.user).filter(field__in=field_ids).annotate(matches=matches)
-        by_field = defaultdict(list)
+        by_field: dict[int, list[Flag]] = defaultdict(list)
         for flag in flags:
             if flag.matches:
                 by_field[flag.field_id].append(flag)

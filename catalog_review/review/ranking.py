@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cached_property
 from math import isfinite
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import connection
 from django.db.models import Q
@@ -58,7 +58,8 @@ class Ranking:
 
     def first(self, count: int, after: Position | None = None) -> list[Ranked]:
         """Each run of an index gives its own first flags, and the runs are merged."""
-        selects, parameters = [], []
+        selects = []
+        parameters: list[Any] = []
         matching = visible_flags(self.asked.user).filter(self.asked.apart_from_status())
         columns = matching.values_list("score", "pk", "field", "fingerprint", "text_digest")
         for number, (index, run) in enumerate(self._runs(after)):

@@ -34,6 +34,8 @@ function onKey(event) {
     return panel.requestSubmit();
   }
   if (panel && event.key === "Escape") return closePanels(true);
+  // Enter on a tick box would press the form's first button, which is a verdict.
+  if (event.key === "Enter" && event.target.matches("#quick input")) return event.preventDefault();
   const typing = event.target.matches("textarea, select, input:not([type=radio], [type=checkbox])");
   if (typing || panel || event.ctrlKey || event.metaKey || event.altKey || !keysOn()) return;
   const key = event.key.toLowerCase();
@@ -150,6 +152,7 @@ function discardDraft(panel) {
 // Moving through the queue
 
 let saving = Promise.resolve();
+let lastSent = null;
 let upcoming = null;
 let moving = false;
 let unreadRefusal = false;
@@ -215,11 +218,13 @@ async function save(form, button) {
   const body = new FormData(form, button);
   const flags = [form.dataset.flag, ...alsoTicked()];
   const here = location.href;
+  lastSent = body;
   for (const flag of flags) statuses.set(flag, button.dataset.done);
   const options = { method: "POST", body, headers: { "X-Requested-With": "fetch" } };
   const response = await fetch(form.action, { ...options, keepalive: true }).catch(() => null);
   const answer = await response?.text().catch(() => "");
   if (response?.ok && !response.redirected) {
+    if (body !== lastSent) return;
     one("#receipt").innerHTML = answer;
     one("#receipt span")?.prepend(`“${form.dataset.words}” · `);
     return showKeys();

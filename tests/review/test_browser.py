@@ -159,7 +159,7 @@ def test_selected_words_are_flagged_discussed_and_referred(page_as, archivist, c
 
     page = page_as(colleague, reverse("review:assignments"))
     assert_accessible(page)
-    page.get_by_role("link", name="Open my queue").click()
+    page.get_by_role("link", name="Mine 1 referred").click()
     expect(page.locator(".queue mark")).to_have_text("a clerk")
 
 

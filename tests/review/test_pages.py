@@ -11,7 +11,7 @@ from catalog_review.catalog.revisions import restrict
 from catalog_review.errors import Refused
 from catalog_review.formats.records import FieldRecord
 from catalog_review.review import bulk
-from catalog_review.review.decisions import decide
+from catalog_review.review.decisions import add_note, decide
 from catalog_review.review.filters import queue_url
 from catalog_review.review.ledger import Act
 from catalog_review.review.models import Action, Assignment, Proposal
@@ -34,9 +34,12 @@ def test_the_shipped_model_s_flag_is_explained(client_as, archivist):
     run_jobs()
     flag = field_with("Letters from Mrs John Smith about her garden.").flags.get(code="Omission")
 
-    response = client_as(archivist).get(page_of(flag))
+    client = client_as(archivist)
+    response = client.get(page_of(flag))
 
     assert "A woman named by her husband&#x27;s name" in response.text
+    guidance = reverse("guidelines:page", args=["husbands-name"])
+    assert guidance in response.text and client.get(guidance).status_code == 200
     assert f"score is {flag.score:.2f}" in response.text
     feminine = {code.code: code for code in response.context["reading"].context_codes()}["Feminine"]
     assert "Mrs" in feminine.found[0].evidence
@@ -100,6 +103,17 @@ def test_a_description_is_read_as_it_stood(client_as, archivist, monkeypatch):
     assert "had not been imported" in on(-1)
     assert NAME in on(3) and "Inherited wording, dated 1971" in on(3) and "Edith" not in on(3)
     assert "Edith" in on(10) and "Written here by" in on(10) and NAME not in on(10)
+
+
+def test_a_note_that_was_taken_back_did_not_stand_that_evening(client_as, archivist):
+    flag = flag_on(NAME)
+    evening = f"{flag.unit.get_absolute_url()}?on={timezone.localdate()}"
+    action = add_note([flag.pk], "context", "A hasty note.", Act(archivist))
+    assert "hasty" in client_as(archivist).get(evening).text
+
+    undo(action.batch, author=archivist)
+
+    assert "hasty" not in client_as(archivist).get(evening).text
 
 
 def test_any_two_versions_are_compared(client_as, archivist):

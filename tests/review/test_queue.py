@@ -133,14 +133,14 @@ def test_unread_text_is_never_shown_as_clean(client_as, archivist):
 def test_pages_make_the_same_few_queries_however_much_there_is(papers, client_as, archivist):
     client, flag = client_as(archivist), flag_on("his wife")
     pages = {
-        queue_url(): 8,
-        queue_url(status="all"): 8,
+        queue_url(): 10,
+        queue_url(status="all"): 10,
         reverse("review:next"): 4,
         page_of(flag): 16,
         reverse("review:history", args=[flag.field_id]): 7,
         reverse("review:together"): 8,
-        reverse("review:repeated"): 5,
-        reverse("review:actions"): 3,
+        reverse("review:repeated"): 7,
+        reverse("review:actions"): 5,
         flag.unit.get_absolute_url(): 9,
     }
 

@@ -2,20 +2,22 @@ from collections.abc import Sequence
 from typing import Any
 
 from django import template
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.text import slugify
 
 from catalog_review.accounts.access import SignedInRequest
-from catalog_review.analysis.models import Flag
+from catalog_review.accounts.models import User
+from catalog_review.analysis.flags import visible_flags
+from catalog_review.analysis.models import Flag, Origin, Status
 from catalog_review.catalog.models import Field, Unit
-from catalog_review.catalog.visibility import visible_fields
-from catalog_review.formats.elements import ELEMENTS
 from catalog_review.review import receipts
 from catalog_review.review.forms import DayForm
 from catalog_review.review.highlights import style_of
-from catalog_review.review.history import standing_on, versions_of
+from catalog_review.review.history import unit_on
+from catalog_review.review.models import Proposal
 from catalog_review.review.reading import read
-from classifiers.codes import CODES, MEANINGS
+from catalog_review.review.visibility import visible_proposals
+from classifiers.codes import MEANINGS
 
 register = template.Library()
 
@@ -29,13 +31,10 @@ def meaning(code: str) -> str:
 
 
 @register.filter
-def guidance(subject: Flag | str) -> str:
-    """The address of the guideline page for a flag or a code, if there is one."""
-    code, kind = (subject, "") if isinstance(subject, str) else (subject.code, subject.kind)
-    try:
-        return reverse("guidelines:page", args=[kind or slugify(code)]) if code in CODES else ""
-    except NoReverseMatch:
-        return ""
+def guidance(flag: Flag) -> str:
+    """The address of the guideline page for a flag."""
+    slug = "term-lists" if flag.origin == Origin.TERM else flag.kind or slugify(flag.code)
+    return reverse("guidelines:page", args=[slug])
 
 
 @register.simple_tag
@@ -44,8 +43,16 @@ def unit_text(request: SignedInRequest, unit: Unit, fields: Sequence[Field]) -> 
     day = DayForm(request.GET).values["on"]
     if not day:
         return {"readings": read(request.user, fields)}
-    order = list(ELEMENTS)
-    every = visible_fields(request.user).filter(unit=unit).order_by("occurrence", "pk")
-    versions = versions_of(request.user, sorted(every, key=lambda f: order.index(f.element)))
-    standing = (standing_on(day, of_field) for of_field in versions.values())
-    return {"day": day, "versions": [version for version in standing if version]}
+    return {"day": day, "versions": unit_on(day, request.user, unit)}
+
+
+@register.simple_tag
+def waiting_for(user: User) -> dict[str, int]:
+    """What colleagues have sent this person, which would otherwise go unnoticed."""
+    if not user.is_archivist:
+        return {}
+    referred = visible_flags(user).filter(
+        status=Status.REFERRED, current__in=[True], referred_to=user
+    )
+    proposals = visible_proposals(user).filter(state=Proposal.State.WAITING)
+    return {"referrals": referred.count(), "proposals": proposals.count()}

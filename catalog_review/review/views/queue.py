@@ -19,7 +19,7 @@ from classifiers.codes import BIAS_CODES
 PAGE_SIZE = 25
 MOST_FONDS_OFFERED = 500
 UNITS_SAMPLED = 200
-FURTHER_FILTERS = {"origin", "written_from", "written_to", "undated", "mine"}
+FURTHER_FILTERS = {"origin", "written_from", "written_to", "undated"}
 
 
 def queue_of(request: SignedInRequest) -> Queue:
