@@ -17,19 +17,22 @@ ELEMENT_NAMED = {label: element for element, label in ELEMENTS.items()}
 def load_corpus(shared, most_per_fonds=None):
     """Store the corpus, or the first descriptions of each fonds. Call run_jobs() to classify."""
     source = Source.objects.create(name="corpus", format="ead", file=store_file(io.BytesIO(b"")))
+    units, tops = [], {}
     for code, rows in by_fonds(read_corpus(shared / "corpus" / "descriptions.csv").rows).items():
-        fonds = Fonds.objects.create(source=source, title=code)
-        unit_ids = add_units(_units(code, rows[:most_per_fonds]), {0: Place(fonds.pk)}, "Import")
-        Fonds.objects.filter(pk=fonds.pk).update(unit=unit_ids[0])
-        mirror_top_units(unit_ids[:1])
+        tops[len(units)] = Fonds.objects.create(source=source, title=code).pk
+        _add_fonds(units, code, rows[:most_per_fonds])
+    unit_ids = add_units(units, {top: Place(fonds) for top, fonds in tops.items()}, "Import")
+    for top, fonds in tops.items():
+        Fonds.objects.filter(pk=fonds).update(unit=unit_ids[top])
+    mirror_top_units([unit_ids[top] for top in tops])
 
 
-def _units(code, rows):
-    units = [UnitRecord(0, None, reference_code=code, level="fonds")]
+def _add_fonds(units, code, rows):
+    top = len(units)
+    units.append(UnitRecord(top, None, reference_code=code, level="fonds"))
     for row in rows:
         element = ELEMENT_NAMED[row.field]
         if element == "title" and any(field.element == "title" for field in units[-1].fields):
-            units.append(UnitRecord(len(units), 0, level="item"))
+            units.append(UnitRecord(len(units), top, level="item"))
         occurrence = sum(field.element == element for field in units[-1].fields)
         units[-1].fields.append(FieldRecord(element, row.text, occurrence))
-    return units
