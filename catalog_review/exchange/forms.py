@@ -35,8 +35,8 @@ class MappingForm(forms.Form):
         help_text="Change this only if accented letters look wrong in the preview.",
     )
 
-    def __init__(self, columns: list[Column], *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+    def __init__(self, columns: list[Column], data: Any = None, initial: Any = None) -> None:
+        super().__init__(data, initial=initial, label_suffix="")
         self.columns = columns
         for column in columns:
             self.fields[f"column_{column.index}"] = forms.ChoiceField(

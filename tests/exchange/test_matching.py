@@ -125,6 +125,13 @@ def test_reordered_series_keep_their_own_identical_files():
     assert_each_finds_itself(node(0, children=[first, second]), node(0, children=[second, first]))
 
 
+def test_identical_siblings_are_told_apart_by_their_neighbours():
+    a, b, c = (node(name, "Letters") for name in "abc")
+    old = node(0, children=[node(1), a, node(2), b, node(3), c, node(4)])
+    new = node(0, children=[node(8), node(1), node(2), b, node(3), c, node(4), node(9)])
+    assert_each_finds_itself(old, new)
+
+
 def test_a_retitled_unit_is_found_beside_an_inserted_one():
     old = node(0, children=[node(1), node(2, "Letters of Mrs Oake to the harbour board")])
     retitled = node(2, "Letters of Mary Oake to the harbour board")

@@ -12,6 +12,7 @@ from catalog_review.exchange.models import ExportPolicy
 from catalog_review.files.storage import local_copy
 from catalog_review.formats.spreadsheet import Sheet, guard_for_catalogue
 from catalog_review.formats.tables.cells import LABELS, slots_of, unit_rows
+from catalog_review.formats.tables.columns import ATOM_REPLACED
 from catalog_review.formats.tables.delimited import Row
 from catalog_review.formats.tables.grid import header_key
 from catalog_review.formats.tables.layout import ATOM_CSV, find_layout
@@ -19,32 +20,16 @@ from catalog_review.formats.tables.layout import ATOM_CSV, find_layout
 FORMATS = (ATOM_CSV, "ead")
 # There is no parentId: one that AtoM cannot resolve would move the record.
 MATCHED_ON = ("legacyId", "identifier", "title", "repository", "culture")
-REPLACED = {
-    "title": "title",
-    "extent": "extentAndMedium",
-    "archival_history": "archivalHistory",
-    "acquisition": "acquisition",
-    "scope": "scopeAndContent",
-    "appraisal": "appraisal",
-    "accruals": "accruals",
-    "arrangement": "arrangement",
-    "access": "accessConditions",
-    "reproduction": "reproductionConditions",
-    "physical": "physicalCharacteristics",
-    "finding_aids": "findingAids",
-    "originals": "locationOfOriginals",
-    "copies": "locationOfCopies",
-    "related": "relatedUnitsOfDescription",
-    "rules": "rules",
-}
 _REPLACED_COLUMNS = {
-    header_key(name): name for name in (*REPLACED.values(), "alternateTitle", "revisionHistory")
+    header_key(name): name
+    for name in (*ATOM_REPLACED.values(), "alternateTitle", "revisionHistory")
 }
 
 SHARED = "AtoM keeps this in an authority record that other descriptions share. Edit that record."
 APPENDED = "AtoM would add the new wording and keep the old beside it. Edit the record in AtoM."
 NO_ID = "With no legacyId, AtoM finds a record by its title, so the title cannot be changed."
 NO_MATCH = "With no legacyId, AtoM needs a title and an identifier to find the record."
+NO_CULTURE = "AtoM would file this as an English translation. Import its CSV export here instead."
 STAFF_ONLY = "This text is for staff only, and AtoM would publish it."
 
 
@@ -118,6 +103,8 @@ def _obstacle(unit: Unit, change: Change, origin: Origin) -> str:
             return NO_ID
         if not (origin.keys.get("title") and origin.keys.get("identifier")):
             return NO_MATCH
+        if unit.description_language not in ("", "eng") and not origin.keys.get("culture"):
+            return NO_CULTURE
     if change.is_addition and change.element in LABELS:
         return ""
     if change.element in ("biography", "creator"):
@@ -156,7 +143,7 @@ def _origins_in_csv(source: Source, changed: Changed) -> Located:
                 for slot, cell in zip(slots, cells, strict=True)
             }
             origins = [
-                Origin(keys(rows[0]), REPLACED.get(change.element, ""))
+                Origin(keys(rows[0]), ATOM_REPLACED.get(change.element, ""))
                 if change.field.occurrence is None
                 else known[change.element, change.field.occurrence]
                 for change in changes
@@ -176,7 +163,7 @@ def _origins_in_ead(source: Source, changed: Changed) -> Located:
             "repository": top.extra.get("repository", ""),
         }
         origins = [
-            Origin(keys, REPLACED.get(change.element, ""), elements.count(change.element) == 1)
+            Origin(keys, ATOM_REPLACED.get(change.element, ""), elements.count(change.element) == 1)
             for change in changes
         ]
         yield unit, changes, origins

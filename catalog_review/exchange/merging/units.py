@@ -85,12 +85,11 @@ class _Matcher:
             for old_codes, new_codes in self.trusted_codes:
                 pairs = _unique_pairs(old_codes, [new_codes[new] for new in news], olds)
                 self.pair_all((old, news[rank]) for old, rank in pairs.items())
-            # The ends first, so that one change among identical siblings shifts none of them.
-            for ends in (olds, news), (reversed(olds), reversed(news)):
-                for old, new in zip(*ends, strict=False):
-                    if self.old_of[new] != old and old_whole[old] != new_whole[new]:
-                        break
-                    self.pair_all([(old, new)])
+            self.match_ends(olds, news, old_whole, new_whole)
+            # Identical siblings are told apart by the neighbours that they follow.
+            for old_gap, new_gap in self.gaps(olds, news):
+                self.match_ends(old_gap, new_gap, old_whole, new_whole)
+                self.pair_in_order(old_gap, new_gap, old_whole.__getitem__, new_whole.__getitem__)
             gone = [old for old in everyone if old in self.old.withdrawn]
             for old_keys, new_keys in (old_whole, new_whole), (self.old_content, self.new_content):
                 self.pair_in_order(olds + gone, news, old_keys.__getitem__, new_keys.__getitem__)
@@ -108,11 +107,25 @@ class _Matcher:
             if self.old_of[new] == NONE and (twins := waiting.get(new_key(new))):
                 self.pair_all([(twins.popleft(), new)])
 
-    def match_in_place(self, olds: list[int], news: list[int]) -> None:
-        """Pair changed units that stand after the same neighbour, in equal numbers."""
+    def match_ends(
+        self, olds: list[int], news: list[int], old_keys: Sequence[int], new_keys: Sequence[int]
+    ) -> None:
+        """Inwards from both ends, so that one change among identical siblings shifts none."""
+        for ends in (olds, news), (reversed(olds), reversed(news)):
+            for old, new in zip(*ends, strict=False):
+                if self.old_of[new] != old and old_keys[old] != new_keys[new]:
+                    break
+                self.pair_all([(old, new)])
+
+    def gaps(self, olds: list[int], news: list[int]) -> list[tuple[list[int], list[int]]]:
+        """The runs of unmatched old and new siblings that follow the same matched one."""
         old_gaps = _gaps(olds, lambda old: old if self.new_of[old] != NONE else NONE)
-        for neighbour, new_gap in _gaps(news, self.old_of.__getitem__).items():
-            old_gap = old_gaps.get(neighbour, [])
+        new_gaps = _gaps(news, self.old_of.__getitem__)
+        return [(old_gaps.get(neighbour, []), gap) for neighbour, gap in new_gaps.items()]
+
+    def match_in_place(self, olds: list[int], news: list[int]) -> None:
+        """Pair changed units that stand in the same gap, in equal numbers."""
+        for old_gap, new_gap in self.gaps(olds, news):
             if len(old_gap) == len(new_gap):
                 pairs = zip(old_gap, new_gap, strict=True)
                 self.pair_all(pair for pair in pairs if self.may_be_rewritten(*pair))

@@ -89,7 +89,7 @@ def _described(sources: list[Source]) -> list[dict[str, object]]:
     fonds = Fonds.objects.filter(source__in=sources, withdrawn=False).values("source")
     held = {
         row["source"]: row
-        for row in fonds.annotate(count=Count("pk"), units=Sum("unit_count"), title=Min("title"))
+        for row in fonds.annotate(count=Count("pk"), size=Sum("unit_count"), heading=Min("title"))
     }
     ids = {source.pk for source in sources}
     unsent = Counter(

@@ -52,37 +52,41 @@ def _by_name(names: dict[str, str]) -> dict[str, str]:
     return {header_key(name): role for role, text in names.items() for name in text.split(",")}
 
 
-ATOM = _by_name(
+# The columns whose text an update in AtoM replaces, by element.
+ATOM_REPLACED = {
+    "title": "title",
+    "extent": "extentAndMedium",
+    "archival_history": "archivalHistory",
+    "acquisition": "acquisition",
+    "scope": "scopeAndContent",
+    "appraisal": "appraisal",
+    "accruals": "accruals",
+    "arrangement": "arrangement",
+    "access": "accessConditions",
+    "reproduction": "reproductionConditions",
+    "physical": "physicalCharacteristics",
+    "finding_aids": "findingAids",
+    "originals": "locationOfOriginals",
+    "copies": "locationOfCopies",
+    "related": "relatedUnitsOfDescription",
+    "rules": "rules",
+}
+ATOM = _by_name(ATOM_REPLACED) | _by_name(
     {
         "id": "legacyId",
         "parent": "parentId",
         "reference": "identifier, referenceCode",
-        "title": "title, alternateTitle",
+        "title": "alternateTitle",
         "level": "levelOfDescription",
         "repository": "repository",
-        "extent": "extentAndMedium",
         "creator": "eventActors, creators",
         "biography": "eventActorHistories, creatorHistories",
-        "archival_history": "archivalHistory",
-        "acquisition": "acquisition",
-        "scope": "scopeAndContent",
-        "appraisal": "appraisal",
-        "accruals": "accruals",
-        "arrangement": "arrangement",
-        "access": "accessConditions",
-        "reproduction": "reproductionConditions",
-        "physical": "physicalCharacteristics",
-        "finding_aids": "findingAids",
-        "originals": "locationOfOriginals",
-        "copies": "locationOfCopies",
-        "related": "relatedUnitsOfDescription",
         "publication": "publicationNote",
         "note": "generalNote, radNoteGeneral, radOtherTitleInformation, radNoteCast, "
         "radTitleStatementOfResponsibility, radTitleAttributionsAndConjectures, radNoteCredits, "
         "radTitleVariationsInTitle, radNoteAccompanyingMaterial, radNoteSignaturesInscriptions",
         "subject": "subjectAccessPoints, placeAccessPoints, nameAccessPoints, genreAccessPoints",
         "processing": "archivistNote, revisionHistory",
-        "rules": "rules",
         "language": "language",
         "description_language": "culture",
         "status": "publicationStatus",

@@ -24,7 +24,7 @@ _INTERNAL = {"internal", "private", "staff", "staffonly", "unpublished", "restri
 
 
 class _Inherited(NamedTuple):
-    index: int | None
+    row: int | None
     position: int | None = None
     internal: bool = False
     draft: bool = False
@@ -58,7 +58,7 @@ def read_layout(
             waiting.seek(offsets[index])
             position, saved = json.loads(waiting.readline())
             unit = reader.unit(position, [Row(*row) for row in saved])
-            while above[-1].index != parent:
+            while above[-1].row != parent:
                 above.pop()
             above.append(_inherit(unit, index, above[-1]))
             yield unit

@@ -61,11 +61,10 @@ def _patch_sheet(old: IO[bytes], changes: Changes, new: IO[bytes]) -> bool:
                 lost_formula |= _set_cell(row, number, index, text)
             rows.write(etree.tostring(row, encoding="utf-8", with_tail=False))
             row.clear()
-            if (previous := row.getprevious()) is not None:
-                row.getparent().remove(previous)
-        data = row.getparent()
+            data = next(row.iterancestors())
+            del data[: data.index(row)]
         data[:] = [etree.Comment("rows")]
-        sheet = data.getparent()
+        sheet = data.getroottree().getroot()
         # The recorded size is optional, and wrong once a column is added.
         etree.strip_elements(sheet, f"{_MAIN}dimension")
         before, _, after = etree.tostring(sheet, encoding="utf-8", standalone=True).partition(

@@ -7,7 +7,6 @@ from typing import Any
 from urllib.parse import quote
 
 import requests
-from asnake.client import ASnakeClient
 from django.views.decorators.debug import sensitive_variables
 
 from catalog_review.errors import Refused
@@ -38,6 +37,9 @@ def is_record_uri(uri: str) -> bool:
 
 class Client:
     def __init__(self, url: str, token: str = "") -> None:
+        # Loaded here because it would add a quarter to the start of every command.
+        from asnake.client import ASnakeClient
+
         self._url = url
         # By default ArchivesSnake reads a file in the home folder and signs in again as "admin".
         self._snake = ASnakeClient(config_file="", baseurl=url, retry_with_auth=False)
