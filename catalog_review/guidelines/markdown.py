@@ -13,9 +13,13 @@ from markdown_it.token import Token
 
 # Typed HTML stays text. Images are off because the security policy would block them.
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
-_TAGS = "a blockquote br code em h2 h3 h4 h5 h6 hr li ol p pre strong table tbody td th thead tr ul"
+_TAGS = "a blockquote br code div em h2 h3 h4 h5 h6 hr li ol p pre strong ul"
+_TABLE_TAGS = "table tbody td th thead tr"
 _SLUG = re.compile(r"[a-z0-9-]+")
-_TABLE = '<div class="scroll" tabindex="0" role="group" aria-label="Table"><table>'
+# A wide table scrolls within the page.
+_SCROLLER = '<div class="scroll" tabindex="0" role="group" aria-label="Table">'
+_PARSER.add_render_rule("table_open", lambda *_: f"{_SCROLLER}<table>")
+_PARSER.add_render_rule("table_close", lambda *_: "</table></div>")
 
 
 class Rendered(NamedTuple):
@@ -37,18 +41,24 @@ def render_markdown(body: str, top_heading: int = 2) -> Rendered:
             continue
         _link_pages(token.children)
         blocks.append(_words(token.children))
-        if opening.type == "paragraph_open":
+        if opening.type == "heading_open":
+            blocks[-1] += ":" * blocks[-1][-1:].isalnum()
+        elif opening.type == "paragraph_open":
             summary = summary or blocks[-1]
             if opening.level and token.content.startswith(("**Before**", "**After**")):
                 opening.attrSet("class", "specimen")
     html = nh3.clean(
         _PARSER.renderer.render(tokens, _PARSER.options, {}),
-        tags=set(_TAGS.split()),
-        attributes={"a": {"href"}, "ol": {"start"}},
-        allowed_classes={"p": {"specimen"}},
+        tags={*_TAGS.split(), *_TABLE_TAGS.split()},
+        attributes={
+            "*": set(),
+            "a": {"href"},
+            "ol": {"start"},
+            "div": {"tabindex", "role", "aria-label"},
+        },
+        allowed_classes={"p": {"specimen"}, "div": {"scroll"}},
         url_schemes={"http", "https", "mailto"},
     )
-    html = html.replace("<table>", _TABLE).replace("</table>", "</table></div>")
     return Rendered(mark_safe(html), " ".join(filter(None, blocks)), summary)
 
 
