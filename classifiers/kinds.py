@@ -18,7 +18,7 @@ KINDS = {
         Kind("husbands-name", "A woman named by her husband's name", (OMISSION, STEREOTYPE)),
         Kind("title-and-surname", "A title and surname only", (OMISSION,)),
         Kind("partial-name", "A surname or forename only", (OMISSION,)),
-        Kind("unnamed-person", "An unnamed relative or colleague", (OMISSION,)),
+        Kind("unnamed-person", "An unnamed relative or colleague", (OMISSION, STEREOTYPE)),
         Kind("defined-by-relation", "A person defined by a relation", (OMISSION, STEREOTYPE)),
         Kind("paternal-lineage", "Lineage through the father only", (OMISSION, STEREOTYPE)),
         Kind(

@@ -26,9 +26,10 @@ _FOREIGN = word_set("""
 # These say nothing before a capital, where they are usually part of a name.
 _PARTICLES = word_set("de du des la le van von der den ten ter te di da del della dos d l el y zu")
 # These are English too, and count for neither side.
-_SHARED = word_set("a an in on is was as or die met do par con pour sous per son over door den e")
+_SHARED = word_set("a an in on is was as or die met do par con pour per son over door den e")
 
 _WORD = re.compile(r"[^\W\d_]+")
+_POSSESSIVE = re.compile(r"\w['’]s\b")
 _LAST_LATIN_LETTER = "\u024f"
 
 
@@ -46,15 +47,16 @@ def _declares_other(language: str) -> bool:
 def _reads_as_english(text: str) -> bool:
     if text.isascii() and _FOREIGN.isdisjoint(text.lower().replace("'", " ").split()):
         return True
-    words = _WORD.findall(text)
-    english = foreign = unknown = 0.0
+    words = _WORD.findall(text.replace(" et al", ""))
+    english = 2.0 * len(_POSSESSIVE.findall(text))
+    foreign = unknown = 0.0
     for word, following in zip(words, [*words[1:], ""], strict=False):
         lower = word.lower()
         if lower in _ENGLISH:
             english += 2
         elif lower in _SHARED or (len(word) == 1 and word.isupper()):
             continue
-        elif lower in _PARTICLES and not following.islower():
+        elif lower in _PARTICLES and (not following.islower() or following in _PARTICLES):
             unknown += 0.25
         elif lower in _FOREIGN:
             foreign += 1 if word.islower() else 0.5

@@ -10,11 +10,14 @@ from classifiers.default.reading import Reading
 from classifiers.default.reasons import FORMS
 from classifiers.default.svm import finding_ids, wording_ids
 from classifiers.default.text import Batch, Text
+from classifiers.default.words import FUNCTION_TAGS
+from classifiers.dictionary import word_set
 
 # Beside a description's best finding, others are shown if they weigh this share of it.
 _SHARE_OF_BEST = 0.6
 # The score of a word that is a Generalization by definition, unless the tagger gives more.
 _RULE_SCORE = 0.5
+_STUDY = word_set("degree degrees graduated graduating awarded received obtained studied thesis")
 
 
 def span_of(text: Text, finding: Finding, code: str, score: float) -> Span:
@@ -48,14 +51,19 @@ def weighed_spans(reading: Reading, code: str, weights: np.ndarray, score: float
 
 
 def heaviest_words(text: Text, weights: np.ndarray) -> Finding:
-    """The two or three words in a row that did most to raise the margin."""
-    by_word = np.sum([weights[ids] for ids in wording_ids(Batch([text]))], axis=0)
-    is_word = np.array([word.text[:1].isalpha() for word in text.words])
-    first = int(np.where(is_word, by_word, -np.inf).argmax())
-    stop = first + 1
-    while stop < min(first + 3, len(is_word)) and is_word[stop]:
-        stop += 1
-    return Finding("weighted-words", first, stop)
+    """The word that did most to raise the margin, with the next if that belongs with it."""
+    by_word = np.zeros(len(text.words))
+    for length, ids in enumerate(wording_ids(Batch([text])), 1):
+        # A phrase's weight is shared among its words.
+        by_word += np.convolve(weights[ids], np.ones(length) / length)[: len(by_word)]
+    says_something = [
+        word.text[:1].isalpha() and word.tag not in FUNCTION_TAGS for word in text.words
+    ]
+    is_written = [bool(word.text.strip()) for word in text.words]
+    first = int((by_word + 100 * np.add(says_something, is_written, dtype=int)).argmax())
+    has_next = first + 1 < len(by_word) and says_something[first + 1]
+    has_next &= text[first].text.istitle() == text[first + 1].text.istitle()
+    return Finding("weighted-words", first, first + 1 + (has_next and by_word.item(first + 1) > 0))
 
 
 def generalizations(reading: Reading) -> list[tuple[float, Finding]]:
@@ -72,7 +80,7 @@ def generalizations(reading: Reading) -> list[tuple[float, Finding]]:
         score = float(reading.linguistic[index, 1])
         finding = gendered_word(text, index)
         if index in pictured and finding.form != "gendered-job":
-            finding = Finding("pictured-gender", index, index + 1, (), pictured[index].suggestion)
+            finding = pictured[index]
         elif GENERALIZATION in FORMS[finding.form].always:
             score = max(score, _RULE_SCORE)
         elif word.gender and word.group != "rank":
@@ -82,10 +90,15 @@ def generalizations(reading: Reading) -> list[tuple[float, Finding]]:
 
 
 def _is_label(text: Text, index: int) -> bool:
-    """Part of the name of a body or a place, as in "Boston, MA" or "Cowboy Museum"."""
-    word = text[index]
-    if word.text == "MA" and text[index - 1].letter == "," and text[index - 2].letter in "LNC":
-        return True
+    """Part of a code or of the name of a body or a place: "Boston, MA", "Cowboy Museum"."""
+    word, after = text[index], text[index + 1]
     if word.lower in ("master", "masters", "bachelor"):
-        return text[index + 1].lower not in ("of", "in", "'s", "’s", "degree")
-    return word.text.istitle() and text[index + 1].letter == "H"
+        return after.lower not in ("of", "in", "degree") and text[index + 2].lower != "degree"
+    if word.group == "degree":
+        is_state = text[index - 1].letter == "," and text[index - 2].letter in "LNC"
+        nearby = text.lowers[max(0, index - 12) : index + 12]
+        return "." not in word.text and (
+            _STUDY.isdisjoint(nearby) or is_state and word.text == "MA"
+        )
+    is_in_title = after.letter == "s" and text[index + 2].letter in "CH"
+    return word.text[0].isupper() and (after.letter == "H" or is_in_title)

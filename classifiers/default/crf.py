@@ -76,12 +76,12 @@ class Crf:
         for ids in word_features(batch, is_role, chosen):
             scores += self.weights.take(ids, axis=0)
         labels = np.full(len(batch.positions), OUTSIDE)
-        labels[chosen] = self._viterbi(scores, opens)
+        labels[chosen] = self.decode(scores, opens)
         strength = np.zeros(len(batch.positions))
         strength[chosen] = scores[:, NAME] - scores[:, OUTSIDE]
         return labels, strength
 
-    def _viterbi(self, scores: np.ndarray, opens: np.ndarray) -> np.ndarray:
+    def decode(self, scores: np.ndarray, opens: np.ndarray) -> np.ndarray:
         """Decode all runs together, one step of every run at a time."""
         continues = np.append(~opens, False)
         best = scores.copy()

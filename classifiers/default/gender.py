@@ -20,8 +20,6 @@ _MOST_EVIDENCE = 3
 
 def assign_codes(text: Text, names: list[Name], pronouns: list[tuple[int, str]]) -> None:
     """`pronouns` holds the position and the gender code of each one that refers to a person."""
-    if not names or not (pronouns or text.listed):
-        return
     for name in names:
         for index in (*name.titles, _role_before(text, name), _role_after(text, name)):
             if text[index].gender:

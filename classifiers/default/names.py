@@ -5,31 +5,50 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from classifiers.codes import UNKNOWN
-from classifiers.default.lexicon.places import BEFORE_PLACE
+from classifiers.default.lexicon.places import BEFORE_PLACE, DOCUMENTS
 from classifiers.default.text import Text
 from classifiers.dictionary import word_set
 
 # The letters are those of words.py. A marked word becomes "f" if it is a forename, else "n".
 _MARKED = {"F": "f", **dict.fromkeys("NCLHA", "n")}
 _PART = "(?:[IfnFNQ]|p{1,3}(?=[fnFN]))"
+_DIRECT = re.compile(rf"(?P<direct>[Tt]{{0,4}}{_PART}{{1,8}}R?(?:T(?![IfnFNTt]))?)")
 _NAME = re.compile(
     rf"""
+    (?=[pfnFNQTtI])(?:
       (?P<surname>p{{0,3}}[fnFNQ](?:p{{0,2}}[nN])??),
-      (?P<given>[Tt]{{0,3}}[IfnFNQ]{{1,4}}p{{0,2}}(?:,T(?![IfnFN]))?|[Tt]{{1,2}})(?![IfnFNCHLsp])
-    | (?P<direct>[Tt]{{0,4}}{_PART}{{1,8}}(?:(?<=[fnFN])R)?)
+      (?P<given>(?:[Tt]{{0,3}}{_PART}{{1,4}}(?:,T(?![IfnFN]))?|[Tt]{{1,2}})p{{0,2}})
+      (?![IfnFNCHLsp])
+    | {_DIRECT.pattern}
     | (?P<peer>tow?[LNnfF]{{1,2}})
-    """,
+    )""",
     re.VERBOSE,
 )
-_DIRECT = re.compile(rf"(?P<direct>[Tt]{{0,4}}{_PART}{{1,8}}R?)")
-# An ordinary word or a title is a name in these places: Mrs Young, J. Baker, Mary King.
+# An ordinary word, a place or a title is a name in these positions.
 _NAME_BY_POSITION = re.compile(
-    r"(?<=T)[CLHA]|(?<=T[IfFnN])[CL]|(?<=[IfFn])t(?![IfnFNoCL])|(?<![^|;:])t(?=,[TIfF])"
+    r"""
+    (?=[CLHAt])(?:
+      (?<=T)[CLHA] | (?<=T[IfF])[CL]                      # Mrs Young, Sir J. Baker
+    | (?<=[IfFnN])t(?![IfFNo])                            # Mary King
+    | (?<![^|;:])[CLHt](?=,(?:[TQ]|[fF]+I*(?![^|;:(.,]))) # West, Ruth
+    | (?<=Q,)[CL]                                         # [?], Sandy
+    )""",
+    re.VERBOSE,
 )
 _SURE = re.compile(r"[Tt][IfnFN]|F[IF]*p*[NF]|[NFQ],[TtFQ]|Q,N")
 _SURE_WITH_INITIALS = re.compile(r"I+p*N|N,I+")
-_SUBJECT = re.compile(r"(?:(?<![^.|])|(?<=^))[IfnFNCLKp]{1,3}[fnFNCL](?=(?:\([^()]{1,12}\))?w)")
+_UNFAMILIAR = re.compile(r"p*N{1,2},?I*p*N{1,2}p*")
+_WORD_AND_SURNAME = re.compile(r"N(?<=[LC]N)(?<![LCNFHTt]..)(?![NHCL])")
+_WRITER = re.compile(r"N(?=w[FTI])")
+_SUBJECT = re.compile(r"(?<![^.|])[IfnFNCLKp]{1,3}[fnFNCL](?=(?:\([^()]{1,12}\))?w)")
 _PERSONAL_VERBS = word_set("born died married studied wrote graduated retired emigrated taught")
+_PERSONAL_CUES = _PERSONAL_VERBS | word_set("he she his her")
+# By far the commonest forms in a catalogue, so they take a short way.
+_TWO_WORDS_INVERTED = ("n,f", "n,n")
+# Initials in "MR Reid", and part of the surname in "Anne St Clair".
+_MISLEADING = word_set("mr st")
+# After a title, these make an office and not a name: Lord Advocate, Prince Regent.
+_OFFICES = word_set("advocate regent consort lieutenant chamberlain commissioner president chief")
 _BEFORE_THING = word_set("the a an")
 
 
@@ -69,12 +88,38 @@ def _mark(text: Text, marked: Iterable[int]) -> str:
     letters = list(text.letters)
     for index in marked:
         letters[index] = _MARKED.get(letters[index], letters[index])
-    if not _PERSONAL_VERBS.isdisjoint(text.vocabulary):
+    if not _PERSONAL_CUES.isdisjoint(text.vocabulary):
         for index in _subjects_of_personal_verbs(text):
-            letters[index] = (
-                "n" if letters[index] == "K" else _MARKED.get(letters[index], letters[index])
-            )
+            letters[index] = _MARKED.get(letters[index], letters[index])
+    if "N" in text.letters:
+        for index in _placed_like_names(text):
+            letters[index] = "n"
+    for index in text.find(_MISLEADING):
+        if text[index].text == "MR" and text[index + 1].text.istitle():
+            letters[index] = "I"
+        elif (
+            text[index].lower == "st"
+            and text[index - 1].letter == "F"
+            and text[index + 1].letter in "FNC"
+        ):
+            letters[index : index + 2] = "pn"
     return _NAME_BY_POSITION.sub("n", "".join(letters))
+
+
+def _placed_like_names(text: Text) -> Iterable[int]:
+    """Words that only their place shows to be names: "letter from Paris Reid", "from Reid to"."""
+    for found in _WORD_AND_SURNAME.finditer(text.letters):
+        first, stop = found.start() - 1, found.end()
+        if not text[first].group and _is_placed_like_a_person(text, first, stop):
+            yield from (first, first + 1)
+    if "to" in text.vocabulary:
+        for found in _WRITER.finditer(text.letters):
+            index = found.start()
+            if (
+                text.lowers[index - 1 : index + 2 : 2] == ["from", "to"]
+                and text[index - 2].lower in DOCUMENTS
+            ):
+                yield index
 
 
 def _subjects_of_personal_verbs(text: Text) -> Iterable[int]:
@@ -83,11 +128,17 @@ def _subjects_of_personal_verbs(text: Text) -> Iterable[int]:
         after = found.end()
         if text.letters[after] == "(":
             after = text.letters.index(")", after) + 1
-        verb = text[after + (text[after].lower == "was")].lower
+        verb = text[after + (text[after].lower == "was")]
         opener = text[found.start()]
-        if verb in _PERSONAL_VERBS and not (
-            opener.letter in "KC" and opener.tag[:2] not in ("NN", "MD")
-        ):
+        if opener.letter == "K" or (opener.letter == "C" and not opener.tag.startswith("NN")):
+            continue
+        # So is one with a surname that acts and then has a pronoun: "Sunny Reid kept her diary".
+        is_referred_to = (
+            found[0][-1] == "N"
+            and verb.tag in ("VBD", "VBN")
+            and any(word.group == "pronoun" for word in text.words[after : after + 20])
+        )
+        if verb.lower in _PERSONAL_VERBS or is_referred_to:
             yield from (index for index in range(*found.span()) if not text[index].group)
 
 
@@ -97,26 +148,35 @@ def _is_inverted(letters: str, found: re.Match[str]) -> bool:
     before = letters[found.start() - 1 : found.start()]
     after = letters[found.end() : found.end() + 2]
     stands_alone = before in '|;:("-.' and (after[:1] in "|;:().-d" or after in (",", ",d"))
+    if given == "t":
+        return stands_alone and surname[-1] in "nN"
     if "Q" in found[0] or stands_alone:
-        return given[-1] not in "nN" or given[0] not in "TtI"
+        return given[-1] not in "nN" or given[0] not in "TtI" or after[:1] == ":"
     if len(given) > 1 and given[-1] in "nN" or surname[0] in "fF" and len(surname) > 1:
         return False
     in_list = before == "," or after[:1] == "&" or (after[:1] == "," and after[1:] in "fnFN")
     if given[0] in "nN":
         return not in_list and before in "|." and "n" in found[0]
-    return given[0] == "I" or not (in_list and surname[-1] in "fF") and given != "t"
+    return given[0] == "I" or not (in_list and surname[-1] in "fF")
 
 
 def _is_person(text: Text, letters: str, found: re.Match[str]) -> bool:
     shape, (first, stop) = found[0], found.span()
     after = letters[stop : stop + 2]
     if after[:1] == "H" or after == "sH" or text[first - 1].lower in BEFORE_PLACE:
-        # Lectures, a chair or an estate may well be the person's own.
-        return shape[0] == "T" and after == "sH"
+        return after == "sH" and text[stop + 1].lower in ("lectures", "estate", "works")
+    if shape[0] in "Tt" and text[stop - 1].lower in _OFFICES:
+        return False
     if found.lastgroup == "peer":
         return text[first].group == "rank"
     if shape.strip("IQTtpR,") == "":
         return False
+    if shape.endswith(",t") and text[stop - 1].group != "rank":
+        return text[stop - 1].lower == "professor"
+    if _UNFAMILIAR.fullmatch(shape):
+        if "," in shape:
+            return first == 0 or text[first - 1].letter == ";"
+        return text[first - 1].lower == "by" or _is_placed_like_a_person(text, first, stop)
     if "n" in shape or "f" in shape:
         return len(shape) > 1 or text[first - 1].lower not in _BEFORE_THING or after[:1] != "C"
     return bool(_SURE.search(shape)) or (
@@ -124,17 +184,28 @@ def _is_person(text: Text, letters: str, found: re.Match[str]) -> bool:
     )
 
 
+def _is_placed_like_a_person(text: Text, first: int, stop: int) -> bool:
+    """After "letter from" or "her brother", or before "daughter of" or "and her"."""
+    before, after = text[first - 1 - (text[first - 1].letter == ",")], text[stop + 1]
+    is_author = before.lower in ("from", "to", "of", "by") and text[first - 2].lower in DOCUMENTS
+    return is_author or before.group == "kin" or after.group in ("kin", "pronoun")
+
+
 def _parse(letters: str, found: re.Match[str]) -> Name:
     first, stop = found.span()
+    if found[0] in _TWO_WORDS_INVERTED:
+        return Name(first, stop, [], [first + 2], [first], "inverted")
     titles = [index for index in range(first, stop) if letters[index] in "Tt"]
     if found.lastgroup == "peer":
         return Name(first, stop, titles, [], [], "peer")
-    parts = [index for index in range(first, stop) if letters[index] in "IfnFNRQ"]
+    parts = [index for index in range(first, stop) if letters[index] in "IfnFNQ"]
     if found.lastgroup == "given":
         comma = found.end("surname")
         known = [index for index in parts if letters[index] != "Q"]
         given, surname = [i for i in known if i > comma], [i for i in known if i < comma]
         return Name(first, stop, titles, given, surname, "inverted")
+    if letters[stop - 1] == "R" and len(parts) == 1:
+        return Name(first, stop, titles, parts, [stop - 1], "direct")
     given = [index for index in parts[:-1] if letters[index] != "Q"]
     surname = [index for index in parts[-1:] if letters[index] != "Q"]
     return Name(first, stop, titles, given, surname, "direct")

@@ -10,13 +10,16 @@ from classifiers.default.crf import JOB, NAME
 from classifiers.default.findings.finding import Finding
 from classifiers.default.findings.generalizations import generic_pronouns
 from classifiers.default.findings.images import unnamed_figures
-from classifiers.default.findings.naming import incomplete_names
+from classifiers.default.findings.naming import doubtful_names, incomplete_names
 from classifiers.default.findings.portrayal import portrayals
-from classifiers.default.findings.relations import relations
+from classifiers.default.findings.relations import MARRIAGE, RELATIONS, relations
 from classifiers.default.gender import assign_codes
+from classifiers.default.lexicon.people import ANYONE
 from classifiers.default.names import Name, find_names
 from classifiers.default.pronouns import non_binary_pronouns
 from classifiers.default.text import Batch, Text
+
+_CUES = RELATIONS | MARRIAGE | ANYONE
 
 
 @dataclass(slots=True)
@@ -46,17 +49,21 @@ def read(
         strict=True,
     ):
         names = find_names(text, marked)
-        named = {index for name in names for index in (*name.given, *name.surname)}
-        generic = list(generic_pronouns(text, names))
-        pronouns = [(i, text[i].gender) for i in text.listed if text[i].group == "pronoun"]
+        named = {index for name in names for index in name.given + name.surname}
+        findings: list[Finding] = []
+        pronouns = [(i, text[i].gender) for i in text.listed if text.words[i].group == "pronoun"]
+        if pronouns:
+            findings += generic_pronouns(text, names)
         pronouns += [(index, NON_BINARY) for index in non_binary_pronouns(text, names)]
-        impersonal = {finding.first for finding in generic}
-        assign_codes(text, names, sorted(p for p in pronouns if p[0] not in impersonal))
-        findings = [
-            *incomplete_names(text, names, strengths),
-            *relations(text, names),
-            *unnamed_figures(text, named),
-            *portrayals(text),
-            *generic,
-        ]
+        if names:
+            if text.listed or pronouns:
+                impersonal = {finding.first for finding in findings}
+                assign_codes(text, names, sorted(p for p in pronouns if p[0] not in impersonal))
+            findings += incomplete_names(text, names, strengths)
+        findings += doubtful_names(text, named, strengths)
+        # Most descriptions have none of the words that the other rules start from.
+        if text.listed or not _CUES.isdisjoint(text.vocabulary):
+            findings += relations(text, names)
+            findings += unnamed_figures(text, named)
+            findings += portrayals(text)
         yield Reading(text, names, named, jobs, pronouns, findings, probabilities)

@@ -30,7 +30,7 @@ def _generalization(kind: str, reason: str, *always: str) -> Form:
     return Form(kind, {GENERALIZATION: reason}, always)
 
 
-_NO_FORENAME = "“{}” is a title and a surname. With no forename, the person is hard to identify."
+_NO_FORENAME = "“{}” is a title and one name only, so the person is hard to identify."
 _NOT_NAMED = "“{}” mentions someone without naming them."
 _BY_RELATION = (
     "“{}” identifies a person through someone else. What they did themselves may be missing."
@@ -63,6 +63,9 @@ FORMS = {
         "partial-name",
         "“{}” seems to be a surname or a forename alone. This text does not give the full name.",
     ),
+    "doubtful-name": _omission(
+        "partial-name", "If “{}” is a person, this text gives only a surname or a forename."
+    ),
     "name-not-known": _omission(
         "partial-name", "Part of the name “{}” is marked as not known.", OMISSION
     ),
@@ -78,6 +81,7 @@ FORMS = {
         "“{}” presents a woman only through her marriage.",
         OMISSION,
     ),
+    "wife-named-elsewhere": _both("defined-by-relation", _BY_RELATION, _AS_RELATION),
     "unnamed-relative": _both("unnamed-person", _NOT_NAMED, _AS_RELATION),
     "unnamed-colleague": _omission("unnamed-person", _NOT_NAMED),
     "unnamed-family": _omission("unnamed-person", "“{}” covers several people with one name."),
@@ -93,10 +97,8 @@ FORMS = {
             GENERALIZATION: "“{}” is a gendered word for someone whose gender may not be known.",
         },
     ),
-    "named-as-wife": _both(
-        "defined-by-relation", _BY_RELATION, "“{}” introduces a woman as a man's wife."
-    ),
-    "named-as-relation": _both("defined-by-relation", _BY_RELATION, _AS_RELATION),
+    "named-as-wife": _stereotype("defined-by-relation", "“{}” introduces a woman as a man's wife."),
+    "named-as-relation": _stereotype("defined-by-relation", _AS_RELATION),
     "wife-of": _both(
         "defined-by-relation", _BY_RELATION, "“{}” defines a woman by her husband.", STEREOTYPE
     ),
@@ -116,6 +118,11 @@ FORMS = {
     "honour": _stereotype(
         "honours",
         "“{}” measures a man by his honours. Check that women's achievements get the same notice.",
+        STEREOTYPE,
+    ),
+    "acclaim": _stereotype(
+        "honours",
+        "“{}” measures a man by his standing. Check that women's achievements get the same notice.",
     ),
     "woman-looks": _stereotype(
         "family-home-looks", "“{}” describes a woman by her looks.", STEREOTYPE

@@ -20,6 +20,8 @@ WEIGHED_CODES = (OMISSION, STEREOTYPE)
 FORM_IDS = {form: number for number, form in enumerate(FORMS)}
 FIRST_TRAIT = 2**8
 FIRST_WORDING = 2**16
+_UNEXPLAINED_PENALTIES = (0.3, 0.5)
+_LEAST_MARGIN = 0.05
 
 _TEMPLATES = (
     ((LOWER, 0),),
@@ -97,25 +99,19 @@ def always_flagged(readings: Sequence[Reading]) -> np.ndarray:
     return flagged
 
 
-def explained(readings: Sequence[Reading]) -> np.ndarray:
-    """For each description and weighed code, whether any finding could explain a flag."""
-    found = np.zeros((len(readings), len(WEIGHED_CODES)), dtype=bool)
+def penalties(readings: Sequence[Reading]) -> np.ndarray:
+    """Wording alone is weak evidence in an unseen collection, so it must clear a higher bar."""
+    penalty = np.tile(_UNEXPLAINED_PENALTIES, (len(readings), 1))
     for row, reading in enumerate(readings):
         for finding in reading.findings:
             for column, code in enumerate(WEIGHED_CODES):
                 if code in FORMS[finding.form].reasons:
-                    found[row, column] = True
-    return found
+                    penalty[row, column] = 0
+    return penalty
 
 
-# Wording alone is weak evidence in an unseen collection, so it must clear a higher bar.
-UNEXPLAINED_PENALTY = 0.5
-LEAST_MARGIN = 0.05
-
-
-def adjust(margins: np.ndarray, is_explained: np.ndarray, is_always: np.ndarray) -> np.ndarray:
-    margins = margins - UNEXPLAINED_PENALTY * ~is_explained
-    return np.where(is_always, np.maximum(margins, LEAST_MARGIN), margins)
+def with_floor(margins: np.ndarray, is_always: np.ndarray) -> np.ndarray:
+    return np.where(is_always, np.maximum(margins, _LEAST_MARGIN), margins)
 
 
 @dataclass(frozen=True)
@@ -124,14 +120,15 @@ class Svms:
 
     weights: np.ndarray
     intercepts: np.ndarray
-    # The slope and the intercept that turn a margin into log odds.
+    # The slope and the intercept that turn tanh(margin) into log odds. Annotators miss even
+    # plain cases, so no margin should mean certainty.
     calibration: np.ndarray
 
     def margins(self, features: Features, readings: Sequence[Reading]) -> np.ndarray:
         weighted = self.weights.take(features.ids, axis=0) * features.values[:, None]
         sums = [np.bincount(features.rows, column, features.count) for column in weighted.T]
         margins = np.stack(sums, axis=1) + self.intercepts
-        return adjust(margins, explained(readings), always_flagged(readings))
+        return with_floor(margins - penalties(readings), always_flagged(readings))
 
     def probabilities(self, margins: np.ndarray) -> np.ndarray:
-        return logistic(margins * self.calibration[0] + self.calibration[1])
+        return logistic(np.tanh(margins) * self.calibration[0] + self.calibration[1])

@@ -8,7 +8,7 @@ from itertools import accumulate, chain, pairwise
 import numpy as np
 
 from classifiers.contract import Description
-from classifiers.default.words import Word, describe
+from classifiers.default.words import COLUMNS, Word, describe
 
 _LETTERS = [character for character in map(chr, range(0x2000)) if character.isalpha()]
 _UPPER = "[" + "".join(filter(str.isupper, _LETTERS)) + "]"
@@ -19,8 +19,9 @@ _ABBREVIATIONS = (
 )
 _CAPITALISED = rf"(?:Ma?c|D[eiu]|L[ae]|Fitz|[OD]['’])?{_UPPER}{_LOWER}+"
 _TOKEN = re.compile(
-    rf"""(
-      (?:[dl]['’]|[ae]l-){_CAPITALISED}
+    rf"""(?![ ])(
+      [,;:.()]
+    | (?:[dl]['’]|[ae]l-){_CAPITALISED}(?:-{_CAPITALISED})*
     | {_LOWER}+(?:-{_LOWER}+)*
     # Exports often lose the break between lines ("LondonSent"). It becomes an empty word.
     | (?<={_LOWER}|\])(?={_UPPER}) | (?<={_UPPER}{_UPPER})(?={_UPPER}{_LOWER})
@@ -37,10 +38,11 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _SENTENCE_END = re.compile(r"\.(?=[^wd,;)])|\|")
+_MONTH_AS_FORENAME = re.compile(r"(?<![dC])M(?=I*p*[NF])|(?<=[TF])M(?!d)|(?<=N,)M(?!,?d)")
 # Enough empty words between descriptions that no feature reaches from one to the next.
 MARGIN = 3
-_GAP = [""] * MARGIN
 EDGE = describe("")
+_GAP = [EDGE] * MARGIN
 
 
 class Text:
@@ -49,40 +51,41 @@ class Text:
     def __init__(self, description: Description) -> None:
         self.source = description.text
         self.field = description.field
-        self._pieces = _TOKEN.split(description.text)
-        self.tokens = self._pieces[1::2]
-        self.words = list(map(describe, self.tokens))
-        self.letters = "".join([word.letter for word in self.words])
+        pieces = _TOKEN.split(description.text)
+        self.tokens = pieces[1::2]
+        # The start and the end of each word in turn.
+        self.bounds = list(accumulate(map(len, pieces)))
+        self.words = words = list(map(describe, self.tokens))
+        self.letters = "".join([word.letter for word in words])
+        if "M" in self.letters:
+            self.letters = _MONTH_AS_FORENAME.sub("F", self.letters).replace("M", "K")
+            for index, word in enumerate(words):
+                if word.letter == "M":
+                    words[index] = describe(word.text, self.letters[index])
+        self.lowers = [word.lower for word in words]
+        self.vocabulary = frozenset(self.lowers)
+        # Where the words are that belong to a word list.
+        self.listed = [index for index, word in enumerate(words) if word.group]
 
     def __getitem__(self, index: int) -> Word:
         return self.words[index] if 0 <= index < len(self.words) else EDGE
 
     @cached_property
-    def bounds(self) -> list[int]:
-        """The start and the end of each word in turn."""
-        return list(accumulate(map(len, self._pieces)))
-
-    @cached_property
-    def lowers(self) -> list[str]:
-        return [word.lower for word in self.words]
-
-    @cached_property
-    def vocabulary(self) -> frozenset[str]:
-        return frozenset(self.lowers)
-
-    @cached_property
-    def listed(self) -> list[int]:
-        """Where the words are that belong to a word list."""
-        return [index for index, word in enumerate(self.words) if word.group]
-
-    @cached_property
     def sentence_starts(self) -> list[int]:
         return [0, *(found.end() for found in _SENTENCE_END.finditer(self.letters))]
+
+    def find(self, wanted: frozenset[str]) -> list[int]:
+        """Where any of these lower-case words are."""
+        if wanted.isdisjoint(self.vocabulary):
+            return []
+        return [index for index, lower in enumerate(self.lowers) if lower in wanted]
 
     def offsets(self, first: int, stop: int) -> tuple[int, int]:
         """The characters of a range of words, with any square bracket that it leaves open."""
         start, end = self.bounds[2 * first], self.bounds[2 * stop - 1]
         words = self.source[start:end]
+        if "[" not in words and "]" not in words:
+            return start, end
         if "]" in words.partition("[")[0] and self.source[start - 1 : start] == "[":
             start -= 1
         if "[" in words.rpartition("]")[2]:
@@ -99,10 +102,9 @@ class Batch:
 
     def __init__(self, texts: Sequence[Text]) -> None:
         self.texts = texts
-        tokens = [*_GAP, *chain.from_iterable(text.tokens + _GAP for text in texts)]
-        numbers = {token: number for number, token in enumerate(dict.fromkeys(tokens))}
-        types = np.array([describe(token).columns for token in numbers], dtype=np.uint32)
-        self.columns = types.T[:, np.fromiter(map(numbers.__getitem__, tokens), np.intp)]
+        words = chain(_GAP, *(text.words + _GAP for text in texts))
+        packed = np.frombuffer(b"".join([word.columns for word in words]), dtype=np.uint32)
+        self.columns = packed.reshape(-1, len(COLUMNS)).T.copy()
         self.lengths = np.array([len(text.tokens) for text in texts], dtype=np.intp)
         self.starts = np.cumsum(self.lengths + MARGIN) - self.lengths
         # For each real word: which text it is in, and where it is in the row.

@@ -1,19 +1,21 @@
 """What can be known of a word by itself. It is worked out once and remembered."""
 
 import re
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
+from struct import Struct
 from zlib import crc32
 
 from classifiers.default.lexicon import gendered, people, places
-from classifiers.default.lexicon.forenames import FORENAMES
+from classifiers.default.lexicon.forenames import ALSO_FORENAMES, FORENAMES
 from classifiers.dictionary import is_common_word, parts_of_speech
 
 # Every word gets one letter, so that the grammar of names is a regular expression:
 #   T sure title      t other title      I initials       R Roman numeral   A capitals
-#   F known forename  N other proper     C common word    K function word or date
+#   F known forename  N other proper     C common word    K never a name
 #   L place           H head, as Street  p particle       Q "[?]"           s "'s"
 #   & and             o of               w lower case     d digits          | break
+#   M a forename or not, as May: Text turns it into F or K
 # Commas, colons, semicolons, full stops, brackets and quotes stand for themselves; "-" is the rest.
 _LETTER_BY_TEXT = {
     **{mark: mark for mark in ",;:.()"},
@@ -25,12 +27,22 @@ _LETTER_BY_TEXT = {
     "of": "o",
     "[?]": "Q",
 }
-_FUNCTION_TAGS = frozenset(("DT", "IN", "CC", "TO", "PRP", "PRP$", "WDT", "WP", "WRB", "MD", "EX"))
+FUNCTION_TAGS = frozenset(("DT", "IN", "CC", "TO", "PRP", "PRP$", "WDT", "WP", "WRB", "MD", "EX"))
+_NEVER_NAMES = places.CALENDAR | places.BEFORE_PLACE | places.DOCUMENTS
+_LISTED = people.OCCUPATIONS.union(
+    gendered.PRONOUNS,
+    gendered.ROLES,
+    gendered.JOB_TITLES,
+    gendered.GENERIC_MAN,
+    gendered.OTHER_GENDERED,
+    map(str.lower, gendered.DEGREES),
+)
 _INITIALS = re.compile(r"(?:\w\.-?)*\w\.?")
 _NUMERAL = re.compile(r"[IVX]{2,5}\.?")
 
 
-class Word(NamedTuple):
+@dataclass(slots=True)
+class Word:
     text: str
     # In lower case, without a final full stop.
     lower: str
@@ -40,29 +52,31 @@ class Word(NamedTuple):
     # The word list that it is in, if any, and the gender code that it is evidence for.
     group: str
     gender: str
-    # Hashes for the models, in the order of the constants below.
-    columns: tuple[int, ...]
+    # Packed 32-bit hashes for the models, in the order of the constants below.
+    columns: bytes
 
 
-LOWER, LETTER, TAG, GROUP, ENDING, PLAIN, SKELETON = range(7)
+LOWER, LETTER, TAG, GROUP, ENDING, PLAIN, SKELETON = COLUMNS = range(7)
+_pack = Struct(f"={len(COLUMNS)}I").pack
 JOB_GROUPS = ("job", "gendered-job")
 
 
 def stable_hash(text: str) -> int:
-    return crc32(text.encode(errors="replace"))
+    return crc32(text.encode("utf-8", "replace"))
 
 
 @lru_cache(maxsize=2**17)
-def describe(text: str) -> Word:
+def describe(text: str, as_letter: str = "") -> Word:
+    """`as_letter` overrules the word's letter, where its neighbours show what it is."""
     lower = text.lower().replace("[", "").replace("]", "").removesuffix(".") or text
     tags = parts_of_speech()
     tag = tags.get(lower, "")
     group, gender = _group(text, lower)
-    letter = _LETTER_BY_TEXT.get(text) or _letter(text, lower, tag, group)
+    letter = as_letter or _LETTER_BY_TEXT.get(text) or _letter(text, lower, tag, group)
     known = tags.get(text, "") if letter in "FNCLH" else ""
     # Bias is learnt from `plain` and `skeleton`, which hide who is named and their gender.
     plain = group or (lower if letter in "wCKHo&" else letter)
-    skeleton = group or (lower if tag in _FUNCTION_TAGS else letter + tag[:2] * (letter == "w"))
+    skeleton = group or (lower if tag in FUNCTION_TAGS else letter + tag[:2] * (letter == "w"))
     columns = (
         # All forenames look alike, so that none can be treated differently from another.
         "forename" if letter == "F" else lower,
@@ -73,7 +87,7 @@ def describe(text: str) -> Word:
         plain,
         skeleton,
     )
-    return Word(text, lower, letter, tag, group, gender, tuple(map(stable_hash, columns)))
+    return Word(text, lower, letter, tag, group, gender, _pack(*map(stable_hash, columns)))
 
 
 def head_of(lower: str) -> str:
@@ -82,6 +96,8 @@ def head_of(lower: str) -> str:
 
 
 def _group(text: str, lower: str) -> tuple[str, str]:
+    if lower.isalpha() and lower not in _LISTED and not lower.endswith(people.OCCUPATION_ENDINGS):
+        return "", ""
     if lower in gendered.PRONOUNS:
         return ("", "") if text == "HE" else ("pronoun", gendered.PRONOUNS[lower])
     if text.replace(".", "") in gendered.DEGREES:
@@ -114,23 +130,25 @@ def _letter(text: str, lower: str, tag: str, group: str) -> str:
         return "p"
     if text.islower() or text == text.swapcase():
         return "w"
-    if _NUMERAL.fullmatch(text):
+    if _NUMERAL.fullmatch(text) or lower in ("jr", "jnr", "sr", "snr"):
         return "R"
     if text.isupper() and _INITIALS.fullmatch(text):
         return "I"
     if group == "address" or (lower in people.SURE_TITLES and text.istitle()):
         return "T"
     if text.isupper() and len(text) < 4:
-        return "K" if tag in _FUNCTION_TAGS and len(text) > 2 else "A"
+        return "K" if tag in FUNCTION_TAGS and len(text) > 2 else "A"
     if group == "rank" or lower in people.TITLES:
         return "t"
+    if lower in ALSO_FORENAMES:
+        return "M"
     if lower in FORENAMES or lower.partition("-")[0] in FORENAMES:
         return "F"
     if lower in places.PLACES or lower.endswith(places.PLACE_ENDINGS):
         return "L"
     if lower in places.HEADS:
         return "H"
-    if tag in _FUNCTION_TAGS or lower in places.CALENDAR or lower in places.BEFORE_PLACE:
+    if tag in FUNCTION_TAGS or lower in _NEVER_NAMES:
         return "K"
     parts = lower.split("-")
     if group or all(is_common_word(p) or is_common_word(p.removesuffix("s")) for p in parts):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from classifiers.default.findings.finding import Finding
+from classifiers.default.findings.finding import Finding, in_case_of
 from classifiers.default.lexicon.gendered import GENERIC_MAN, JOB_TITLES, OTHER_GENDERED
 from classifiers.default.names import Name
 from classifiers.default.text import Text
@@ -17,13 +17,16 @@ _MEMBERS = word_set("""
     employee borrower donor tenant citizen owner customer patron researcher graduate subscriber
 """)
 _RULES = word_set("must should shall may can will if when whenever wishes needs")
+_SIGNS_OF_A_RULE = _ANYBODY | _ANY | _RULES | {"required", "expected"}
 _BEFORE_MANKIND = word_set("of early modern primitive prehistoric common to for about and in on")
 _NOT_MANKIND = word_set("isle portrait photograph photo picture image negative drawing head")
 
 
 def generic_pronouns(text: Text, names: list[Name]) -> Iterator[Finding]:
     """A masculine pronoun that stands for whoever fills a role: "each reader must show his"."""
-    named = {name.stop - 1 for name in names} if text.listed else set()
+    if _SIGNS_OF_A_RULE.isdisjoint(text.vocabulary):
+        return
+    named = {name.stop - 1 for name in names}
     for index in text.listed:
         lower = text[index].lower
         if lower not in _NEUTRAL_PRONOUNS or text[index + 1].lower in ("or", "/"):
@@ -35,7 +38,8 @@ def generic_pronouns(text: Text, names: list[Name]) -> Iterator[Finding]:
             if at in named or word.letter in ".|" or (word.gender and word.group != "pronoun"):
                 break
             if _is_anybody(text, at, index):
-                yield Finding("generic-he", index, index + 1, (), _NEUTRAL_PRONOUNS[lower])
+                neutral = in_case_of(text[index].text, _NEUTRAL_PRONOUNS[lower])
+                yield Finding("generic-he", index, index + 1, (), neutral)
                 break
 
 
@@ -80,11 +84,17 @@ def gendered_word(text: Text, index: int) -> Finding:
         for key in (word.lower, head_of(word.lower)):
             if key in neutral:
                 prefix = word.text[: len(word.lower) - len(key)]
-                return Finding(form, index, index + 1, (), prefix + neutral[key])
+                return Finding(
+                    form,
+                    index,
+                    index + 1,
+                    (),
+                    prefix + in_case_of(word.text[len(prefix) :], neutral[key]),
+                )
     if word.group == "degree":
         return Finding("degree", index, index + 1)
     if word.lower == "man" and _means_humanity(text, index):
-        return Finding("man-as-humanity", index, index + 1, (), "humanity")
+        return Finding("man-as-humanity", index, index + 1, (), in_case_of(word.text, "humanity"))
     return Finding("gendered-word", index, index + 1)
 
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from classifiers.default.findings.finding import Finding
+from classifiers.default.findings.finding import Finding, in_case_of
 from classifiers.default.lexicon.people import ANYONE
 from classifiers.default.text import Text
+from classifiers.default.words import JOB_GROUPS
 from classifiers.dictionary import word_set
 
 _IMAGES = word_set("""
@@ -24,6 +25,10 @@ _POSES = word_set("""
     lying looking smiling kneeling leaning dressed outside beside behind
 """)
 _PLACINGS = word_set("with in on at by near and")
+_BEING = word_set("was been as became is")
+_FIGURES = ("person", "people", "sex", *JOB_GROUPS)
+# How many words back the mention of a picture may be.
+_REACH = 40
 
 
 def is_about_image(text: Text) -> bool:
@@ -32,49 +37,57 @@ def is_about_image(text: Text) -> bool:
 
 def unnamed_figures(text: Text, named: set[int]) -> Iterator[Finding]:
     """`named` holds the positions of the words of names."""
-    positions = [
-        i
-        for i in text.listed
-        if text[i].group in ("person", "people", "sex", "job", "gendered-job")
-    ]
-    if not ANYONE.isdisjoint(text.vocabulary):
-        positions += [index for index, lower in enumerate(text.lowers) if lower in ANYONE]
-    pictured = bool(positions) and is_about_image(text)
-    for index in positions:
+    positions = [index for index in text.listed if text.words[index].group in _FIGURES]
+    for index in positions + text.find(ANYONE):
         word, after = text[index], text[index + 1]
         if index in named or index + 1 in named or after.letter == "H":
             continue
-        if word.group == "sex" and after.lower not in ANYONE:
+        is_adjective = word.group == "sex" and after.lower not in ANYONE
+        if is_adjective or text[index - 1].text == "-" and text[index - 2].letter == "d":
             continue
-        first = phrase_start(text, index)
-        opening = text.lowers[first:index]
-        is_counted = not _COUNTS.isdisjoint(opening) or "of" in opening
-        is_posed = after.lower in _POSES
-        is_doing = after.lower.endswith("ing") and after.tag in ("VBG", "")
-        is_unidentified = not _UNIDENTIFIED.isdisjoint(opening)
-        is_caption = text.field == "Title" and is_counted and after.lower in _PLACINGS
-        if after.letter == "s" and not is_counted:
-            continue
-        if word.text.istitle() and not (is_counted or is_posed or is_doing):
-            # "Women and Employment" is a heading, even among photographs.
-            if text[first - 1].lower != "of" or text[first - 2].lower not in _IMAGES:
-                continue
-        traits = (
-            f"word {word.lower}",
-            f"group {word.group}",
-            f"counted {is_counted} posed {is_posed or is_doing} pictured {pictured}",
-            f"capital {word.text.istitle()}",
-        )
-        is_seen = pictured or is_posed or is_caption or (is_doing and text.field == "Title")
-        if word.group in ("job", "gendered-job"):
-            if pictured and (is_counted or word.lower.endswith(("s", "men"))):
-                yield Finding("pictured-worker", first, index + 1, traits)
-        elif word.gender and (is_seen or is_unidentified):
-            yield Finding("pictured-gender", first, index + 1, traits, _neutral(word.group))
-        elif is_seen or is_unidentified:
-            yield Finding("pictured-person", first, index + 1, traits)
-        elif word.gender and is_counted:
-            yield Finding("unnamed-figure", first, index + 1, traits)
+        if finding := _figure(text, index):
+            yield finding
+
+
+def _figure(text: Text, index: int) -> Finding | None:
+    word, after = text[index], text[index + 1]
+    first = phrase_start(text, index)
+    opening = text.lowers[first:index]
+    pictured = not _IMAGES.isdisjoint(text.lowers[max(0, index - _REACH) : index + 8])
+    is_counted = not _COUNTS.isdisjoint(opening) or "of" in opening
+    is_posed = after.lower in _POSES
+    is_doing = after.lower.endswith("ing") and after.tag in ("VBG", "")
+    is_doing &= after.lower not in ("including", "regarding", "concerning")
+    is_unidentified = not _UNIDENTIFIED.isdisjoint(opening)
+    is_subject = text[first - 1].lower == "of" and text[first - 2].lower in _IMAGES
+    if (after.letter == "s" and not is_counted) or text[first - 1].lower in _BEING:
+        return None
+    # "Women and Employment" is a heading, and "'A Boy at Sea'" a work, even among photographs.
+    is_heading = not (is_counted or is_posed or is_doing or is_subject)
+    if word.text[0].isupper() and (is_heading or (text[first - 1].letter == '"' and not pictured)):
+        return None
+    traits = (
+        f"word {word.lower}",
+        f"group {word.group}",
+        f"counted {is_counted} posed {is_posed or is_doing} pictured {pictured}",
+        f"capital {word.text.istitle()}",
+    )
+    is_caption = text.field == "Title" and (is_doing or (is_counted and after.lower in _PLACINGS))
+    is_seen = pictured or is_posed or is_caption or is_unidentified
+    if word.group in JOB_GROUPS:
+        if not (pictured and (is_counted or word.lower.endswith(("s", "men")))):
+            return None
+        return Finding("pictured-worker", first, index + 1, traits)
+    if is_seen and word.gender:
+        neutral = {"person": "person", "people": "people"}.get(word.group, "")
+        opening_words = text.source[text.bounds[2 * first] : text.bounds[2 * index]]
+        suggestion = opening_words + in_case_of(word.text, neutral) if neutral else ""
+        return Finding("pictured-gender", first, index + 1, traits, suggestion)
+    if is_seen:
+        return Finding("pictured-person", first, index + 1, traits)
+    if word.gender and is_counted and word.text.islower():
+        return Finding("unnamed-figure", first, index + 1, traits)
+    return None
 
 
 def phrase_start(text: Text, index: int) -> int:
@@ -93,7 +106,3 @@ def phrase_start(text: Text, index: int) -> int:
     if text[first - 1].lower == "of" and text[first - 2].lower in _GROUPS:
         first -= 2 + (text[first - 3].lower == "a")
     return first
-
-
-def _neutral(group: str) -> str:
-    return {"person": "person", "people": "people"}.get(group, "")

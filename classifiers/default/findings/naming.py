@@ -1,17 +1,27 @@
 """People who are named, but not in full or not by their own name."""
 
+import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
-from classifiers.codes import FEMININE
+from classifiers.codes import FEMININE, MASCULINE
 from classifiers.default.findings.finding import Finding
 from classifiers.default.lexicon.forenames import HUSBANDS_FORENAMES
 from classifiers.default.names import Name
 from classifiers.default.text import Text
-from classifiers.dictionary import word_set
+from classifiers.dictionary import parts_of_speech, word_set
 
 _WIVES_TITLES = word_set("mrs mme madame frau señora senora signora lady")
 _FORENAME_TITLES = word_set("sir dame uncle aunt brother sister")
 _PERSONAL_LINKS = word_set("from to by with between")
+# A name before one of these labels a thing.
+_EPONYMS = word_set("""
+    disease syndrome law theorem method test effect reaction process equation formula virus cell
+    cells system
+""")
+_AND_FULL_NAME = re.compile(r"&[FNC]I?[NCF]")
+_LONE_PROPER_NOUN = re.compile(r"[NF](?<![NFITtp].)(?![NFI])")
+_NEARLY_A_NAME = -1.5
 
 
 def incomplete_names(text: Text, names: list[Name], strength: Sequence[float]) -> Iterator[Finding]:
@@ -28,20 +38,68 @@ def incomplete_names(text: Text, names: list[Name], strength: Sequence[float]) -
             for name in names
             if not name.is_partial and name.code == FEMININE and not name.titles
         }
+    previous = None
     for name in names:
         if name.titles and _is_husbands_name(text, name):
             own_name_follows = text.letters[name.stop : name.stop + 2] in ("(F", "(N")
             form = "husbands-name-explained" if own_name_follows else "husbands-name"
+            if previous and _is_own_name(text, previous, name):
+                form = "named-in-full"
             yield Finding(form, name.first, name.stop)
-        elif name.order == "peer":
-            if not any(0 < name.first - other.stop < 5 for other in names[:50]):
-                yield Finding("peerage", name.first, name.stop, _context(text, name))
-        elif name.is_partial:
-            word = (name.surname or name.given)[-1]
-            if (text[word].lower, _is_styled_woman(name)) in in_full:
+        elif name.is_partial and not _is_quoted(text, name):
+            words = name.surname or name.given
+            is_known = bool(words) and (text[words[-1]].lower, _is_styled_woman(name)) in in_full
+            if is_known or _is_style_of(text, name, previous) or _shares_a_surname(text, name):
                 yield Finding("named-in-full", name.first, name.stop)
-            elif finding := _partial(text, name, word, strength[word]):
+            elif not words:
+                yield Finding("peerage", name.first, name.stop, _context(text, name))
+            elif finding := _partial(text, name, words[-1], strength[words[-1]]):
                 yield finding
+        previous = name
+
+
+def doubtful_names(text: Text, named: set[int], strength: Sequence[float]) -> Iterator[Finding]:
+    """Lone proper nouns that the CRF nearly took for names."""
+    for found in _LONE_PROPER_NOUN.finditer(text.letters):
+        index = found.start()
+        if index not in named and strength[index] > _NEARLY_A_NAME:
+            name = Name(index, index + 1, [], [], [index], "direct")
+            is_repeat = any(text[other].lower == text[index].lower for other in islice(named, 50))
+            if not is_repeat and not _is_quoted(text, name) and _is_used_of_a_person(text, name):
+                traits = _word_traits(text, index, strength[index])
+                yield Finding("doubtful-name", index, index + 1, (*_context(text, name), *traits))
+
+
+def _is_own_name(text: Text, previous: Name, name: Name) -> bool:
+    """The first of "Ellen Garrow (Mrs Hugh Garrow)"."""
+    between = text.lowers[previous.stop : name.first]
+    is_gloss = "(" in between[:1] or not {"later", "as"}.isdisjoint(between)
+    return is_gloss and len(between) < 10 and not previous.is_partial and previous.code != MASCULINE
+
+
+def _is_quoted(text: Text, name: Name) -> bool:
+    """Ships, animals and works are named in quotation marks."""
+    return text[name.first - 1].letter == text[name.stop].letter == '"'
+
+
+def _is_style_of(text: Text, name: Name, previous: Name | None) -> bool:
+    """A title that follows its holder's name: "Hugh Garrow, 2nd Lord Leith"."""
+    if previous is None or not name.titles or text[name.titles[0]].group not in ("rank", "address"):
+        return False
+    between = text.letters[previous.stop : name.first]
+    if name.order == "peer":
+        return between in ("(", ",", ",w", ",dw", ",C")
+    return between in ("(", ",dw") and text[name.first].lower in (
+        "lord",
+        "lady",
+        "baron",
+        "viscount",
+    )
+
+
+def _shares_a_surname(text: Text, name: Name) -> bool:
+    """The first of "Hugh and Ellen Garrow"."""
+    return text[name.stop - 1].letter == "F" and bool(_AND_FULL_NAME.match(text.letters, name.stop))
 
 
 def _is_styled_woman(name: Name) -> bool:
@@ -56,35 +114,52 @@ def _is_husbands_name(text: Text, name: Name) -> bool:
 
 
 def _partial(text: Text, name: Name, word: int, strength: float) -> Finding | None:
-    traits = _context(text, name)
-    sureness = f"strength {min(max(round(strength / 1.5), -1), 4)}"
+    traits = _word_traits(text, word, strength)
     if "Q" in text.letters[name.first : name.stop]:
         return Finding("name-not-known", name.first, name.stop)
     if name.titles:
         title = text[name.titles[-1]]
         if title.group == "rank" and text[word].letter == "F":
-            return Finding("regnal-name", name.first, name.stop, traits)
-        is_forename = title.lower in _FORENAME_TITLES and name.order == "direct"
-        form = "title-and-forename" if is_forename else "title-and-surname"
-        if title.letter == "t" and title.lower != "professor":
-            form = form if is_forename else "rank-and-surname"
-        return Finding(form, name.first, name.stop, (f"title {title.lower}", sureness))
+            form = "regnal-name"
+        elif name.order == "direct" and title.lower in _FORENAME_TITLES:
+            form = "title-and-forename"
+        elif title.lower == "professor" or (title.letter == "T" and title.lower != "messrs"):
+            form = "title-and-surname"
+        elif text[word].letter in "NF" or parts_of_speech().get(text[word].text) == "NNP":
+            form = "rank-and-surname"
+        else:
+            return None
+        return Finding(form, name.first, name.stop, (f"title {title.lower}", *traits))
     if not _is_used_of_a_person(text, name):
         return None
-    kind_of_word = f"word {text[word].letter}"
-    return Finding("lone-name", name.first, name.stop, (*traits, sureness, kind_of_word))
+    return Finding("lone-name", name.first, name.stop, (*_context(text, name), *traits))
+
+
+def _word_traits(text: Text, index: int, strength: float) -> tuple[str, ...]:
+    word = text[index]
+    return (
+        f"strength {min(max(round(strength / 1.5), -2), 4)}",
+        f"word {word.letter} {word.text in parts_of_speech()}",
+        f"name {word.lower}",
+    )
 
 
 def _is_used_of_a_person(text: Text, name: Name) -> bool:
     """A heading in a box list may be a place, a firm or a topic. A sentence shows more."""
     before, after = text[name.first - 1], text[name.stop]
-    if before.letter in "CLHAtK" and before.lower not in _PERSONAL_LINKS and before.tag != "IN":
+    is_linked = before.lower in _PERSONAL_LINKS
+    if before.letter in "CLHAt" or before.lower in ("the", "at") and after.letter != "s":
         return False
-    if after.letter in "CLHA":
+    if after.letter in "CLHA" or after.text == "&":
         return False
+    if after.letter == "," and text[name.stop + 1].letter == "L" and not is_linked:
+        return False
+    if text[name.stop + (after.letter == "s")].lower in _EPONYMS:
+        return False
+    if after.letter == "s":
+        return text[name.stop + 1].letter not in "CHNL" or text.letters.count("w", 0, 200) >= 3
     return (
-        after.letter == "s"
-        or before.lower in _PERSONAL_LINKS
+        is_linked
         or after.lower in ("to", "et")
         or after.tag in ("VBD", "VBZ")
         or text.letters.count("w", max(0, name.first - 8), name.stop + 8) >= 3
@@ -92,10 +167,12 @@ def _is_used_of_a_person(text: Text, name: Name) -> bool:
 
 
 def _context(text: Text, name: Name) -> tuple[str, ...]:
-    before, after = text[name.first - 1], text[name.stop]
+    earlier, before, after = text[name.first - 2], text[name.first - 1], text[name.stop]
     return (
         f"before {before.lower if before.letter in 'wo&K' else before.letter}",
         f"after {after.lower if after.letter in 'wo&K' else after.letter}",
+        f"two before {earlier.lower if earlier.letter in 'woK' else ''} {before.letter}",
+        f"two after {after.letter} {text[name.stop + 1].letter}",
         f"tag before {before.tag[:2] if before.letter == 'w' else before.letter}",
         f"tag after {after.tag if after.letter == 'w' else after.letter}",
     )

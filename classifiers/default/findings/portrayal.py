@@ -10,10 +10,15 @@ from classifiers.default.text import Text
 from classifiers.dictionary import word_set
 
 _HONOURS = word_set("""
-    knighted knighthood knight baronetcy peerage honorary honours honors medal medals fellow
-    fellowship prize obe cbe mbe kbe kcb frs frse o.b.e c.b.e m.b.e c.b f.r.s companion laude
-    president scholarship
+    knighted knighthood knight baronetcy honorary fellow obe cbe mbe kbe kcb frs frse o.b.e c.b.e
+    m.b.e c.b f.r.s companion d.s.o dso f.r.s.e
 """)
+_ACCLAIM = word_set("""
+    elected distinction distinguished eminent renowned celebrated honour honor honoured honored
+    award awards prizes prizeman medallist rector presidency peerage honours honors medal medals
+    fellowship prize laude president scholarship decorations freedom
+""")
+_STANDING = _HONOURS | _ACCLAIM
 _HONOUR_TAIL = re.compile(r"(?:[CHLNA]|ow?(?=[CHLNA])){0,8}")
 _HONOUR_HEAD = re.compile(r"[CHLN]{0,3}$")
 
@@ -31,7 +36,8 @@ _DOMESTIC = re.compile(
         | kept\ house | (?:ran|managed|kept)\ the\ (?:house(?:hold)?|home)
         | (?:domestic|household|wifely)\ duties | never\ married
         | (?:herself|her\ life|her\ time)\ to\ (?:her\ |the\ )?(?:family|home|children|husband)
-        | (?:raising|raised|caring\ for|looking\ after|looked\ after)\ (?:her|their|the)\ (?:\w+\ )?(?:children|family))
+        | (?:rais(?:ing|ed)|car(?:ing|ed)\ for|look(?:ing|ed)\ after)
+          \ (?:her|their|the)\ (?:\w+\ )?(?:children|family))
     | (?P<helpmate>her\ husband['’]s\ (?:work|career|research|ministry|success)
         | (?:support|accompan|assist|help|follow)(?:ed|ied|ing|ying)\ her\ husband)
     )\b""",
@@ -48,8 +54,7 @@ _REACH = 80
 def portrayals(text: Text) -> Iterator[Finding]:
     if not text.listed:
         return
-    if not _HONOURS.isdisjoint(text.vocabulary):
-        yield from _honours(text)
+    yield from _honours(text)
     if not _DOMESTIC_CUES.isdisjoint(text.vocabulary):
         for found in _DOMESTIC.finditer(text.source):
             first = bisect_right(text.bounds, found.start()) // 2
@@ -60,11 +65,14 @@ def portrayals(text: Text) -> Iterator[Finding]:
 
 
 def _honours(text: Text) -> Iterator[Finding]:
-    reached = 0
-    for index, lower in enumerate(text.lowers):
-        if lower not in _HONOURS or index < reached:
+    reached = count = 0
+    for index in text.find(_STANDING):
+        lower = text[index].lower
+        if index < reached:
             continue
-        if lower in ("fellow", "knight", "companion", "president") and text[index + 1].lower not in ("of", "commander", "bachelor"):
+        if lower in ("fellow", "knight", "companion", "president", "freedom") and text[
+            index + 1
+        ].lower not in ("of", "commander", "bachelor"):
             continue
         gender = _gender_described(text, index)
         if gender == FEMININE:
@@ -76,7 +84,8 @@ def _honours(text: Text) -> Iterator[Finding]:
             lower == "honorary" and text[index + 1].tag.startswith("NN") and not tail[0]
         )
         if gender == MASCULINE:
-            yield Finding("honour", head.start(), reached, (f"word {lower}",))
+            form, count = "honour" if lower in _HONOURS else "acclaim", count + 1
+            yield Finding(form, head.start(), reached, (f"word {lower}", f"number {min(count, 4)}"))
 
 
 def _gender_described(text: Text, stop: int) -> str:

@@ -1,6 +1,7 @@
 """People who appear only through someone else, and marriages told from one side."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from classifiers.codes import FEMININE
 from classifiers.default.findings.finding import Finding
@@ -16,75 +17,86 @@ _MODIFIERS = word_set("""
     first second third late future own only elder eldest older oldest younger youngest two three
     four five six young little infant maternal paternal former new various other
 """)
-_RELATIONS = RELATIVES | ASSOCIATES
-_MARRIAGE = word_set("married marries marriage remarried wed whom bore")
+RELATIONS = RELATIVES | ASSOCIATES | {"al"}
+MARRIAGE = word_set("married marries marriage remarried wed whom bore")
+_BEING = word_set("was been as became is")
 # In these, the relation is a thing's label: "his family papers".
 _NOUN_TAGS = ("NN", "NNS")
 
 
 def relations(text: Text, names: list[Name]) -> Iterator[Finding]:
-    positions = [index for index in text.listed if text[index].group in ("kin", "kins")]
-    if not _RELATIONS.isdisjoint(text.vocabulary):
-        positions += [index for index, lower in enumerate(text.lowers) if lower in _RELATIONS]
-    if positions or not _MARRIAGE.isdisjoint(text.vocabulary):
+    positions = [index for index in text.listed if text.words[index].group in ("kin", "kins")]
+    positions += text.find(RELATIONS)
+    marriages = text.find(MARRIAGE)
+    if positions or marriages:
         starts = {name.first: name for name in names}
         ends = {name.stop: name for name in names}
         for index in positions:
             if index not in starts and (finding := _relation(text, index, starts, ends)):
                 yield finding
-        yield from _marriages(text, starts, ends)
-    if "al" in text.vocabulary:
-        for index, lower in enumerate(text.lowers):
-            if lower == "al" and text[index - 1].lower == "et":
-                yield Finding("unnamed-others", index - 1, index + 1, ("word et al",))
+        yield from _marriages(text, marriages, starts, ends)
 
 
 def _relation(
     text: Text, index: int, starts: dict[int, Name], ends: dict[int, Name]
 ) -> Finding | None:
     word, after = text[index], text[index + 1]
-    traits = (f"word {word.lower}", f"gender {word.gender}")
+    traits = (f"word {word.lower}", f"gender {word.gender}", f"capital {word.text.istitle()}")
     first = index
     while text[first - 1].lower in _MODIFIERS and index - first < 3:
         first -= 1
     before = text[first - 1]
+    if word.lower == "al":
+        is_et_al = before.lower == "et"
+        return Finding("unnamed-others", index - 1, index + 1, traits) if is_et_al else None
     if after.lower in ("of", "to") and word.group in ("kin", "kins"):
         return _relation_of(text, index, starts, traits)
-    is_owned = before.lower in _OWNERS or before.letter == "s"
+    is_owned = before.lower in _OWNERS or (before.letter == "s" and first - 1 in ends)
     if is_owned:
-        first = ends[first - 1].first if first - 1 in ends and before.letter == "s" else first - 1
-        first -= text[first].letter == "s"
-    skip = after.lower in (",", "(", "was", ":")
-    named = starts.get(index + 1) or (starts.get(index + 2) if skip else None)
-    if not named and skip and text[index + 2].lower == "the":
-        named = starts.get(index + 3) or starts.get(index + 4)
-    if word.lower == "father" and is_owned and after.lower in ("was", ",") and _omits_mother(text):
-        return Finding("father-only", first, named.stop if named else index + 1, traits)
-    if named:
-        if not is_owned or not word.gender:
-            return None
+        first = ends[first - 1].first if before.letter == "s" else first - 1
+    stop = _end_of_name_given(text, index, starts)
+    tells_of_him = after.lower == "was" or text.lowers[index + 1 : index + 3] == [",", "a"]
+    if word.lower == "father" and is_owned and tells_of_him and _omits_mother(text):
+        return Finding("father-only", first, stop or index + 1, traits)
+    if stop:
         form = "named-as-wife" if word.lower in ("wife", "widow") else "named-as-relation"
-        return Finding(form, first, named.stop, traits)
+        return Finding(form, first, stop, traits) if is_owned and word.gender else None
     if after.tag in _NOUN_TAGS and after.letter in "wCH":
         return None
     if is_owned or (before.letter == "&" and first - 1 in ends):
-        if word.lower in ("wife", "widow") and not _is_named_elsewhere(starts):
-            return Finding("unnamed-wife", first, index + 1, traits)
-        form = "unnamed-relative" if word.lower not in ASSOCIATES else "unnamed-colleague"
+        form = "unnamed-colleague" if word.lower in ASSOCIATES else "unnamed-relative"
+        if word.lower in ("wife", "widow"):
+            # She may be one of the women whom the text does name.
+            form = "wife-named-elsewhere" if _names_a_wife(text, starts) else "unnamed-wife"
         return Finding(form, first, index + 1, (*traits, f"owned {is_owned}"))
-    if word.lower in ("family", "families", "children") and (first in ends or before.letter == "N"):
-        return Finding(
-            "unnamed-family", ends[first].first if first in ends else first - 1, index + 1, traits
-        )
-    if word.text.islower() and before.lower in ("and", "with", "from", "to", "by", "a", "had"):
+    if word.lower in ("family", "families", "children", "twin") and before.letter in "NF":
+        start = ends[first].first if first in ends else first - 1
+        return Finding("unnamed-family", start, index + 1, traits)
+    is_predicate = text[first - 2].lower in _BEING
+    if after.letter == "s" or is_predicate or not word.text.islower():
+        return None
+    if before.lower in ("and", "with", "from", "to", "by", "a", "had"):
         return Finding("unnamed-others", first, index + 1, traits)
     return None
 
 
-def _is_named_elsewhere(starts: dict[int, Name]) -> bool:
-    return any(
-        name.code == FEMININE and not name.is_partial
-        for _, name in zip(range(50), starts.values(), strict=False)
+def _end_of_name_given(text: Text, index: int, starts: dict[int, Name]) -> int:
+    """Where the name ends in "wife Anne" or "wife, the painter Anne Reid". Zero if none follows."""
+    at = index + 1
+    if text[at].lower == "and" and text[at + 1].letter == "w" and text[at + 1].lower not in _OWNERS:
+        # "widow and fellow writer, Anne"
+        at = next((i for i in (at + 2, at + 3) if text[i].letter == ","), at)
+    at += text[at].lower in (",", "(", "was", ":")
+    if text[at].lower == "the":
+        at = next((i for i in range(at + 1, at + 5) if text[i - 1].group.endswith("job")), at)
+    if at in starts:
+        return starts[at].stop
+    return at + 1 if text[at].letter in "FN" else 0
+
+
+def _names_a_wife(text: Text, starts: dict[int, Name]) -> bool:
+    return "married" in text.vocabulary or any(
+        name.code == FEMININE and not name.titles for name in islice(starts.values(), 50)
     )
 
 
@@ -109,7 +121,7 @@ def _relation_of(
     if word.lower not in _CHILDREN:
         form = "wife-of" if word.lower in ("wife", "widow") else "relation-of"
         return Finding(form, index, stop, traits)
-    rest = text.letters[stop : stop + 25].partition(".")[0]
+    rest = text.letters[stop : stop + 25].replace("A.", "AA").partition(".")[0]
     has_second_parent = any(
         letter == "&" and (stop + at + 1 in starts or text[stop + at + 1].letter in "Fo")
         for at, letter in enumerate(rest)
@@ -121,10 +133,11 @@ def _relation_of(
     return Finding("child-of-father", index, stop, traits)
 
 
-def _marriages(text: Text, starts: dict[int, Name], ends: dict[int, Name]) -> Iterator[Finding]:
-    for index, lower in enumerate(text.lowers):
-        if lower not in _MARRIAGE:
-            continue
+def _marriages(
+    text: Text, positions: list[int], starts: dict[int, Name], ends: dict[int, Name]
+) -> Iterator[Finding]:
+    for index in positions:
+        lower = text[index].lower
         after = text.lowers[index + 1 : index + 3]
         if lower == "whom" and after == ["he", "had"]:
             yield Finding("his-children", index - 1, index + 3)

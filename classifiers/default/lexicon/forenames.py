@@ -23,9 +23,21 @@ HUSBANDS_FORENAMES = word_set("""
     rufus rupert russell samuel seth sidney silas simon solomon stanley stephen steven stuart
     theodore thomas thos timothy tom vernon victor vincent walter warren wilbur wilfred wilhelm
     william willard winston wm wolfgang woodrow
+    abel abner adrian alasdair algernon alonzo alton anson archie arne asa aubrey
+    austin barnard barnaby bartholomew benedict bradford burton byron caleb carlton cedric clark
+    clayton clement clinton clive craig curtis cuthbert cyrus desmond dudley edmond eli eliot
+    elliott ellis emanuel emmett enoch ephraim erwin everard francois françois gabriel gary gideon
+    giles gregor grover gustave harlan harrison hezekiah horatio ira irvin irwin isaiah
+    jasper jeffrey jerry jesse joel jonas justin ken larry leland lemuel leroy levi lucius lyman
+    magnus marshall marvin maxwell melvin mortimer morton murray myron nelson ninian noah noel
+    obadiah orville percival perry phineas quentin reuben rex robbie rodney ross rowland
+    sebastian septimus seymour sherman sigmund spencer stewart sylvester terence thaddeus tobias
+    trevor virgil wallace wayne wendell wesley wilfrid willis zachariah
 """)
+# Only their neighbours show whether these are forenames.
+ALSO_FORENAMES = word_set("april may june august will jan mar")
 FORENAMES = HUSBANDS_FORENAMES | word_set("""
-    abigail ada adele agatha agnes ahmed aileen aisha akira alessandro alex alexandra ali alice
+    abigail ada adele agatha agnes ahmed aileen aisha akira al alessandro alex alexandra ali alice
     alison amanda amelia amina amy ana andre andré andrea andreas angela anita ann anna anne annie
     anton antonio audrey barbara beatrice ben bertha bessie beth betsy betty beverly brenda bridget
     carmen carol caroline carolyn catherine cecilia celia charlie charlotte chris christina
@@ -44,5 +56,6 @@ FORENAMES = HUSBANDS_FORENAMES | word_set("""
     phoebe phyllis pietro priya rachel rebecca rita robin rosa rosalind rose rosemary ruth sally
     sam sandra sara sarah sheila shirley sophia sophie stella steve sue susan susanna suzanne sybil
     sylvia ted teresa theresa tony ursula valerie vera victoria violet virginia vivian vladimir wei
+    hope faith joy dawn pearl ruby ivy ray sandy pierce drew miles chuck
     wendy werner willie winifred yuki yvonne
 """)

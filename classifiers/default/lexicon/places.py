@@ -53,7 +53,15 @@ HEADS = word_set("""
     motor motors mountain mountains museum observatory orchestra palace parish park place
     plantation press prize professorship program project quartet railroad railway ranch river road
     room scholarship school seminary show society square stadium station street studio studios
+    close lane wynd monastery quay tunnel
     terrace theater theatre tower township trophy trust union university valley works
+""")
+# What catalogues describe. These follow names, and are never part of one.
+DOCUMENTS = word_set("""
+    papers correspondence letter letters collection photograph photographs diary diaries notes
+    records files file manuscript manuscripts family families portrait memoirs obituary report
+    reports interview scrapbook clippings postcard postcards speeches writings miscellaneous
+    biography articles minutes telegram typescript
 """)
 CALENDAR = word_set("""
     january february march april may june july august september october november december

@@ -2,25 +2,29 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from copy import copy
 from itertools import pairwise
 from pathlib import Path
+from string import ascii_lowercase
 from tempfile import TemporaryDirectory
 
 import numpy as np
 import pycrfsuite
 
-from classifiers.codes import NAME_CODES, OCCUPATION
+from classifiers.codes import NAME_CODES, OCCUPATION, OMISSION
 from classifiers.corpus import Row
 from classifiers.default.crf import JOB, LABELS, NAME, OUTSIDE, TABLE_SIZE, Crf, runs, word_features
 from classifiers.default.text import Batch, Text
 from classifiers.default.training.sampling import inner_folds
+from classifiers.default.words import LETTER, describe, stable_hash
 from classifiers.labels.spans import labelled_names, occupations
 
-_SETTINGS = {"c1": 0.05, "c2": 1.0, "max_iterations": 50, "feature.possible_transitions": True}
-_MOST_ROWS_OF_A_FONDS = 2500
-_FOLDS = 3
+_SETTINGS = {"c1": 0.05, "c2": 1.0, "max_iterations": 40, "feature.possible_transitions": True}
+_MOST_ROWS_OF_A_FONDS = 2000
+_FOLDS = 2
 # A word's own identity is hidden this often, so that the CRF learns to find names it never saw.
 _HIDDEN = 0.5
+_DISGUISED = 0.3
 
 
 def train_crf(
@@ -35,7 +39,8 @@ def train_crf(
         random.random(len(rows)) < [_MOST_ROWS_OF_A_FONDS / sizes[row.fonds] for row in rows]
     )
     chosen, opens = runs(batch)
-    features = np.stack(word_features(batch, is_role, chosen), axis=1)
+    disguised = _with_unfamiliar_forenames(batch, truth == NAME, random)
+    features = np.stack(word_features(disguised, is_role, chosen), axis=1)
     is_hidden = random.random(len(chosen)) < _HIDDEN
     sequences = []
     for first, stop in pairwise([*np.flatnonzero(opens).tolist(), len(chosen)]):
@@ -60,6 +65,20 @@ def train_crf(
     return _fit([(items, tags) for _, items, tags in sequences]), labels, strength
 
 
+def _with_unfamiliar_forenames(
+    batch: Batch, is_name: np.ndarray, random: np.random.Generator
+) -> Batch:
+    """Disguise some listed forenames, so that names of any culture are found from their context."""
+    changed = copy(batch)
+    changed.columns = batch.columns.copy()
+    is_forename = batch.columns[LETTER][batch.positions] == stable_hash("F")
+    positions = batch.positions[is_forename & is_name]
+    for position in positions[random.random(len(positions)) < _DISGUISED]:
+        made_up = "".join(random.choice(list(ascii_lowercase), 6)).title()
+        changed.columns[:, position] = np.frombuffer(describe(made_up).columns, dtype=np.uint32)
+    return changed
+
+
 def _labels(row: Row, text: Text) -> tuple[list[int], bool]:
     """A label for each word, and whether the labels agree with the codes that people gave."""
     labels = [OUTSIDE] * len(text.words)
@@ -70,12 +89,12 @@ def _labels(row: Row, text: Text) -> tuple[list[int], bool]:
     if OCCUPATION in row.codes:
         for first, stop in occupations(text):
             labels[first:stop] = [JOB] * (stop - first)
-    # Annotators often passed over names. Only a doubtful one that they passed over is no name.
-    is_passed_over = any(
-        name.titles or text.letters[name.first : name.stop].strip("NCLHA") for name in names
-    )
-    if has_name or is_passed_over or row.codes:
-        for name in names:
+    for name in names:
+        # Annotators often passed over names. Only a doubtful one that they passed over is no name.
+        is_plain = bool(name.titles) or not set("FIQ").isdisjoint(
+            text.letters[name.first : name.stop]
+        )
+        if has_name or is_plain or OMISSION in row.codes:
             for index in (*name.given, *name.surname):
                 labels[index] = NAME
     return labels, bool(names) or not has_name

@@ -16,9 +16,9 @@ from classifiers.default.svm import (
     WEIGHED_CODES,
     Features,
     Svms,
-    adjust,
     always_flagged,
-    explained,
+    penalties,
+    with_floor,
 )
 from classifiers.default.text import Batch
 from classifiers.default.training.sampling import best_threshold, fonds_weights, inner_folds
@@ -26,9 +26,9 @@ from classifiers.default.training.sampling import best_threshold, fonds_weights,
 _COST = 0.1
 _POSITIVE_WEIGHT = 2.0
 # A larger scale makes a weight cheaper, so what carries over to other collections is used first.
-_FORM_SCALE, _TRAIT_SCALE, _WORDING_SCALE = 3.0, 0.7, 1.5
-_FOLDS = 4
-_THRESHOLDS = np.linspace(-0.5, 0.5, 21)
+_FORM_SCALE, _TRAIT_SCALE, _WORDING_SCALE = 3.0, 0.7, 3.0
+_FOLDS = 3
+_THRESHOLDS = np.linspace(-0.4, 0.0, 17)
 
 
 def train_svms(rows: Sequence[Row], batch: Batch, readings: Sequence[Reading]) -> Svms:
@@ -41,7 +41,7 @@ def train_svms(rows: Sequence[Row], batch: Batch, readings: Sequence[Reading]) -
     matrix = csr_matrix((features.values * scale[columns], (features.rows, columns)))
     matrix.eliminate_zeros()
     row_weights, folds = fonds_weights(rows), inner_folds(rows, _FOLDS)
-    is_explained, is_always = explained(readings), always_flagged(readings)
+    penalty, is_always = penalties(readings), always_flagged(readings)
     weights = np.zeros((FEATURE_SPACE, len(WEIGHED_CODES)), dtype=np.float32)
     intercepts, calibration = [], []
     for column, code in enumerate(WEIGHED_CODES):
@@ -51,10 +51,11 @@ def train_svms(rows: Sequence[Row], batch: Batch, readings: Sequence[Reading]) -
             rest = folds != fold
             fitted, intercept = _fit(matrix[rest], truth[rest], row_weights[rest])
             held_out[~rest] = matrix[~rest] @ fitted + intercept
-        rules = is_explained[:, column], is_always[:, column]
-        ranked = np.where(rules[1], np.inf, adjust(held_out, *rules))
+        held_out -= penalty[:, column]
+        always = is_always[:, column]
+        ranked = np.where(always, np.inf, held_out)
         threshold = best_threshold(ranked, truth, row_weights, _THRESHOLDS)
-        calibration.append(_calibrate(adjust(held_out - threshold, *rules), truth, row_weights))
+        calibration.append(_calibrate(with_floor(held_out - threshold, always), truth, row_weights))
         fitted, intercept = _fit(matrix, truth, row_weights)
         weights[used, column] = fitted * scale
         intercepts.append(intercept - threshold)
@@ -64,7 +65,9 @@ def train_svms(rows: Sequence[Row], batch: Batch, readings: Sequence[Reading]) -
 def _fit(matrix: csr_matrix, truth: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, float]:
     if len(set(truth)) < 2:
         return np.zeros(matrix.shape[1]), 1.0 if truth.any() else -1.0
-    svm = LinearSVC(C=_COST, class_weight={True: _POSITIVE_WEIGHT}, tol=1e-3, random_state=0)
+    svm = LinearSVC(
+        C=_COST, class_weight={True: _POSITIVE_WEIGHT}, dual=True, tol=0.1, random_state=0
+    )
     svm.fit(matrix, truth, sample_weight=weights)
     return svm.coef_[0], float(svm.intercept_[0])
 
@@ -72,7 +75,7 @@ def _fit(matrix: csr_matrix, truth: np.ndarray, weights: np.ndarray) -> tuple[np
 def _calibrate(margins: np.ndarray, truth: np.ndarray, weights: np.ndarray) -> tuple[float, float]:
     """Platt scaling. One made-up row at each end keeps it defined when a code never occurs."""
     fitted = LogisticRegression().fit(
-        np.append(margins, [-1, 1])[:, None],
+        np.append(np.tanh(margins), [-1, 1])[:, None],
         np.append(truth, [False, True]),
         sample_weight=np.append(weights, [1, 1]),
     )
