@@ -3,13 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 from uuid import UUID, uuid4
+
+from django.utils import timezone
 
 from catalog_review.accounts.access import check_role
 from catalog_review.accounts.models import Role, User
 from catalog_review.analysis.models import Flag
 from catalog_review.catalog.models import Revision
-from catalog_review.database import lock
+from catalog_review.database import insert_rows, lock
 from catalog_review.errors import Refused
 from catalog_review.formats.text import clean_text
 from catalog_review.jobs.queue import announce
@@ -85,7 +88,6 @@ def draft(flag: Flag, verdict: str, act: Act, result: Revision | None = None) ->
         revision_id=flag.revision_id,
         result=result,
         model_version=flag.model_version,
-        batch=act.batch,
     )
 
 
@@ -109,7 +111,7 @@ def finish(
             decision.note = note
             decision.voice = decision.voice or (before.voice if before else "")
         moves[decision.verdict, decision.colleague_id].append(decision.flag_id)
-    Decision.objects.bulk_create(decisions)
+    _store(decisions, act)
     for (status, colleague_id), flag_ids in moves.items():
         Flag.objects.filter(pk__in=flag_ids).update(status=status, referred_to=colleague_id)
     announce(Event.FINDINGS_CHANGED, {decision.flag.unit_id for decision in decisions})
@@ -123,3 +125,13 @@ def finish(
         field_id=decisions[0].flag.field_id if decisions else revisions[0].field_id,
         undoes=undoes,
     )
+
+
+def _store(decisions: Sequence[Decision], act: Act) -> None:
+    shared = {"batch": act.batch.hex, "decided_at": timezone.now()}
+    own = [
+        column for column in Decision._meta.concrete_fields if column.name not in {"id", *shared}
+    ]
+    values = attrgetter(*(column.attname for column in own))
+    rows = [(*values(decision), *shared.values()) for decision in decisions]
+    insert_rows(Decision, [*(column.name for column in own), *shared], rows)

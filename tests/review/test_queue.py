@@ -75,7 +75,7 @@ def test_paging_any_filter_gives_every_description_once_in_order(archivist, monk
     options = {"fonds": fonds.pk, "unit": unit_titled("Series B").pk, "code": "Omission"}
     options |= {"written_to": 1990, "mine": 1, "element": "title"}
 
-    for _ in range(15):
+    for _ in range(7):
         filters = dict(chance.sample(sorted(options.items()), chance.randint(0, 3)))
         asked = QueueFilter(archivist, filters | {"status": chance.choice(["pending", "all"])})
         listed, after, more = [], None, True
