@@ -11,7 +11,7 @@ from tests.people.support import person_named, research, reword, texts_of
 
 
 def test_from_the_worklist_to_a_name_in_every_mention_and_back(page_as, archivist):
-    titles = ["Letter from Mrs John Orde", "Diary kept by Mrs Orde", "Bill sent to Mrs Orde"]
+    titles = ["Letter from Mrs John Orde", "Diary kept by Mrs Orde", "Note sent to Mrs Orde"]
     make_fonds(children=[*titles, "Letters of Peter Wilson and his wife"])
     run_jobs()
     page = page_as(archivist, reverse("people:index"))
@@ -23,7 +23,7 @@ def test_from_the_worklist_to_a_name_in_every_mention_and_back(page_as, archivis
     expect(page.get_by_text("evidence, not a verdict")).to_be_visible()
     page.get_by_label("Mrs Orde is the same person").check()
     page.get_by_role("button", name="Merge the ticked").click()
-    page.get_by_role("listitem").filter(has_text="Bill sent").get_by_role("checkbox").check()
+    page.get_by_role("listitem").filter(has_text="Note sent").get_by_role("checkbox").check()
     page.get_by_role("button", name="Split off").click()
     expect(page.get_by_role("heading", name="1 mention")).to_be_visible()
 
@@ -42,7 +42,7 @@ def test_from_the_worklist_to_a_name_in_every_mention_and_back(page_as, archivis
     page.get_by_role("button", name="Save the ticked").click()
     expect(page.get_by_role("button", name="Undo")).to_be_visible()
     assert field_with("Diary kept by Anne Orde (Mrs Orde)")
-    assert field_with("Bill sent to Mrs Orde")
+    assert field_with("Note sent to Mrs Orde")
     with page.expect_navigation():
         page.get_by_role("button", name="Undo").click()
     run_jobs()
