@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from catalog_review.accounts.models import User
 from catalog_review.analysis.flags import visible_flags
@@ -22,7 +22,7 @@ QUOTES_PER_FIELD = 5
 class Description:
     field: Field
     # Each with its flag, if it is of a flag.
-    quotes: list[tuple[Excerpt, Flag | None]] = field(default_factory=list)
+    quotes: list[tuple[Excerpt, Flag | None]]
     restricted: int = 0
     more: int = 0
 
@@ -66,7 +66,7 @@ def descriptions_behind(scope: Scope, wanted: str, user: User, after: int = 0) -
 def _description(
     described: Field, marks: list[int | Place | None], flags: dict[int, Flag]
 ) -> Description:
-    description = Description(described, more=max(len(marks) - QUOTES_PER_FIELD, 0))
+    description = Description(described, [], more=max(len(marks) - QUOTES_PER_FIELD, 0))
     for mark in marks[:QUOTES_PER_FIELD]:
         if mark is None:
             description.quotes.append((excerpt(described.current.text, reach=240), None))

@@ -52,8 +52,8 @@ def marks_of(unit_ids: Sequence[int]) -> Iterator[Mark]:
 
 
 def _unit_marks(unit_ids: Sequence[int]) -> Iterator[Mark]:
-    units = Unit.objects.filter(pk__in=unit_ids, withdrawn=False)
-    for unit, languages, public in units.values_list("pk", "material_languages", public_units()):
+    units = Unit.objects.filter(pk__in=unit_ids, withdrawn=False).annotate(public=public_units())
+    for unit, languages, public in units.values_list("pk", "material_languages", "public"):
         yield unit, "units", None, None
         if public:
             yield unit, "public", None, None
@@ -67,20 +67,21 @@ def _field_marks(unit_ids: Sequence[int]) -> Iterator[Mark]:
         unit__in=unit_ids,
         withdrawn=False,
         unit__withdrawn=False,
-    ).values_list(
+    ).annotate(public=public_fields(), fresh=Q(assessment__revision=F("current")))
+    rows = fields.values_list(
         "unit",
         "pk",
         "element",
-        public_fields(),
+        "public",
         "imported",
         "current__author",
         "current__written_year",
         "current__text",
-        Q(assessment__revision=F("current")),
+        "fresh",
         "assessment__analysis__outcome",
         "assessment__analysis__packed_spans",
     )
-    for unit, field, element, public, imported, author, year, text, fresh, outcome, spans in fields:
+    for unit, field, element, public, imported, author, year, text, fresh, outcome, spans in rows:
         if author:
             how = "revised" if imported else "added"
             yield unit, f"changed|{how}", field, None

@@ -75,7 +75,7 @@ def _scopes_and_last_counts(
     """Also takes in each ancestor that was counted as a leaf, or not at all."""
     lines = _lines(unit_ids)
     parents = {parent for line in lines.values() for parent in line[2:-1]}
-    before = {}
+    before: dict[int, tuple[str, str]] = {}
     for batch in batched(lines.keys() | parents, 5000):
         stored = Contribution.objects.filter(unit__in=batch).values_list("unit", "scopes", "counts")
         before |= {unit_id: (scopes, counts) for unit_id, scopes, counts in stored}

@@ -27,8 +27,8 @@ def section(scope: Scope) -> Section:
         {
             "codes": _by_code(scope),
             "omission-and-stereotype": _overlap(scope),
-            "kinds": _by_kind(scope),
             "fields": _by_field(scope),
+            "kinds": _by_kind(scope),
             "periods": _by_period(scope),
         },
     )

@@ -28,8 +28,8 @@ METHOD = (
     " five annotators coded for Lucy Havens, Melissa Terras, Benjamin Bach and Beatrice Alex"
     " (Uncertainty and Inclusivity in Gender Bias Annotation, 2022).",
     "A machine flag is one that nobody has yet decided on. A confirmed finding is one that an"
-    " archivist agreed with, including those since revised. No figure adds the two together, apart"
-    " from counts of work such as flags decided. Revisions are dated, and earlier wording is kept.",
+    " archivist agreed with, including those since revised. No figure adds the two together."
+    " Revisions are dated, and earlier wording is kept.",
     "Rates are flags for each 100 descriptions assessed. Withdrawn units are not counted. Internal"
     " and draft descriptions are counted but never quoted.",
 )
