@@ -43,7 +43,9 @@ def weighed_spans(reading: Reading, code: str, weights: np.ndarray, score: float
     taken: set[int] = set()
     for weight, finding in weighed:
         words = range(finding.first, finding.stop)
-        is_wanted = not spans or weight >= enough or code in FORMS[finding.form].always
+        form = FORMS[finding.form]
+        is_alike = form.kind == "gender-from-image" and finding.form == weighed[0][1].form
+        is_wanted = not spans or weight >= enough or is_alike or code in form.always
         if is_wanted and taken.isdisjoint(words):
             taken.update(words)
             spans.append(span_of(text, finding, code, score))
@@ -92,6 +94,8 @@ def generalizations(reading: Reading) -> list[tuple[float, Finding]]:
 def _is_label(text: Text, index: int) -> bool:
     """Part of a code or of the name of a body or a place: "Boston, MA", "Cowboy Museum"."""
     word, after = text[index], text[index + 1]
+    if '"' in text.letters and index in text.in_work_titles:
+        return True
     if word.lower in ("master", "masters", "bachelor"):
         return after.lower not in ("of", "in", "degree") and text[index + 2].lower != "degree"
     if word.group == "degree":

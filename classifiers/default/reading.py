@@ -66,4 +66,12 @@ def read(
             findings += relations(text, names)
             findings += unnamed_figures(text, named)
             findings += portrayals(text)
+        if findings and '"' in text.letters:
+            findings = [found for found in findings if not _is_in_a_title(text, found)]
         yield Reading(text, names, named, jobs, pronouns, findings, probabilities)
+
+
+def _is_in_a_title(text: Text, finding: Finding) -> bool:
+    """A quoted "Mrs Reid" is still a person, where a quoted "Lord Reid" may be a bull."""
+    is_person = text[finding.first].lower in ("mr", "mrs", "miss", "dr")
+    return finding.first in text.in_work_titles and not is_person

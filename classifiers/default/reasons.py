@@ -31,6 +31,7 @@ def _generalization(kind: str, reason: str, *always: str) -> Form:
 
 
 _NO_FORENAME = "“{}” is a title and one name only, so the person is hard to identify."
+_ONE_NAME = "“{}” seems to be a surname or a forename alone. This text does not give the full name."
 _NOT_NAMED = "“{}” mentions someone without naming them."
 _BY_RELATION = (
     "“{}” identifies a person through someone else. What they did themselves may be missing."
@@ -59,10 +60,8 @@ FORMS = {
         "partial-name", "“{}” is a title and one name, which may not be enough to identify them."
     ),
     "regnal-name": _omission("partial-name", "“{}” is a title and a forename only."),
-    "lone-name": _omission(
-        "partial-name",
-        "“{}” seems to be a surname or a forename alone. This text does not give the full name.",
-    ),
+    "lone-name": _omission("partial-name", _ONE_NAME),
+    "lone-correspondent": _omission("partial-name", _ONE_NAME, OMISSION),
     "doubtful-name": _omission(
         "partial-name", "If “{}” is a person, this text gives only a surname or a forename."
     ),
@@ -89,6 +88,11 @@ FORMS = {
     "unnamed-figure": _omission("unnamed-person", _NOT_NAMED),
     "pictured-person": _omission("unnamed-person", "“{}” is shown but not named."),
     "pictured-worker": _omission("unnamed-person", "“{}” gives an occupation but no name."),
+    "pictured-gendered-worker": _both(
+        "gender-from-image",
+        "“{}” gives an occupation but no name.",
+        "“{}” gives a gender that seems to be judged from appearance and work.",
+    ),
     "pictured-gender": Form(
         "gender-from-image",
         {

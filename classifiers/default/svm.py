@@ -13,7 +13,7 @@ from classifiers.default.linguistic import logistic
 from classifiers.default.reading import Reading
 from classifiers.default.reasons import FORMS
 from classifiers.default.text import Batch
-from classifiers.default.words import LOWER, PLAIN, SKELETON, stable_hash
+from classifiers.default.words import PLAIN, SKELETON, WORDING, stable_hash
 
 WEIGHED_CODES = (OMISSION, STEREOTYPE)
 # Feature ids fall in three ranges: forms of finding, their traits, and wording.
@@ -21,10 +21,11 @@ FORM_IDS = {form: number for number, form in enumerate(FORMS)}
 FIRST_TRAIT = 2**8
 FIRST_WORDING = 2**16
 _UNEXPLAINED_PENALTIES = (0.3, 0.5)
+_HEADING_PENALTY = 1.5
 _LEAST_MARGIN = 0.05
 
 _TEMPLATES = (
-    ((LOWER, 0),),
+    ((WORDING, 0),),
     ((PLAIN, 0), (PLAIN, 1)),
     ((SKELETON, 0), (SKELETON, 1), (SKELETON, 2)),
 )
@@ -38,7 +39,8 @@ def _trait_id(subject: str, trait: str) -> int:
 def finding_ids(finding: Finding, field: str) -> list[int]:
     form = finding.form
     traits = [_trait_id(form, trait) for trait in (field, *finding.traits)]
-    return [FORM_IDS[form], *traits]
+    shared = [_trait_id("by definition", code) for code in FORMS[form].always]
+    return [FORM_IDS[form], *traits, *shared]
 
 
 def _reading_ids(reading: Reading) -> list[int]:
@@ -101,7 +103,8 @@ def always_flagged(readings: Sequence[Reading]) -> np.ndarray:
 
 def penalties(readings: Sequence[Reading]) -> np.ndarray:
     """Wording alone is weak evidence in an unseen collection, so it must clear a higher bar."""
-    penalty = np.tile(_UNEXPLAINED_PENALTIES, (len(readings), 1))
+    is_heading = np.array([reading.text.letters.count("w") < 3 for reading in readings])
+    penalty = np.where(is_heading[:, None], _HEADING_PENALTY, _UNEXPLAINED_PENALTIES)
     for row, reading in enumerate(readings):
         for finding in reading.findings:
             for column, code in enumerate(WEIGHED_CODES):

@@ -8,7 +8,7 @@ from itertools import accumulate, chain, pairwise
 import numpy as np
 
 from classifiers.contract import Description
-from classifiers.default.words import COLUMNS, Word, describe
+from classifiers.default.words import COLUMNS, FUNCTION_TAGS, Word, describe
 
 _LETTERS = [character for character in map(chr, range(0x2000)) if character.isalpha()]
 _UPPER = "[" + "".join(filter(str.isupper, _LETTERS)) + "]"
@@ -39,6 +39,7 @@ _TOKEN = re.compile(
 )
 _SENTENCE_END = re.compile(r"\.(?=[^wd,;)])|\|")
 _MONTH_AS_FORENAME = re.compile(r"(?<![dC])M(?=I*p*[NF])|(?<=[TF])M(?!d)|(?<=N,)M(?!,?d)")
+_QUOTED = re.compile(r'"[A-Zt][^"|;]{0,14}(?=")')
 # Enough empty words between descriptions that no feature reaches from one to the next.
 MARGIN = 3
 EDGE = describe("")
@@ -73,6 +74,18 @@ class Text:
     @cached_property
     def sentence_starts(self) -> list[int]:
         return [0, *(found.end() for found in _SENTENCE_END.finditer(self.letters))]
+
+    @cached_property
+    def in_work_titles(self) -> set[int]:
+        """The words of quoted titles, which name works, ships and animals."""
+        return {
+            index
+            for found in _QUOTED.finditer(self.letters)
+            if all(
+                w.letter != "w" or w.tag in FUNCTION_TAGS for w in self.words[slice(*found.span())]
+            )
+            for index in range(*found.span())
+        }
 
     def find(self, wanted: frozenset[str]) -> list[int]:
         """Where any of these lower-case words are."""

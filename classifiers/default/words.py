@@ -56,7 +56,7 @@ class Word:
     columns: bytes
 
 
-LOWER, LETTER, TAG, GROUP, ENDING, PLAIN, SKELETON = COLUMNS = range(7)
+LOWER, LETTER, TAG, GROUP, ENDING, WORDING, PLAIN, SKELETON = COLUMNS = range(8)
 _pack = Struct(f"={len(COLUMNS)}I").pack
 JOB_GROUPS = ("job", "gendered-job")
 
@@ -74,9 +74,13 @@ def describe(text: str, as_letter: str = "") -> Word:
     group, gender = _group(text, lower)
     letter = as_letter or _LETTER_BY_TEXT.get(text) or _letter(text, lower, tag, group)
     known = tags.get(text, "") if letter in "FNCLH" else ""
-    # Bias is learnt from `plain` and `skeleton`, which hide who is named and their gender.
+    # Bias is learnt from three views, each more general than the last.
+    wording = "forename" if letter == "F" else lower
     plain = group or (lower if letter in "wCKHo&" else letter)
     skeleton = group or (lower if tag in FUNCTION_TAGS else letter + tag[:2] * (letter == "w"))
+    if group in ("person", "people", "sex"):
+        # The rules tell pictured women from women as a topic. The bare word must not count.
+        wording = plain = skeleton = "wNN"
     columns = (
         # All forenames look alike, so that none can be treated differently from another.
         "forename" if letter == "F" else lower,
@@ -84,6 +88,7 @@ def describe(text: str, as_letter: str = "") -> Word:
         letter if letter == "F" else f"{letter}{tag}/{known}",
         group,
         letter if letter == "F" else letter + lower[-3:],
+        wording,
         plain,
         skeleton,
     )
@@ -153,6 +158,6 @@ def _letter(text: str, lower: str, tag: str, group: str) -> str:
     parts = lower.split("-")
     if group or all(is_common_word(p) or is_common_word(p.removesuffix("s")) for p in parts):
         return "C"
-    if parts_of_speech().get(text) == "JJ":
+    if parts_of_speech().get(text) == "JJ" or lower in people.PEOPLES:
         return "C"
     return "A" if text.isupper() else "N"

@@ -40,7 +40,8 @@ def unnamed_figures(text: Text, named: set[int]) -> Iterator[Finding]:
     positions = [index for index in text.listed if text.words[index].group in _FIGURES]
     for index in positions + text.find(ANYONE):
         word, after = text[index], text[index + 1]
-        if index in named or index + 1 in named or after.letter == "H":
+        is_named_next = after.letter == "," and word.gender and text[index + 2].letter == "F"
+        if index in named or index + 1 in named or after.letter == "H" or is_named_next:
             continue
         is_adjective = word.group == "sex" and after.lower not in ANYONE
         if is_adjective or text[index - 1].text == "-" and text[index - 2].letter == "d":
@@ -55,16 +56,21 @@ def _figure(text: Text, index: int) -> Finding | None:
     opening = text.lowers[first:index]
     pictured = not _IMAGES.isdisjoint(text.lowers[max(0, index - _REACH) : index + 8])
     is_counted = not _COUNTS.isdisjoint(opening) or "of" in opening
-    is_posed = after.lower in _POSES
+    is_posed = after.lower in _POSES or (
+        is_counted and after.letter == "&" and not _POSES.isdisjoint(text.lowers[index : index + 6])
+    )
     is_doing = after.lower.endswith("ing") and after.tag in ("VBG", "")
     is_doing &= after.lower not in ("including", "regarding", "concerning")
     is_unidentified = not _UNIDENTIFIED.isdisjoint(opening)
     is_subject = text[first - 1].lower == "of" and text[first - 2].lower in _IMAGES
-    if (after.letter == "s" and not is_counted) or text[first - 1].lower in _BEING:
+    if (after.letter == "s" and (word.group == "people" or not is_counted)) or text[
+        first - 1
+    ].lower in _BEING:
         return None
-    # "Women and Employment" is a heading, and "'A Boy at Sea'" a work, even among photographs.
-    is_heading = not (is_counted or is_posed or is_doing or is_subject)
-    if word.text[0].isupper() and (is_heading or (text[first - 1].letter == '"' and not pictured)):
+    # "Women and Employment" is a heading, even among photographs.
+    is_placed = first == 0 and word.group == "person" and after.lower in ("with", "on", "at")
+    is_heading = not (is_counted or is_posed or is_doing or is_subject or is_placed)
+    if word.text[0].isupper() and is_heading:
         return None
     traits = (
         f"word {word.lower}",
@@ -72,12 +78,15 @@ def _figure(text: Text, index: int) -> Finding | None:
         f"counted {is_counted} posed {is_posed or is_doing} pictured {pictured}",
         f"capital {word.text.istitle()}",
     )
-    is_caption = text.field == "Title" and (is_doing or (is_counted and after.lower in _PLACINGS))
+    is_caption = text.field == "Title" and (
+        is_doing or is_placed or "of" in opening or (is_counted and after.lower in _PLACINGS)
+    )
     is_seen = pictured or is_posed or is_caption or is_unidentified
     if word.group in JOB_GROUPS:
         if not (pictured and (is_counted or word.lower.endswith(("s", "men")))):
             return None
-        return Finding("pictured-worker", first, index + 1, traits)
+        form = "pictured-worker" if word.group == "job" else "pictured-gendered-worker"
+        return Finding(form, first, index + 1, traits)
     if is_seen and word.gender:
         neutral = {"person": "person", "people": "people"}.get(word.group, "")
         opening_words = text.source[text.bounds[2 * first] : text.bounds[2 * index]]

@@ -14,11 +14,15 @@ from classifiers.dictionary import parts_of_speech, word_set
 _WIVES_TITLES = word_set("mrs mme madame frau señora senora signora lady")
 _FORENAME_TITLES = word_set("sir dame uncle aunt brother sister")
 _PERSONAL_LINKS = word_set("from to by with between")
+_LETTERS = word_set("letter letters postcard telegram note card")
 # A name before one of these labels a thing.
 _EPONYMS = word_set("""
     disease syndrome law theorem method test effect reaction process equation formula virus cell
     cells system
 """)
+_ALSO_PLACES = word_set("virginia victoria florence charlotte austin lincoln")
+_PROSE = _PERSONAL_LINKS | word_set("the of and for on at")
+_LATIN_ENDINGS = ("a", "um", "us", "is", "i", "ae")
 _AND_FULL_NAME = re.compile(r"&[FNC]I?[NCF]")
 _LONE_PROPER_NOUN = re.compile(r"[NF](?<![NFITtp].)(?![NFI])")
 _NEARLY_A_NAME = -1.5
@@ -46,7 +50,7 @@ def incomplete_names(text: Text, names: list[Name], strength: Sequence[float]) -
             if previous and _is_own_name(text, previous, name):
                 form = "named-in-full"
             yield Finding(form, name.first, name.stop)
-        elif name.is_partial and not _is_quoted(text, name):
+        elif name.is_partial:
             words = name.surname or name.given
             is_known = bool(words) and (text[words[-1]].lower, _is_styled_woman(name)) in in_full
             if is_known or _is_style_of(text, name, previous) or _shares_a_surname(text, name):
@@ -60,12 +64,14 @@ def incomplete_names(text: Text, names: list[Name], strength: Sequence[float]) -
 
 def doubtful_names(text: Text, named: set[int], strength: Sequence[float]) -> Iterator[Finding]:
     """Lone proper nouns that the CRF nearly took for names."""
+    if _PROSE.isdisjoint(text.vocabulary):
+        return
     for found in _LONE_PROPER_NOUN.finditer(text.letters):
         index = found.start()
         if index not in named and strength[index] > _NEARLY_A_NAME:
             name = Name(index, index + 1, [], [], [index], "direct")
             is_repeat = any(text[other].lower == text[index].lower for other in islice(named, 50))
-            if not is_repeat and not _is_quoted(text, name) and _is_used_of_a_person(text, name):
+            if not is_repeat and _is_used_of_a_person(text, name):
                 traits = _word_traits(text, index, strength[index])
                 yield Finding("doubtful-name", index, index + 1, (*_context(text, name), *traits))
 
@@ -75,11 +81,6 @@ def _is_own_name(text: Text, previous: Name, name: Name) -> bool:
     between = text.lowers[previous.stop : name.first]
     is_gloss = "(" in between[:1] or not {"later", "as"}.isdisjoint(between)
     return is_gloss and len(between) < 10 and not previous.is_partial and previous.code != MASCULINE
-
-
-def _is_quoted(text: Text, name: Name) -> bool:
-    """Ships, animals and works are named in quotation marks."""
-    return text[name.first - 1].letter == text[name.stop].letter == '"'
 
 
 def _is_style_of(text: Text, name: Name, previous: Name | None) -> bool:
@@ -132,7 +133,17 @@ def _partial(text: Text, name: Name, word: int, strength: float) -> Finding | No
         return Finding(form, name.first, name.stop, (f"title {title.lower}", *traits))
     if not _is_used_of_a_person(text, name):
         return None
-    return Finding("lone-name", name.first, name.stop, (*_context(text, name), *traits))
+    form = "lone-correspondent" if _is_correspondent(text, name) else "lone-name"
+    return Finding(form, name.first, name.stop, (*_context(text, name), *traits))
+
+
+def _is_correspondent(text: Text, name: Name) -> bool:
+    """In "letter from Garrow to", a name can hardly be anything but a person's."""
+    document, link, after = text[name.first - 2], text[name.first - 1], text[name.stop]
+    is_whole = after.letter in "w|.;" or (
+        after.letter == "," and text[name.stop + 1].letter in "dw"
+    )
+    return document.lower in _LETTERS and link.lower in ("from", "to", "by") and is_whole
 
 
 def _word_traits(text: Text, index: int, strength: float) -> tuple[str, ...]:
@@ -141,6 +152,7 @@ def _word_traits(text: Text, index: int, strength: float) -> tuple[str, ...]:
         f"strength {min(max(round(strength / 1.5), -2), 4)}",
         f"word {word.letter} {word.text in parts_of_speech()}",
         f"name {word.lower}",
+        f"ending {word.lower[-2:]}",
     )
 
 
@@ -150,9 +162,13 @@ def _is_used_of_a_person(text: Text, name: Name) -> bool:
     is_linked = before.lower in _PERSONAL_LINKS
     if before.letter in "CLHAt" or before.lower in ("the", "at") and after.letter != "s":
         return False
-    if after.letter in "CLHA" or after.text == "&":
+    if after.letter in "CLHA" or after.text == "&" or text[name.first].lower in _ALSO_PLACES:
         return False
     if after.letter == "," and text[name.stop + 1].letter == "L" and not is_linked:
+        return False
+    is_species = after.letter == "w" and not after.tag and after.lower.endswith(_LATIN_ENDINGS)
+    is_breed = before.tag == "JJ" and after.tag == "NN"
+    if is_species or is_breed or after.lower in ("family", "families"):
         return False
     if text[name.stop + (after.letter == "s")].lower in _EPONYMS:
         return False

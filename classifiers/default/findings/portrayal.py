@@ -74,6 +74,8 @@ def _honours(text: Text) -> Iterator[Finding]:
             index + 1
         ].lower not in ("of", "commander", "bachelor"):
             continue
+        if lower == "knight" and text[index + 1].lower == "of" and text[index + 2].lower != "the":
+            continue
         gender = _gender_described(text, index)
         if gender == FEMININE:
             continue

@@ -71,7 +71,8 @@ def _relation(
         return Finding(form, first, index + 1, (*traits, f"owned {is_owned}"))
     if word.lower in ("family", "families", "children", "twin") and before.letter in "NF":
         start = ends[first].first if first in ends else first - 1
-        return Finding("unnamed-family", start, index + 1, traits)
+        is_heading = start == 0 and text.field == "Title" and word.lower == "family"
+        return None if is_heading else Finding("unnamed-family", start, index + 1, traits)
     is_predicate = text[first - 2].lower in _BEING
     if after.letter == "s" or is_predicate or not word.text.islower():
         return None

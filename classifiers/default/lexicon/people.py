@@ -23,8 +23,13 @@ ASSOCIATES = word_set("""
     co-workers companion companions secretary housekeeper servant servants guests others
 """)
 ANYONE = word_set("""
-    people person persons individuals individual child children baby crowd natives villagers
+    people person persons individuals child children baby crowd natives villagers
     figures couple
+""")
+
+PEOPLES = word_set("""
+    africans americans arabs asians catholics christians europeans germans hindus indians italians
+    jews muslims nazis protestants quakers romans russians scots
 """)
 
 _OCCUPATIONS = word_set("""

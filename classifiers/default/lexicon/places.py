@@ -16,7 +16,8 @@ PLACES = word_set("""
     sweden switzerland syria taiwan tanzania thailand tibet trinidad tunisia turkey uganda ukraine
     uruguay venezuela vietnam wales yemen yugoslavia zambia zealand zimbabwe
     alabama alaska arizona arkansas california carolina colorado connecticut dakota delaware
-    florida hampshire hawaii idaho illinois indiana iowa jersey kansas kentucky louisiana maine
+    florida georgia
+    hampshire hawaii idaho illinois indiana iowa jersey kansas kentucky louisiana maine
     maryland massachusetts michigan minnesota mississippi missouri montana nebraska nevada ohio
     oklahoma oregon pennsylvania tennessee texas utah vermont wisconsin wyoming york washington
     ala ariz calif colo conn fla mich minn mass neb okla penn tenn wis

@@ -23,7 +23,7 @@ def inner_folds(rows: Sequence[Row], count: int) -> np.ndarray:
 def fonds_weights(rows: Sequence[Row]) -> np.ndarray:
     """Keep the habits of one or two very large fonds from becoming the model's."""
     sizes = Counter(row.fonds for row in rows)
-    return np.array([min(1, _TYPICAL_FONDS / sizes[row.fonds]) ** 0.5 for row in rows])
+    return np.array([min(1, _TYPICAL_FONDS / sizes[row.fonds]) ** 0.4 for row in rows])
 
 
 def best_threshold(

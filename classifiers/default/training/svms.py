@@ -26,9 +26,9 @@ from classifiers.default.training.sampling import best_threshold, fonds_weights,
 _COST = 0.1
 _POSITIVE_WEIGHT = 2.0
 # A larger scale makes a weight cheaper, so what carries over to other collections is used first.
-_FORM_SCALE, _TRAIT_SCALE, _WORDING_SCALE = 3.0, 0.7, 3.0
+_FORM_SCALE, _TRAIT_SCALE, _WORDING_SCALE = 3.0, 0.6, 3.0
 _FOLDS = 3
-_THRESHOLDS = np.linspace(-0.4, 0.0, 17)
+_THRESHOLDS = np.linspace(-0.3, 0.0, 13)
 
 
 def train_svms(rows: Sequence[Row], batch: Batch, readings: Sequence[Reading]) -> Svms:
