@@ -29,6 +29,8 @@ def main(pytest_arguments):
     # mypy loads the settings, which must not touch anyone's real data folder.
     with tempfile.TemporaryDirectory() as data:
         common = {**os.environ, "CATALOG_REVIEW_DATA": data, "OMP_NUM_THREADS": "1"}
+        # The tests start many processes, which would each compile the product again.
+        common.pop("PYTHONDONTWRITEBYTECODE", None)
         for (program, *arguments), variables in steps:
             print("==", *variables.values(), program, *arguments, flush=True)
             if status := subprocess.call([PROGRAMS / program, *arguments], env=common | variables):

@@ -6,7 +6,7 @@ the same tables, filling them and migrating on, so an old backup needs no code o
 
 from collections.abc import Iterable
 
-from django.db import connection, models
+from django.db import models
 from django.db.migrations.loader import MigrationLoader
 
 FORMAT = 1
@@ -26,7 +26,7 @@ def own_migrations(migrations: Iterable[Migration]) -> list[Migration]:
 
 def tables_after(migrations: list[Migration]) -> dict[str, type[models.Model]]:
     """The models as those migrations left them, by label."""
-    state = MigrationLoader(connection).project_state(migrations)
+    state = MigrationLoader(None).project_state(migrations)
     return {
         model._meta.label_lower: model
         for model in state.apps.get_models(include_auto_created=True)

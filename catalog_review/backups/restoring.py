@@ -48,7 +48,7 @@ def restore_backup(path: Path, overwrite: bool = False) -> Path | None:
             replaced = write_safety_backup("restore")
         with _emptied_postgresql() if on_postgresql() else _new_sqlite_file():
             _fill(archive, manifest)
-            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+            call_command("migrate", verbosity=0, interactive=False)
     return replaced
 
 
@@ -87,6 +87,10 @@ def _fill(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> None:
     install_triggers()
     tables = layout.tables_after(migrations)
     with connection.constraint_checks_disabled(), transaction.atomic():
+        if on_postgresql():
+            # A migration leaves the constraints that it adds immediate.
+            with connection.cursor() as cursor:
+                cursor.execute("SET CONSTRAINTS ALL DEFERRED")
         for label, model in tables.items():
             names = manifest["tables"][label]["fields"]
             fields = {field.name: field for field in model._meta.concrete_fields}

@@ -24,7 +24,7 @@ def write_backup(path: Path) -> None:
     """The file appears only once it is whole, and only its owner can read it."""
     if path.is_dir() or not path.parent.is_dir():
         raise Refused(f"{path} must name a file in a folder that exists.")
-    if path.exists() and not zipfile.is_zipfile(path) and path.stat().st_size:
+    if path.exists() and path.stat().st_size and not _is_backup(path):
         raise Refused(f"{path} exists and is not a backup, so it was left alone.")
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".backup-") as folder:
         draft = Path(folder, "draft")
@@ -40,6 +40,10 @@ def write_safety_backup(occasion: str) -> Path:
     path = folder / f"before-{occasion}-{timezone.localtime():%Y-%m-%d-%H%M%S}.zip"
     write_backup(path)
     return path
+
+
+def _is_backup(path: Path) -> bool:
+    return zipfile.is_zipfile(path) and zipfile.Path(path, layout.MANIFEST).exists()
 
 
 def _write_all(archive: zipfile.ZipFile) -> None:

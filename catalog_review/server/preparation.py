@@ -42,7 +42,7 @@ def _migrate() -> None:
     if own and not on_postgresql():
         print(f"Backed up before upgrading: {write_safety_backup('upgrade')}", file=sys.stderr)
     print("Preparing the database…", file=sys.stderr)
-    call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+    call_command("migrate", verbosity=0, interactive=False)
 
 
 @contextmanager
