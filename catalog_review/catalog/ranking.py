@@ -18,27 +18,33 @@ ORDERINGS = {
     "balanced": "Balanced: groups in turn",
 }
 
+_HISSING = ("ss", "x", "ch", "sh")
 _TERM = re.compile(r'["“”„]([^"“”„]+)["“”]|(\S+)')
 
 
 @dataclass(frozen=True)
 class Query:
-    """Every phrase must occur. A phrase is one word, or several if quoted or joined (A/1/2)."""
+    """Every term must occur in one of its forms.
 
-    phrases: tuple[str, ...]
+    A bare word has its singular and plural. Quoted or joined words (A/1/2) are one exact phrase.
+    """
+
+    terms: tuple[tuple[str, ...], ...]
 
     @classmethod
     def parse(cls, text: str) -> "Query":
-        spelled = (" ".join(words_of(quoted or bare)) for quoted, bare in _TERM.findall(text))
-        return cls(tuple(dict.fromkeys(phrase for phrase in spelled if phrase)))
+        terms = []
+        for quoted, bare in _TERM.findall(text):
+            if phrase := " ".join(words_of(quoted or bare)):
+                terms.append(_either_number(phrase) if bare and phrase.isalpha() else (phrase,))
+        return cls(tuple(dict.fromkeys(terms)))
 
     @cached_property
-    def words(self) -> list[str]:
-        return sorted({word for phrase in self.phrases for word in phrase.split()})
+    def words(self) -> set[str]:
+        return {word for forms in self.terms for form in forms for word in form.split()}
 
     def matches(self, words: str) -> bool:
-        padded = f" {words} "
-        return bool(self.phrases) and all(f" {phrase} " in padded for phrase in self.phrases)
+        return bool(self.terms) and all(_count(forms, words) for forms in self.terms)
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,13 +71,33 @@ def ordered(hits: Sequence[Hit], query: Query, ordering: str) -> list[Hit]:
 
 
 def _relevance(hit: Hit, query: Query) -> float:
-    """A phrase in the title counts most, then how densely the text uses it."""
-    title, text = f" {' '.join(words_of(hit.title))} ", f" {hit.words} "
-    length = math.log(2 + len(text))
+    """A term in the title counts most, then how densely the text uses it."""
+    title, length = " ".join(words_of(hit.title)), math.log(4 + len(hit.words))
     return sum(
-        (f" {phrase} " in title) + math.log1p(text.count(f" {phrase} ")) / length
-        for phrase in query.phrases
+        bool(_count(forms, title)) + math.log1p(_count(forms, hit.words)) / length
+        for forms in query.terms
     )
+
+
+def _count(forms: Sequence[str], words: str) -> int:
+    padded = f" {words} "
+    return sum(padded.count(f" {form} ") for form in forms)
+
+
+def _either_number(word: str) -> tuple[str, ...]:
+    """By the regular English rules. A form that is no word finds nothing, and does no harm."""
+    if len(word) < 3:
+        return (word,)
+    if word.endswith("ies"):
+        return word, word[:-1], f"{word[:-3]}y"
+    if word.endswith(tuple(f"{ending}es" for ending in _HISSING)):
+        return word, word[:-1], word[:-2]
+    if word.endswith(_HISSING):
+        return word, f"{word}es"
+    if word.endswith("s"):
+        # "Mrs" is no plural of "Mr".
+        return (word, word[:-1]) if len(word) > 3 else (word,)
+    return (word, f"{word}s", f"{word[:-1]}ies") if word.endswith("y") else (word, f"{word}s")
 
 
 def _in_turn(hits: Sequence[Hit]) -> list[Hit]:

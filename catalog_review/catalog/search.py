@@ -49,7 +49,7 @@ def search(
     after: int = 0,
 ) -> Results:
     """With no user, search what is public."""
-    if not query.phrases:
+    if not query.terms:
         return Results([], set(), None)
     scope = Scope.EARLIER_WORDING if user and user.is_archivist else Scope.PUBLIC
     rows = _matching_rows(query, scope, fonds_id, after)
@@ -71,17 +71,16 @@ def search(
 def _matching_rows(
     query: Query, scope: int, fonds_id: int | None, after: int
 ) -> list[dict[str, Any]]:
-    # A word holds only letters and digits, so it is safe inside either query language's quotes.
     if on_postgresql():
         entries, key = "catalog_searchentry e", "e.id"
         conditions = [f"{POSTGRESQL_WORDS} @@ %s::tsquery"]
-        values: list[Any] = [" & ".join(f"'{word}'" for word in query.words)]
+        values: list[Any] = [_expression(query, "'", " & ", " | ")]
     else:
         entries = "catalog_search s CROSS JOIN catalog_searchentry e ON e.id = s.rowid"
         key = "s.rowid"
         conditions = ["catalog_search MATCH %s"]
-        values = [" ".join(f'"{word}"' for word in query.words)]
-    for phrase in query.phrases:
+        values = [_expression(query, '"', " AND ", " OR ")]
+    for phrase, *_ in query.terms:
         if " " in phrase:
             conditions.append("' ' || e.words || ' ' LIKE %s")
             values.append(f"% {phrase} %")
@@ -99,3 +98,12 @@ def _matching_rows(
         )
         names = [column[0] for column in cursor.description or ()]
         return [dict(zip(names, row, strict=True)) for row in cursor.fetchall()]
+
+
+def _expression(query: Query, quote: str, both: str, either: str) -> str:
+    """A word holds only letters and digits, so it is safe inside either database's quotes."""
+
+    def every_word(form: str) -> str:
+        return both.join(f"{quote}{word}{quote}" for word in form.split())
+
+    return both.join(f"({either.join(map(every_word, forms))})" for forms in query.terms)

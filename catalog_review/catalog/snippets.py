@@ -11,7 +11,7 @@ _WORD = re.compile(r"[^\W_]+")
 
 def snippet(text: str, query: Query) -> list[tuple[str, bool]]:
     """Pieces of text around the first match, and whether each one matches. Empty if none does."""
-    wanted = set(query.words)
+    wanted = query.words
     found = (word for word in _WORD.finditer(text) if wanted.intersection(words_of(word[0])))
     first = next(found, None)
     if first is None:

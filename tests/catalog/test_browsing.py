@@ -1,8 +1,9 @@
+import pytest
 from playwright.sync_api import expect
 
 from catalog_review.catalog import tree
 from tests.browser import assert_accessible
-from tests.factories import make_fonds, unit_titled
+from tests.factories import make_fonds, run_jobs, unit_titled
 
 
 def test_the_empty_home_page_offers_an_upload_and_the_sample(client_as, archivist):
@@ -51,3 +52,15 @@ def test_browsing_and_searching(page_as, archivist):
     page.keyboard.press("Enter")
     expect(page.locator("mark")).to_have_text("tin")
     assert_accessible(page)
+
+
+@pytest.mark.parametrize("size", [2, 150])
+def test_query_counts_do_not_grow(client_as, archivist, django_assert_num_queries, size):
+    series = {"title": "Series", "children": [{"title": "Map", "scope": "A map"}] * size}
+    make_fonds(children=[series])
+    run_jobs()
+    client, address = client_as(archivist), unit_titled("Series").get_absolute_url()
+
+    for page, queries in {"/": 4, address: 8, f"{address}branch/": 4, "/search/?q=map": 5}.items():
+        with django_assert_num_queries(queries):
+            client.get(page)

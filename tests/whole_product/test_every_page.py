@@ -43,7 +43,12 @@ def test_in_the_browser_every_page_is_accessible_and_runs_no_typed_markup(page_a
     addresses = {page.view: page.address for page in reversed(list(found)) if page.is_html}
     assert len(addresses) > 45
 
+    faults = []
     for address in addresses.values():
         page = page_as(manager, address)
         assert page.locator("[data-injected], [onerror]").count() == 0, address
-        assert_accessible(page)
+        try:
+            assert_accessible(page)
+        except AssertionError as fault:
+            faults.append(str(fault))
+    assert not faults, "\n".join(faults)

@@ -41,7 +41,7 @@ def test_from_the_first_start_to_a_changed_dashboard(install, blank_page, shared
     wording = page.get_by_label("New wording")
     before = wording.input_value()
     wording.fill("A wholly new wording.")
-    page.get_by_role("textbox", name="Reason").fill("The name was found in the accession file")
+    page.get_by_role("combobox", name="Reason").fill("The name was found in the accession file")
     page.get_by_role("button", name="Save the revision").click()
 
     page.get_by_role("link", name="See both versions").click()
