@@ -23,7 +23,8 @@ class FieldText(NamedTuple):
 
 
 def field_texts(unit_ids: Iterable[int], **filters: object) -> list[FieldText]:
-    rows = Field.objects.filter(unit__in=unit_ids, **filters).values_list(
+    fields = Field.objects.filter(unit__in=unit_ids, **filters)
+    rows = fields.annotate(gone=Q(withdrawn=True) | Q(unit__withdrawn=True)).values_list(
         "pk",
         "unit",
         "unit__fonds",
@@ -32,7 +33,7 @@ def field_texts(unit_ids: Iterable[int], **filters: object) -> list[FieldText]:
         "current__text",
         "current__written_year",
         "unit__description_language",
-        Q(withdrawn=True) | Q(unit__withdrawn=True),
+        "gone",
     )
     return [FieldText._make(row) for row in rows]
 

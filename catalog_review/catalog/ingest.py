@@ -68,7 +68,7 @@ def add_units(
     insert_rows(Unit, ("id", "fonds", "parent", "path", "title", "withdrawn", *COPIED), rows)
     add_source_fields(unit_ids, records, reason)
     indexing.store_entries(entries)
-    for fonds_id, added in Counter(row[1] for row in rows).items():
+    for fonds_id, added in Counter(places[record.position].fonds_id for record in records).items():
         Fonds.objects.filter(pk=fonds_id).update(unit_count=F("unit_count") + added)
     announce(Event.TEXT_CHANGED, unit_ids, job)
     return unit_ids
