@@ -1,6 +1,5 @@
 """Calm's XML export: a flat list of records whose reference numbers give the tree."""
 
-import re
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,6 +15,7 @@ from .markup.decoding import utf8_chunks
 from .markup.nodes import Node
 from .records import Findings, FormatError, UnitRecord
 from .spool import Spool
+from .status import says_draft
 
 _TAGS = {
     "title": "Title",
@@ -52,8 +52,6 @@ _FORMAT = FlatFormat(
     internal_tag="ArchNote",
 )
 write = _FORMAT.write
-
-_DRAFT = re.compile(r"draft|uncatalogued|not (yet )?catalogued|in progress|unpublished", re.I)
 
 
 def read(path: Path, findings: Findings) -> Iterator[UnitRecord]:
@@ -94,7 +92,7 @@ def _unit(record: Node) -> UnitRecord:
         year_to=year_to,
         material_languages=list(dict.fromkeys(languages)),
         written_year=parse_years(first("descdate"))[0],
-        draft=bool(_DRAFT.search(first("cataloguestatus"))),
+        draft=says_draft(first("cataloguestatus")),
         extra={key: value for key, value in extra.items() if value},
     )
 

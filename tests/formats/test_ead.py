@@ -153,3 +153,19 @@ def entities(levels, copies):
 def test_a_bad_file_is_refused_with_its_cause(tmp_path, content, cause):
     with pytest.raises(FormatError, match=cause):
         read(save(tmp_path, content))
+
+
+@pytest.mark.parametrize(
+    ("status", "draft"),
+    [
+        ("edited-full-draft", False),
+        ("completed", False),
+        ("unedited-full-draft", True),
+        ("unverified-full-draft", True),
+        ("edited-partial-draft", True),
+        ("in_progress", True),
+    ],
+)
+def test_the_finished_status_of_ead_1_is_no_draft(tmp_path, status, draft):
+    content = finding_aid(title("A")).replace("<eadheader", f'<eadheader findaidstatus="{status}"')
+    assert read(save(tmp_path, content))[0].draft == draft

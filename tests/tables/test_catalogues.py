@@ -237,3 +237,65 @@ def test_a_workbook_that_unpacks_to_too_much_is_refused(tmp_path):
         archive.writestr("xl/workbook.xml", b" " * 30_000_000)
     with pytest.raises(FormatError, match="times its size"):
         tables.detect(tmp_path / "a.xlsx")
+
+
+@pytest.mark.parametrize(
+    ("column", "cell", "hidden"),
+    [
+        ("Audience", "Internal only", True),
+        ("Audience", "Not for publication", True),
+        ("Publication status", "Draft - unchecked", True),
+        ("Publication status", "Borrador", True),
+        ("Catalogue status", "In progress", True),
+        ("Publish", "FALSCH", True),
+        ("Publish", "Unpublished", True),
+        ("Confidential", "Yes", True),
+        ("Audience", "Unrestricted", False),
+        ("Audience", "Not restricted", False),
+        ("Audience", "International", False),
+        ("Publish", "Published", False),
+        ("Internal", "No", False),
+    ],
+)
+def test_any_status_column_can_hide_a_row(tmp_path, column, cell, hidden):
+    (unit,) = read(save(tmp_path / "a.csv", [["Title", "Status", column], ["a", "Done", cell]]))
+    assert (unit.internal or unit.draft) == hidden
+
+
+@pytest.mark.parametrize("column", ["Notes (internal)", "Summary (staff only)", "Private remarks"])
+def test_a_column_headed_as_internal_stays_internal(tmp_path, column):
+    (unit,) = read(save(tmp_path / "a.csv", [["Title", column], ["a", "Key under mat"]]))
+    assert [(f.text, f.internal) for f in unit.fields] == [("a", False), ("Key under mat", True)]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "title"),
+    [("cp1251", "Письма жены"), ("cp1250", "Listy Władysława"), ("mac_roman", "Mrs Oake’s café")],
+)
+def test_another_code_page_is_refused_until_it_is_chosen(tmp_path, encoding, title):
+    rows, mapping = [["Box", "Title"], [1, title]], {"encoding": encoding}
+    path = save(tmp_path / "a.csv", rows, encoding=encoding)
+    with pytest.raises(FormatError, match="Line 2.*character set"):
+        read(path)
+    assert outline(read(path, mapping)) == [(title, None)]
+    # The choice is remembered, and the next version may well be saved as UTF-8.
+    assert outline(read(save(path, rows), mapping)) == [(title, None)]
+
+
+def test_western_european_text_is_never_taken_for_garbled(tmp_path):
+    title = "Þjóðþing, pääsiäinen, créée, ¿Qué? 3m³, 1¼in, Žižek, ×××××"
+    path = save(tmp_path / "a.csv", [["Box", "Title"], [1, title]], encoding="cp1252")
+    assert outline(read(path)) == [(title, None)]
+
+
+def test_the_rule_under_a_markdown_header_is_no_unit(tmp_path):
+    (tmp_path / "a.csv").write_text("# List\n\n| Ref | Title |\n|:---| --- |\n| A | Plans |\n")
+    assert outline(read(tmp_path / "a.csv")) == [("Plans", None)]
+
+
+def test_dates_left_as_excel_numbers_are_reported(tmp_path):
+    findings = Findings()
+    rows = [["Title", "Date"], ["a", 1912], ["b", 18264]]
+    units = read(save(tmp_path / "a.xlsx", rows), findings=findings)
+    assert [unit.year_from for unit in units] == [1912, None]
+    assert "first on line 3" in findings.messages[0]

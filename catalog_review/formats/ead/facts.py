@@ -8,11 +8,11 @@ from ..dates import Years, parse_years
 from ..languages import language_codes
 from ..markup.flow import Passage, text_of
 from ..markup.nodes import Node
+from ..status import says_draft
 from ..text import one_line
 from .vocabulary import DIALECT, is_heading_or_internal, is_internal, type_of
 
 _MACHINE_IDS = frozenset({"aspace_uri", "ark", "ark-superseded", "uri", "url", "barcode"})
-_DRAFT = re.compile(r"draft|in[ _-]?pro(gress|cess)|unpublished|under[ _-]revision", re.I)
 # The date of an export says nothing about when the wording was written.
 _EXPORTED = re.compile(r"produced using|generated|export|gegenereerd|produit au moyen", re.I)
 _CATALOGUED = re.compile(
@@ -55,7 +55,7 @@ def read_header(header: Node | None) -> Header:
         publisher=line_of(header.find("filedesc", "publicationstmt", "publisher")),
         language=languages[0] if languages else "",
         written_year=min(filter(None, map(_first_year, _writing_dates(header))), default=None),
-        draft=bool(_DRAFT.search(status.get("value") if status else header.get("findaidstatus"))),
+        draft=says_draft(status.get("value") if status else header.get("findaidstatus")),
     )
 
 
@@ -135,6 +135,6 @@ def year_catalogued(passages: list[Passage]) -> int | None:
 
 def is_draft(unit: Node) -> bool:
     return any(
-        type_of(note) == "publicationstatus" and _DRAFT.search(note.text())
+        type_of(note) == "publicationstatus" and says_draft(note.text())
         for note in unit.elements("odd")
     )

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from catalog_review.formats.records import FieldRecord
+from catalog_review.formats.status import says_unpublished
 from catalog_review.formats.tables.columns import Column
 from catalog_review.formats.tables.delimited import Row
 from catalog_review.formats.tables.layout import ATOM_CSV, Layout
@@ -21,7 +22,6 @@ _LABEL = re.compile(rf"(?:^ ?|\n\r?\n)({'|'.join(LABELS.values())})")
 _ELEMENT_OF = {label: element for element, label in LABELS.items()}
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _SHARED = {"note", *LABELS}
-NO = {"false", "no", "n", "0", "f"}
 
 
 @dataclass(slots=True)
@@ -75,7 +75,7 @@ def slots_of(rows: list[Row], columns: list[Column]) -> list[Slot]:
 
 def _is_internal(row: Row, column: Column) -> bool:
     flag = column.publish_index
-    return column.internal or (flag is not None and row.cells[flag].strip().lower() in NO)
+    return column.internal or (flag is not None and says_unpublished(row.cells[flag]))
 
 
 def _cell_slots(row: Row, column: Column) -> Iterator[Slot]:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from catalog_review.formats.elements import ELEMENTS
+from catalog_review.formats.status import says_internal
 from catalog_review.formats.tables.grid import header_key
 
 # What a column can hold, besides one of the descriptive elements.
@@ -140,12 +141,13 @@ USUAL = (
         {
             "id": "id, record id, unit key, component id, ref id, uuid, system id",
             "parent": "parent, parent ref, parent reference, parent reference code, parent code, "
-            "parent identifier, part of, is part of",
+            "parent ref no, parent identifier, part of, is part of",
             "reference": "ref, ref no, ref number, ref code, reference, reference no, code, "
             "reference number, reference codes, unit id, call number, call no, shelfmark, "
             "shelf mark, classmark, catalogue number, catalog number, catalogue reference, "
             "cat no, item number, item no, item ref, finding number, cote, signatur",
             "title": "unit title, item title, folder title, file title, name, caption, heading, "
+            "title of item, title description, folder title description, "
             "item name, folder name, titre, titel, intitulé, título",
             "level": "level, description level, level of arrangement",
             "depth": "depth, hierarchy",
@@ -156,7 +158,8 @@ USUAL = (
             "start": "start date, date from, from, begin, begin date, start year, earliest date",
             "end": "end date, date to, to, end, end year, latest date",
             "creator": "name of creator, name of creators, creator name, author, origination",
-            "extent": "extent, quantity, physical description, extent and form",
+            "extent": "extent, quantity, physical description, extent and form, "
+            "extent and medium of the unit of description",
             "biography": "biography, biographical history, biographical note, bioghist, "
             "admin history, administrative history, administrative biographical history, "
             "administrative and biographical history, admin biog history, biography history, "
@@ -183,24 +186,29 @@ USUAL = (
             "subject": "subject, subjects, keywords, access points, index terms, tags",
             "processing": "processing, processing note, processing notes, processinfo, "
             "archivists note, archivists notes",
-            "language": "languages, language of material, language of materials",
+            "language": "languages, language of material, language of materials, "
+            "language scripts of material",
             "description_language": "language of description",
             "written": "date of description, dates of description, date catalogued",
-            "status": "status, audience, visibility",
+            "status": "status, audience, visibility, catalogue status, record status",
             "publish": "publish, published, public",
-            "internal": "internal, internal only, staff only",
+            "internal": "internal, internal only, staff only, private, confidential, suppressed",
         }
     )
 )
 # Not read, but they help to tell the header from the rows around it.
 CONTAINERS = {"box", "boxno", "boxnumber", "folder", "folderno", "foldernumber", "location"}
 _TITLE_STAND_INS = {"description", "itemdescription", "folderdescription", "contents", "content"}
+_NOTE_WORD = re.compile(r"\b(note|comment|remark)s?\b", re.I)
 
 
 def usual_role(name: str) -> str:
     """The role of a box list's column. Ignores ISAD(G) numbers and remarks in brackets."""
-    bare = re.sub(r"^\s*(\d\.)+\d\s+|\([^()]*\)", "", name[:200])
-    return USUAL.get(header_key(bare), "")
+    name = name[:200]
+    role = USUAL.get(header_key(re.sub(r"^\s*(\d\.)+\d\s+|\([^()]*\)", "", name)), "")
+    # "Notes (staff only)" and "Internal comments" must not pass for public text.
+    is_text = role in ELEMENTS or (not role and _NOTE_WORD.search(name))
+    return "internal_note" if is_text and says_internal(name) else role
 
 
 def box_list_columns(header: list[str], chosen: dict[str, str]) -> list[Column]:

@@ -13,8 +13,7 @@ from catalog_review.formats.records import FormatError
 # A file of one column has no separator, and its commas are text.
 NO_SEPARATOR = "\x1f"
 SEPARATORS = (NO_SEPARATOR, ",", ";", "\t", "|")
-# The strictest first: almost any bytes can be read as Windows-1252.
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+WESTERN = "cp1252"
 MAX_CELL_CHARACTERS = 10_000_000
 
 csv.field_size_limit(MAX_CELL_CHARACTERS)
@@ -40,17 +39,19 @@ class Dialect:
     spaced: bool = False
 
 
-def encoding_of(path: Path) -> str:
-    """UTF-8, UTF-16 or Windows-1252, judged on the first megabyte that is not plain ASCII."""
+def encoding_of(path: Path, code_page: str = WESTERN) -> str:
+    """UTF-8, UTF-16 or the code page, judged on the first megabyte that is not plain ASCII."""
+    # The strictest first: almost any bytes can be read in a code page.
+    encodings = ["utf_8", "utf_16", code_page]
     with path.open("rb") as file:
         while (block := file.read(1 << 20)) and block.isascii():
             pass
         while block[-1:] >= b"\x80" and (rest := file.read(2)) and len(block) < 2 << 20:
             block += rest
-    matches = from_bytes(block, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False)
+    matches = from_bytes(block, cp_isolation=encodings, threshold=100, preemptive_behaviour=False)
     if not matches:
         raise FormatError("The file is not text in a known encoding. Save a list as CSV UTF-8.")
-    return min((match.encoding for match in matches), key=ENCODINGS.index)
+    return min((match.encoding for match in matches), key=encodings.index)
 
 
 def read_rows(path: Path, dialect: Dialect) -> Iterator[Row]:

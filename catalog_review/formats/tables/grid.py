@@ -13,6 +13,10 @@ from catalog_review.formats.tables.delimited import Dialect, Row
 
 # How far down a header is looked for, in rows that are not blank.
 HEADER_SEARCH_ROWS = 40
+# The line that a plain-text table draws under its header.
+_RULE = re.compile(r"\s*:?(-{3,}|={3,}):?\s*")
+# What Cyrillic, Greek, Polish or old Mac text looks like when it is read as Western European.
+_GARBLED = re.compile(r"[À-ÖØ-öø-ÿ]{5}|[a-z][¹³¿¼¾‚ƒŽÕ][a-z]")
 
 
 def header_key(name: str) -> str:
@@ -32,9 +36,15 @@ class Table:
     def rows(self) -> Iterator[Row]:
         """The rows below the header that hold anything, each at least as wide as the header."""
         names = self.header.cells
+        is_western = self.dialect and self.dialect.encoding == delimited.WESTERN
         for row in self._all_rows():
-            if row.line <= self.header.line or row.is_blank:
+            if row.line <= self.header.line or row.is_blank or _is_rule(row):
                 continue
+            if is_western and (garbled := _GARBLED.search(row.raw)):
+                raise FormatError(
+                    f"Line {row.line}: “{garbled[0]}” suggests a character set other than Western "
+                    "European. Save the file as CSV UTF-8, or choose the set in the preview."
+                )
             if self.dialect and "".join(row.cells[len(names) :]).strip():
                 raise FormatError(
                     f"Line {row.line} has {len(row.cells)} cells, but the header has {len(names)}. "
@@ -66,7 +76,7 @@ def find_table(path: Path, score: Callable[[list[str]], float], encoding: str = 
 
 
 def candidate_tables(path: Path, encoding: str = "") -> Iterator[Table]:
-    """Every way to read the file's first rows as a header."""
+    """Every way to read the file's first rows as a header. Unicode overrules `encoding`."""
     try:
         with path.open("rb") as file:
             head = file.read(4096)
@@ -84,7 +94,7 @@ def candidate_tables(path: Path, encoding: str = "") -> Iterator[Table]:
                 for row in _first_rows(workbook.sheet_rows(book, sheet.title)):
                     yield Table(path, row, sheet=sheet.title)
         return
-    encoding = encoding or delimited.encoding_of(path)
+    encoding = delimited.encoding_of(path, encoding or delimited.WESTERN)
     if start == b"%PDF" or (head.count(0) > 8 and encoding != "utf_16"):
         raise FormatError("The file is not a catalogue or a spreadsheet in a format that is read.")
     for separator in delimited.SEPARATORS:
@@ -95,6 +105,11 @@ def candidate_tables(path: Path, encoding: str = "") -> Iterator[Table]:
                 if _is_split_by(row, separator):
                     spaced = len(row.cells) > 1 and all(c.startswith(" ") for c in row.cells[1:])
                     yield Table(path, row, replace(dialect, spaced=spaced))
+
+
+def _is_rule(row: Row) -> bool:
+    filled = list(filter(None, row.cells))
+    return len(filled) > 1 and all(map(_RULE.fullmatch, filled))
 
 
 def _is_split_by(row: Row, separator: str) -> bool:

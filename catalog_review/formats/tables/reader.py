@@ -1,6 +1,7 @@
 """Read the rows of a spreadsheet as units of description."""
 
 import json
+import re
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
@@ -11,16 +12,17 @@ from catalog_review.formats.dates import parse_years
 from catalog_review.formats.languages import language_codes
 from catalog_review.formats.limits import MAX_DEPTH
 from catalog_review.formats.records import Findings, FormatError, UnitRecord
+from catalog_review.formats.status import YES, says_draft, says_internal, says_unpublished
 from catalog_review.formats.tables import tree
-from catalog_review.formats.tables.cells import NO, plain, slots_of, unit_rows
+from catalog_review.formats.tables.cells import plain, slots_of, unit_rows
 from catalog_review.formats.tables.columns import FACTS
 from catalog_review.formats.tables.delimited import Row
 from catalog_review.formats.tables.grid import header_key
 from catalog_review.formats.tables.layout import ASPACE_BULK, ATOM_CSV, BOX_LIST, Layout
 from catalog_review.formats.tables.tree import Place
 
-_YES = {"true", "yes", "y", "1", "t", "x", "internal"}
-_INTERNAL = {"internal", "private", "staff", "staffonly", "unpublished", "restricted", "hidden"}
+# Excel counts days from 1900, and shows the count where a cell has lost its date format.
+_DAY_COUNT = re.compile(r"[1-5]\d{4}([.,]\d+)?")
 
 
 class _Inherited(NamedTuple):
@@ -66,6 +68,11 @@ def read_layout(
         findings.messages.append("The file is an empty template: it has a header and no rows.")
     elif layout.format == BOX_LIST and (unread := [c.label for c in layout.columns if not c.role]):
         findings.messages.append(f"Columns kept in the file but not read: {', '.join(unread)}.")
+    if lines := reader.lines_with_day_counts:
+        findings.messages.append(
+            f"Rows whose date is a five-digit number, which gives no year: {len(lines):,}, the "
+            f"first on line {min(lines)}. In Excel, format that column as dates, then import again."
+        )
     if layout.format == BOX_LIST and layout.unread_sheets:
         names = ", ".join(layout.unread_sheets)
         findings.messages.append(f"Sheets with other columns were not read: {names}.")
@@ -105,6 +112,7 @@ def _inherit(unit: UnitRecord, index: int, parent: _Inherited) -> _Inherited:
 class RowReader:
     def __init__(self, layout: Layout) -> None:
         self.format = layout.format
+        self.lines_with_day_counts: list[int] = []
         self.text_columns = [column for column in layout.columns if column.element]
         self.fact_columns = defaultdict(list)
         for column in layout.columns:
@@ -129,7 +137,7 @@ class RowReader:
 
     def unit(self, position: int, rows: list[Row]) -> UnitRecord:
         row = rows[0]
-        status = header_key(self.value(row, "status"))
+        statuses = self.values(row, "status")
         unit = UnitRecord(
             position,
             None,
@@ -142,13 +150,16 @@ class RowReader:
                 language_codes(self.value(row, "description_language"))[:1]
             ),
             written_year=parse_years(self.value(row, "written"))[0],
-            internal=status in _INTERNAL
-            or self.value(row, "publish").lower() in NO
-            or self.value(row, "internal").lower() in _YES,
-            draft=status in ("draft", "brouillon"),
+            internal=any(map(says_internal, statuses))
+            or any(map(says_unpublished, self.values(row, "publish")))
+            or any(v.lower() in YES or says_internal(v) for v in self.values(row, "internal")),
+            draft=any(map(says_draft, statuses)),
         )
         ends = [*self.values(row, "start"), *self.values(row, "end")]
-        expressed = "; ".join(self.values(row, "dates"))
+        dates = self.values(row, "dates")
+        if any(map(_DAY_COUNT.fullmatch, [*dates, *ends])):
+            self.lines_with_day_counts.append(row.line)
+        expressed = "; ".join(dates)
         unit.year_from, unit.year_to = parse_years("; ".join(ends) or expressed)
         years = dict.fromkeys(str(year) for year in (unit.year_from, unit.year_to) if year)
         unit.dates = expressed or "–".join(years)
