@@ -23,6 +23,14 @@ RDF_XML = """<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 <rdf:Description rdf:about="urn:x:bobbin"><skos:prefLabel>Bobbin lace</skos:prefLabel>
   <rdf:type rdf:resource="http://www.w3.org/2004/02/skos/core#Concept"/>
   <skos:broader rdf:resource="urn:x:lace"/></rdf:Description></rdf:RDF>"""
+UNTYPED = """@prefix skos: <http://www.w3.org/2004/02/skos/core#> . @prefix : <urn:x:> .
+@prefix xl: <http://www.w3.org/2008/05/skos-xl#> .
+:all skos:prefLabel "The scheme" . :set a skos:Collection ; skos:prefLabel "A set" .
+:craft skos:topConceptOf :all ; xl:prefLabel [ xl:literalForm "Crafts" ] .
+:lace a :Term ; skos:prefLabel "Lace" ; skos:notation "C1" ; skos:broader :craft .
+:bobbin <http://www.w3.org/2000/01/rdf-schema#label> "Bobbin lace" ; skos:broader :lace .
+"""
+ENTITIES = "".join(f'<!ENTITY a{n + 1} "{f"&a{n};" * 10}">' for n in range(9))
 TABLE = "My scheme\n\nID;Parent ID;Name;Notation\n0;NULL;Crafts;\n1;0.0;Lace;C1\n2;1;Bobbin lace;\n"
 
 
@@ -31,10 +39,13 @@ TABLE = "My scheme\n\nID;Parent ID;Name;Notation\n0;NULL;Crafts;\n1;0.0;Lace;C1\
     [
         ("a.ttl", TURTLE.encode()),
         ("a.rdf", RDF_XML.encode()),
+        ("a.ttl", TURTLE.encode("utf-8-sig")),
+        ("a.ttl", UNTYPED.encode()),
+        ("a.owl", RDF_XML.encode("utf-16")),
         ("a.csv", TABLE.encode("utf-16")),
         ("a.csv.gz", gzip.compress(TABLE.encode(), mtime=0)),
     ],
-    ids=["turtle", "xml", "table", "gzip"],
+    ids=["turtle", "xml", "bom", "untyped", "owl", "table", "gzip"],
 )
 def test_every_format_gives_the_same_tree(tmp_path, name, content):
     (tmp_path / name).write_bytes(content)
@@ -54,8 +65,9 @@ def test_every_format_gives_the_same_tree(tmp_path, name, content):
         ("a.csv", "id,parent\n0,\n" + "".join(f"{n + 1},{n}\n" for n in range(101)), "100 levels"),
         ("a.csv.gz", "id,parent\n", "cannot be unpacked"),
         ("a.rdf", RDF_XML[:200], "not valid SKOS"),
+        ("a.rdf", f'<!DOCTYPE r [<!ENTITY a0 "ha">{ENTITIES}]>{RDF_XML}', "past the limit"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_broken_scheme_is_refused_with_its_cause(tmp_path, name, content, message):
     (tmp_path / name).write_text(content)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from catalog_review.audits.gender import MEN, WOMEN, stated_gender, subject_gender
-from catalog_review.audits.results import Verdict
+from catalog_review.audits.results import AuditError, Verdict
 from catalog_review.audits.wording import words
 from catalog_review.audits.wording.audit import audit_wording
 from catalog_review.audits.wording.lexicons import read_mpqa
@@ -133,3 +133,17 @@ def test_mpqa_as_published_and_as_a_table(tmp_path, shared):
     tones = read_mpqa(shared / "audits/biographies/mpqa_subjectivity.csv").tones
     assert (tones["beautiful"], tones["profit"]) == (("positive", "strong"), ("positive", "weak"))
     assert (tones["offensive"], tones["certain"]) == (("negative", "weak"), ("neutral", "weak"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_mpqa_saved_by_an_editor(tmp_path, encoding):
+    path = tmp_path / "clues.tff.txt"
+    path.write_text("type=weaksubj word1=dour pos1=adj priorpolarity=negative\n", encoding)
+    assert read_mpqa(path).tones == {"dour": ("negative", "weak")}
+
+
+@pytest.mark.parametrize("row", ["dour,0.9,negative", "dour,strong,-1"])
+def test_a_word_list_with_other_values_is_not_read_as_neutral(tmp_path, row):
+    (tmp_path / "a.csv").write_text(f"word,strength,polarity\n{row}\n")
+    with pytest.raises(AuditError, match="dour"):
+        read_mpqa(tmp_path / "a.csv")

@@ -8,6 +8,8 @@ from typing import NamedTuple
 from empath import Empath
 from textblob.en import sentiment
 
+from catalog_review.formats.tables.delimited import encoding_of
+
 from ..results import AuditError
 from ..tables import read_rows
 
@@ -48,6 +50,17 @@ def read_mpqa(path: Path) -> Lexicon:
     # Where a word has several entries the adjective's comes last, and wins.
     for entry in sorted(_entries(path), key=lambda entry: entry.get("pos", "").lower() == "adj"):
         polarity, strength = entry["polarity"].lower(), entry["strength"].lower()
+        if not entry["word"]:
+            continue
+        if not ("strong" in strength or "weak" in strength):
+            raise AuditError(
+                f"“{entry['word']}” has the strength “{strength}”, not strong or weak."
+            )
+        if not any(known in polarity for known in ("neg", "pos", "neutral", "both")):
+            raise AuditError(
+                f"“{entry['word']}” has the polarity “{polarity}”, "
+                "not positive, negative, neutral or both."
+            )
         lean = "negative" if "neg" in polarity else "positive" if "pos" in polarity else "neutral"
         tones[entry["word"].lower()] = Tone(lean, "strong" if "strong" in strength else "weak")
     if not tones:
@@ -57,15 +70,20 @@ def read_mpqa(path: Path) -> Lexicon:
 
 def _entries(path: Path) -> Iterator[dict[str, str]]:
     names = {"word": "word1", "strength": "type", "polarity": "priorpolarity", "pos": "pos1"}
-    if path.suffix.lower() != ".tff":
+    if not _is_as_published(path):
         aliases = {name: [original] for name, original in names.items()}
         rows = read_rows(path, ["word", "strength", "polarity"], ["pos"], aliases)
         yield from (row for _, row in rows)
         return
-    for line in path.read_text(encoding="utf-8-sig", errors="replace").splitlines():
+    for line in path.read_text(encoding_of(path), errors="replace").lstrip("\ufeff").splitlines():
         entry = dict(pair.split("=", 1) for pair in line.split() if "=" in pair)
         if entry.keys() >= set(names.values()):
             yield {name: entry[original] for name, original in names.items()}
+
+
+def _is_as_published(path: Path) -> bool:
+    """A browser or an editor may have saved the .tff file as .txt."""
+    return path.suffix.lower() == ".tff" or path.name.lower().endswith(".tff.txt")
 
 
 def topics_of(words: Sequence[str]) -> dict[str, list[str]]:

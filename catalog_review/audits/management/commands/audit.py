@@ -45,7 +45,6 @@ def baseline(text: str) -> tuple[str, float]:
 
 class Command(BaseCommand):
     help = "Run an audit on the catalogue or on a file, store its result and print it."
-    requires_system_checks = ()
 
     def add_arguments(self, parser: CommandParser) -> None:
         kinds = parser.add_subparsers(dest="kind", required=True)
