@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from html import unescape
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils.html import strip_tags
 from django.utils.safestring import SafeString
 
 from catalog_review.accounts.access import check_role
@@ -27,6 +29,14 @@ class Shown:
     # Empty unless the wording was revised.
     after: SafeString | None
 
+    @property
+    def text(self) -> str:
+        """What a reader sees of it, and no more."""
+        result = self.example.decision.result
+        note = result.text if result and not self.after else ""
+        wording = unescape(strip_tags(f"{self.before} {self.after or ''}"))
+        return f"{wording} {note} {self.example.explanation}"
+
 
 @transaction.atomic
 def add_example(decision: Decision, *, author: User) -> Example:
@@ -36,10 +46,9 @@ def add_example(decision: Decision, *, author: User) -> Example:
         raise Refused("Only a final decision that still stands can be an example.")
     if not _showable().filter(pk=decision.in_force_id or 0).exists():
         raise Refused("Internal, draft, restricted or withdrawn text cannot be an example.")
-    slug = slug_for(decision.flag.code, decision.flag.kind)
-    return Example.objects.get_or_create(decision_id=decision.in_force_id, defaults={"slug": slug})[
-        0
-    ]
+    page = {"slug": slug_for(decision.flag.code, decision.flag.kind)}
+    example, _ = Example.objects.get_or_create(decision_id=decision.in_force_id, defaults=page)
+    return example
 
 
 def explain_example(example: Example, explanation: str, *, author: User) -> None:

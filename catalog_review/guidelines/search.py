@@ -1,11 +1,13 @@
 """Searching the guide. It is small enough to read through for each query."""
 
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from catalog_review.catalog.ranking import Query
 from catalog_review.catalog.snippets import snippet
 from catalog_review.catalog.words import words_of
 from catalog_review.guidelines.contents import Page
+from catalog_review.guidelines.examples import Shown
 
 
 class Match(NamedTuple):
@@ -13,17 +15,22 @@ class Match(NamedTuple):
     pieces: list[tuple[str, bool]]
 
 
-def search(pages: list[Page], wanted: str) -> list[Match]:
-    """Pages with every word or quoted phrase, best first. “pronoun” also finds “pronouns”."""
+def search(pages: list[Page], examples: Mapping[str, Sequence[Shown]], wanted: str) -> list[Match]:
+    """Pages with every word or quoted phrase, best first. “marr” also finds “married”."""
     query = Query.parse(wanted)
     scored = []
     for page in pages:
-        words = words_of(page.rendered.text)
-        title, text = " ".join(["", *words_of(page.title)]), " ".join(["", *words])
-        counts = [(title.count(f" {one}"), text.count(f" {one}")) for one in query.phrases]
+        text = " ".join([page.rendered.text, *(one.text for one in examples.get(page.slug, ()))])
+        title, words = words_of(page.title), words_of(text)
+        counts = [(_count(forms, title), _count(forms, words)) for forms in query.terms]
         if counts and all(map(any, counts)):
-            found = Query(tuple({word for word in words if word.startswith(tuple(query.words))}))
-            pieces = snippet(page.rendered.text, found) or [(page.rendered.summary, False)]
+            begun = tuple(word for word in words if word.startswith(tuple(query.words)))
+            pieces = snippet(text, Query((begun,))) or [(page.rendered.summary, False)]
             in_title, in_text = map(sum, zip(*counts, strict=True))
             scored.append(((in_title, in_text), Match(page, pieces)))
     return [match for _, match in sorted(scored, key=lambda pair: pair[0], reverse=True)]
+
+
+def _count(forms: Sequence[str], words: Sequence[str]) -> int:
+    text = " ".join(["", *words])
+    return max(text.count(f" {form}") for form in forms)

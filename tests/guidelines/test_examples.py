@@ -36,6 +36,10 @@ def shown():
     return examples_on(["husbands-name"])["husbands-name"]
 
 
+def found(client, query):
+    return [match.page.slug for match in client.get("/guide/", {"q": query}).context["matches"]]
+
+
 def test_one_click_shows_before_and_after_without_the_teams_note(
     revised, client_as, archivist, volunteer
 ):
@@ -50,6 +54,8 @@ def test_one_click_shows_before_and_after_without_the_teams_note(
     example = Example.objects.get()
     client.post(reverse("guidelines:explain_example", args=[example.pk]), {"explanation": "Found."})
     assert "Found." in client_as(volunteer).get("/guide/whole/").text
+    assert found(client, "osric zillah found") == ["husbands-name"]
+    assert found(client, 'osric "team note"') == found(client, "osric hl") == []
     client.post(reverse("guidelines:remove_example", args=[example.pk]))
     assert not shown()
 
@@ -78,6 +84,7 @@ def test_hidden_text_leaves_the_guide_and_cannot_be_added(hide, revised, manager
     hide(revised, manager)
     for path in (PAGE, "/guide/whole/"):
         assert "Quill" not in client_as(manager).get(path).text
+    assert found(client_as(manager), "quill") == []
     Example.objects.all().delete()
     with pytest.raises(Refused, match="cannot be an example"):
         add_example(revised, author=manager)
@@ -102,6 +109,7 @@ def test_readers_with_no_account_see_examples_only_if_a_manager_says_so(
     add_example(revised, author=archivist)
     for readership, expected in ((Readership.PAGES, False), (Readership.PAGES_AND_EXAMPLES, True)):
         choose_readership(readership, manager=manager)
+        assert bool(found(client, "zillah")) == expected
         for path in (PAGE, "/guide/whole/"):
             page = client.get(path).text
             assert ("Zillah" in page) == expected

@@ -28,9 +28,10 @@ def test_the_guide_is_closed_until_a_manager_opens_it(client, client_as, archivi
 
 def test_search_puts_titles_first_and_needs_every_word(db):
     def found(query):
-        return [match.page.slug for match in search(all_pages(), query)]
+        return [match.page.slug for match in search(all_pages(), {}, query)]
 
     assert found("PRONOUN")[0] == "gendered-pronoun"
+    assert found("herring caption") == found("herrings captions") == found("herr capt")
     assert found("herring caption") == ["gender-from-image"]
     assert found('"herring girls"') == ["gender-from-image"]
     assert found('"girls herring"') == found("herring zeppelin") == found("?!") == []

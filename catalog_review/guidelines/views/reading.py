@@ -20,9 +20,10 @@ def page_or_404(slug: str) -> Page:
 def index(request: HttpRequest) -> HttpResponse:
     pages = all_pages()
     query = request.GET.get("q", "").strip()[:LONGEST_QUERY]
+    present = [page for page in pages if not page.removed]
     context = {
         "query": query,
-        "matches": search([page for page in pages if not page.removed], query) if query else [],
+        "matches": search(present, _examples(request, present), query) if query else [],
         "sections": sections(pages),
         "removed": [page for page in pages if page.removed],
         "upgraded": [page for page in pages if page.upgrade_waiting],
