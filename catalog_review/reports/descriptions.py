@@ -1,6 +1,5 @@
 """The descriptions behind a number, found by counting their units again."""
 
-import json
 from collections import defaultdict
 from dataclasses import dataclass
 
@@ -9,12 +8,11 @@ from catalog_review.analysis.flags import visible_flags
 from catalog_review.analysis.models import Flag
 from catalog_review.catalog.models import Field, Unit
 from catalog_review.reports.counts.marks import Place, marks_of
-from catalog_review.reports.counts.measures import OPEN_ENDS, falls_under
+from catalog_review.reports.counts.measures import falls_under
 from catalog_review.reports.excerpts import Excerpt, excerpt
-from catalog_review.reports.models import Contribution
+from catalog_review.reports.finding import units_counting
 from catalog_review.reports.scopes import Scope
 
-UNITS_PER_PAGE = 50
 QUOTES_PER_FIELD = 5
 
 
@@ -30,20 +28,14 @@ class Description:
 @dataclass(frozen=True)
 class Listing:
     units: list[tuple[Unit, list[Description]]]
-    # The unit after which the next page starts, if there is one.
     after: int | None
+    cut_short: bool
 
 
 def descriptions_behind(scope: Scope, wanted: str, user: User, after: int = 0) -> Listing:
-    quoted = json.dumps(wanted)
-    stored = Contribution.objects.filter(
-        scope.within(),
-        unit__gt=after,
-        counts__contains=quoted[:-1] if wanted.endswith(OPEN_ENDS) else quoted,
-    )
-    ids = list(stored.order_by("unit").values_list("unit", flat=True)[: UNITS_PER_PAGE + 1])
+    ids, next_after, cut_short = units_counting(scope, wanted, after)
     found: dict[int, dict[int, list[int | Place | None]]] = {}
-    for unit_id, measure, field_id, detail in marks_of(ids[:UNITS_PER_PAGE]):
+    for unit_id, measure, field_id, detail in marks_of(ids):
         if falls_under(measure, wanted):
             in_unit = found.setdefault(unit_id, defaultdict(list))
             if field_id:
@@ -53,13 +45,15 @@ def descriptions_behind(scope: Scope, wanted: str, user: User, after: int = 0) -
     fields = Field.objects.select_related("current").in_bulk(details)
     flag_ids = [mark for marks in details.values() for mark in marks if isinstance(mark, int)]
     flags = visible_flags(user).select_related("revision").in_bulk(flag_ids)
-    units = Unit.objects.select_related("fonds").filter(pk__in=found).order_by("pk")
+    units = Unit.objects.select_related("fonds").in_bulk(found)
     return Listing(
         [
-            (unit, [_description(fields[pk], details[pk], flags) for pk in sorted(found[unit.pk])])
-            for unit in units
+            (units[at], [_description(fields[pk], details[pk], flags) for pk in sorted(found[at])])
+            for at in ids
+            if at in found
         ],
-        ids[UNITS_PER_PAGE - 1] if len(ids) > UNITS_PER_PAGE else None,
+        next_after,
+        cut_short,
     )
 
 

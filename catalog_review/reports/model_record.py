@@ -72,10 +72,11 @@ def _judged(
     )
     pairs = [(correct.number(row), extra.number(row)) for row in range(len(ends))]
     shares = [yes / (yes + no) if yes + no >= FEWEST_FOR_A_SHARE else None for yes, no in pairs]
+    upheld = Series("Share upheld", shares, correct.links, percent=True, drawn=False)
     return Chart(
         f"This archive’s decisions, by {heading.lower()}",
         [label(end) for end in ends],
-        [correct, extra, missed, Series("Share upheld", shares, percent=True, drawn=False)],
+        [correct, extra, missed, upheld],
         "stacked",
         heading,
         note="Missed counts only what a reviewer noticed, so the true number is higher.",

@@ -17,6 +17,7 @@ from catalog_review.formats import spreadsheet
 from catalog_review.reports import labels, model_record
 from catalog_review.reports.dashboard.page import counting_warning, dashboard_of
 from catalog_review.reports.dashboard.places import every_part
+from catalog_review.reports.dashboard.spot_check import latest_spot_check
 from catalog_review.reports.descriptions import descriptions_behind
 from catalog_review.reports.document.report import report_on
 from catalog_review.reports.document.statement import statements
@@ -48,6 +49,7 @@ def dashboard(request: SignedInRequest, **subject: int) -> HttpResponse:
         "scope": scope,
         "dashboard": page,
         "warning": counting_warning(),
+        "spot_check": latest_spot_check(scope),
         "has_parts": scope.ranked("to_review").exists(),
     }
     return render(request, "reports/dashboard.html", context)

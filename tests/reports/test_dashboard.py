@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 import pytest
 from django.db import connection
+from django.db.models import F
 from django.http import QueryDict
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
@@ -12,8 +13,11 @@ from django.utils import timezone
 from lxml import html
 
 from catalog_review.analysis.models import Flag
+from catalog_review.catalog.models import Unit
 from catalog_review.catalog.revisions import restrict
-from catalog_review.reports import model_record
+from catalog_review.learning import rounds
+from catalog_review.learning.spot_checks import result_of
+from catalog_review.reports import finding, model_record
 from catalog_review.reports.dashboard.page import dashboard_of
 from catalog_review.reports.dashboard.progress import _days_or_months
 from catalog_review.reports.descriptions import descriptions_behind
@@ -155,14 +159,58 @@ def test_each_chart_downloads_as_csv_and_text_stays_text(fonds, archivist, clien
     assert "'=1+1 <b>" in [row[0] for row in files["?csv=most-omission"]]
 
 
-@pytest.mark.django_db
-def test_a_long_list_is_paged_without_gaps(archivist):
-    make_fonds(children=[f"Ledger {number}" for number in range(60)])
+@pytest.mark.parametrize(("stretch", "seconds", "pages"), [(999, 0, 2), (7, 999, 2), (40, 0, 4)])
+def test_a_long_list_is_paged_without_gaps(archivist, monkeypatch, stretch, seconds, pages):
+    monkeypatch.setattr(finding, "UNITS_PER_STRETCH", stretch)
+    monkeypatch.setattr(finding, "LONGEST_SECONDS", seconds)
+    items = [{"title": f"Ledger {n}", "material_languages": ["gla"] * (n % 2)} for n in range(122)]
+    make_fonds("Before", ["Map"])
+    fonds = make_fonds(children=[{"title": "Ledgers", "children": items}])
     run_jobs()
-    first = descriptions_behind(scope_of(), "assessed", archivist)
-    second = descriptions_behind(scope_of(), "assessed", archivist, first.after)
-    assert len({unit.pk for unit, _ in first.units + second.units}) == 61
-    assert second.after is None
+    # Records harvested apart can share a position.
+    Unit.objects.update(position=F("position") / 10)
+    for subject in (None, fonds, unit_titled("Ledgers")):
+        listings = [descriptions_behind(scope_of(subject), "language|gla", archivist)]
+        while after := listings[-1].after:
+            listings += [descriptions_behind(scope_of(subject), "language|gla", archivist, after)]
+        titles = [unit.title for listing in listings for unit, _ in listing.units]
+        assert sorted(titles) == sorted(f"Ledger {n}" for n in range(1, 122, 2))
+        assert len(listings) == pages
+
+
+def test_a_list_that_is_cut_short_never_says_that_there_are_none(
+    fonds, archivist, client_as, monkeypatch
+):
+    monkeypatch.setattr(finding, "UNITS_PER_STRETCH", 1)
+    monkeypatch.setattr(finding, "LONGEST_SECONDS", 0)
+    client, address = client_as(archivist), scope_of().link("language|fre")
+    page = client.get(address).text
+    assert "Keep looking" in page and "There are none" not in page
+    assert client.get(f"{address}&after={10**30}").status_code == 200
+
+
+def test_the_languages_of_the_top_fonds_link_to_their_units(fonds, archivist):
+    chart = charts_of()["languages-omission"]
+    assert [(one.name, one.values) for one in chart.series] == [("English", [1]), ("French", [1])]
+    assert number_behind(chart.series[1].links[0], scope_of(fonds), archivist) == 1
+
+
+def test_a_fonds_says_what_its_latest_finished_spot_check_found(fonds, archivist, client_as):
+    def line():
+        page = client_as(archivist).get(reverse("reports:fonds", args=[fonds.pk]))
+        return html.fromstring(page.text).get_element_by_id("spot-check").text_content()
+
+    check = rounds.start_spot_check(fonds, 100, archivist)
+    run_jobs()
+    check.refresh_from_db()
+    for question in rounds.standing_questions(check):
+        rounds.answer(question, ["Omission"] * question.flagged, "", archivist)
+    assert "It has not had one" in line()
+    rounds.finish(check, archivist)
+    flagged, unflagged = check.flagged_total, check.unflagged_total
+    assert result_of(check).verdict in line()
+    assert f"in {flagged} of the {flagged} flagged" in line()
+    assert f"in 0 of the {unflagged} read that had no flag" in line()
 
 
 def test_who_may_look_and_bad_addresses(fonds, volunteer, archivist, manager, client_as):
@@ -189,10 +237,10 @@ def test_the_number_of_queries_does_not_grow_with_the_catalogue(fonds, archivist
     client = client_as(archivist)
     pages = {
         reverse("reports:index"): 22,
-        reverse("reports:fonds", args=[fonds.pk]): 23,
+        reverse("reports:fonds", args=[fonds.pk]): 24,
         reverse("reports:unit", args=[unit_titled("Correspondence").pk]): 24,
         reverse("reports:parts"): 8,
-        reverse("reports:descriptions") + "?measure=flag|machine|": 11,
+        reverse("reports:descriptions") + "?measure=flag|machine|": 12,
     }
 
     def queries_of(address):

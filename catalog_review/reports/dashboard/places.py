@@ -15,6 +15,7 @@ from catalog_review.reports.scopes import Scope
 from classifiers.codes import BIAS_CODES, OMISSION, STEREOTYPE
 
 TOP = 10
+LANGUAGE_COLUMNS = 4
 Leaders = dict[str, list[Scope]]
 
 
@@ -102,14 +103,21 @@ def _languages_of(code: str, fonds: list[Scope]) -> Chart:
     tally = Counter(language for languages in spoken for language in languages)
     if not tally:
         return Chart("", [], [])
-    common = ", ".join(f"{labels.language(name)} ({count})" for name, count in tally.most_common(8))
-    named = [", ".join(map(labels.language, languages)) or "Not stated" for languages in spoken]
+    common = [language for language, _ in tally.most_common(LANGUAGE_COLUMNS)]
+    series = [
+        counted(labels.language(language), [(each, f"language|{language}") for each in fonds])
+        for language in common
+    ]
+    others = [[labels.language(one) for one in own if one not in common] for own in spoken]
+    if any(others):
+        series.append(Series("Other languages", [", ".join(names) for names in others]))
+    shares = ", ".join(f"{labels.language(name)} in {tally[name]}" for name in common)
     return Chart(
         f"Languages of the material in the fonds with most {code}",
         [each.name for each in fonds],
-        [Series("Languages", named)],
+        series,
         "table",
         "Fonds",
         [each.url for each in fonds],
-        f"By number of these fonds: {common}.",
+        f"Units that state each language. Of these fonds: {shares}.",
     )

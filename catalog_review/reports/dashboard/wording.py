@@ -81,7 +81,9 @@ def _phrases(
         [Truncator(" ".join(flag.matched.split())).chars(60) for flag in found],
         [
             times,
-            Series("Share", [phrase.times / total for phrase in phrases], percent=True),
+            Series(
+                "Share", [phrase.times / total for phrase in phrases], times.links, percent=True
+            ),
             Series("Example", quoted),
         ],
         "table",
