@@ -15,7 +15,7 @@ from catalog_review.review.queue import Queue
 from catalog_review.review.ranking import Position
 from catalog_review.review.teamwork import assign
 from tests.factories import make_fonds, run_jobs, unit_titled
-from tests.review.support import flag_on, page_of, raise_flags, reword
+from tests.review.support import flag_on, form_for, page_of, raise_flags, reword
 
 
 def titles(client, **filters):
@@ -164,3 +164,21 @@ def test_pages_make_the_same_few_queries_however_much_there_is(papers, client_as
     grow(3)
 
     assert counts() == before == pages
+
+
+def test_a_decision_makes_the_same_few_queries_however_much_there_is(papers, client_as, archivist):
+    client, flag = client_as(archivist), flag_on("chairman")
+
+    def queries_of(verdict):
+        flag.refresh_from_db()
+        address, form = reverse("review:decide", args=[flag.field_id]), form_for(flag)
+        with CaptureQueriesContext(connection) as queries:
+            sent = client.post(address, {**form, "verdict": verdict}, HTTP_X_REQUESTED_WITH="fetch")
+        assert sent.status_code == 200
+        return len(queries)
+
+    before = queries_of("postponed")
+    make_fonds("More", [{"title": "Miss Orr", "scope": "By the chairman."}] * 30)
+    raise_flags()
+
+    assert queries_of("dismissed") == before == 15
