@@ -29,7 +29,8 @@ class Description:
     fonds: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+# Never changed once made. Freezing would triple the cost of making one.
+@dataclass(unsafe_hash=True, slots=True)
 class Span:
     """Coded words: text[start:end]."""
 

@@ -28,6 +28,9 @@ _PARTICLES = word_set("de du des la le van von der den ten ter te di da del dell
 # These are English too, and count for neither side.
 _SHARED = word_set("a an in on is was as or die met do par con pour per son over door den e")
 
+_TELLING = frozenset(word for word in _FOREIGN - _SHARED if len(word) > 1)
+
+_OTHER_LETTER = re.compile(r"[^\x00-\xbf\u2000-\u206f]")
 _WORD = re.compile(r"[^\W\d_]+")
 _POSSESSIVE = re.compile(r"\w['’]s\b")
 _LAST_LATIN_LETTER = "\u024f"
@@ -45,7 +48,11 @@ def _declares_other(language: str) -> bool:
 
 
 def _reads_as_english(text: str) -> bool:
-    if text.isascii() and _FOREIGN.isdisjoint(text.lower().replace("'", " ").split()):
+    roughly = text.lower().replace("'", " ").split()
+    if _TELLING.isdisjoint(roughly) and (text.isascii() or not _OTHER_LETTER.search(text)):
+        return True
+    # Plenty of English settles it without a look at every word.
+    if len(_ENGLISH.intersection(roughly)) > 2 * len(_FOREIGN.intersection(roughly)) + 1:
         return True
     words = _WORD.findall(text.replace(" et al", ""))
     english = 2.0 * len(_POSSESSIVE.findall(text))
@@ -53,7 +60,7 @@ def _reads_as_english(text: str) -> bool:
     for word, following in zip(words, [*words[1:], ""], strict=False):
         lower = word.lower()
         if lower in _ENGLISH:
-            english += 2
+            english += 4
         elif lower in _SHARED or (len(word) == 1 and word.isupper()):
             continue
         elif lower in _PARTICLES and (not following.islower() or following in _PARTICLES):

@@ -9,7 +9,8 @@ from classifiers.default.findings.generalizations import gendered_word
 from classifiers.default.reading import Reading
 from classifiers.default.reasons import FORMS
 from classifiers.default.svm import finding_ids, wording_ids
-from classifiers.default.text import Batch, Text
+from classifiers.default.text import EDGE, Text, columns_of
+from classifiers.default.tokens import MARGIN
 from classifiers.default.words import FUNCTION_TAGS
 from classifiers.dictionary import word_set
 
@@ -30,13 +31,12 @@ def span_of(text: Text, finding: Finding, code: str, score: float) -> Span:
 def weighed_spans(reading: Reading, code: str, weights: np.ndarray, score: float) -> list[Span]:
     """What an Omission or Stereotype flag points at, best first."""
     text = reading.text
-    weighed = [
-        (sum(map(weights.item, finding_ids(finding, text.field))), finding)
-        for finding in reading.findings
-        if code in FORMS[finding.form].reasons
-    ]
-    if not weighed:
-        return [span_of(text, heaviest_words(text, weights), code, score)] if text.words else []
+    findings = [finding for finding in reading.findings if code in FORMS[finding.form].reasons]
+    if not findings and text.words:
+        findings = [heaviest_words(text, weights)]
+    if len(findings) < 2:
+        return [span_of(text, finding, code, score) for finding in findings]
+    weighed = [(sum(map(weights.item, finding_ids(f, text.field))), f) for f in findings]
     weighed.sort(key=lambda pair: (code not in FORMS[pair[1].form].always, -pair[0]))
     enough = max(weight for weight, _ in weighed) * _SHARE_OF_BEST
     spans: list[Span] = []
@@ -55,7 +55,8 @@ def weighed_spans(reading: Reading, code: str, weights: np.ndarray, score: float
 def heaviest_words(text: Text, weights: np.ndarray) -> Finding:
     """The word that did most to raise the margin, with the next if that belongs with it."""
     by_word = np.zeros(len(text.words))
-    for length, ids in enumerate(wording_ids(Batch([text])), 1):
+    columns = columns_of(text.words + [EDGE] * MARGIN)
+    for length, ids in enumerate(wording_ids(columns, np.arange(len(by_word))), 1):
         # A phrase's weight is shared among its words.
         by_word += np.convolve(weights[ids], np.ones(length) / length)[: len(by_word)]
     says_something = [

@@ -1,7 +1,5 @@
 """Spans for the codes that give context: pronouns, roles, names and occupations."""
 
-from collections.abc import Iterator
-
 from classifiers.codes import GENDERED_PRONOUN, GENDERED_ROLE, NON_BINARY, OCCUPATION, UNKNOWN
 from classifiers.contract import Span
 from classifiers.default.names import Name
@@ -13,23 +11,26 @@ _RULE_BASED = " This comes from a rule, as the training data has no examples."
 _PLAIN_ROLES = ("address", "kin", "identity")
 
 
-def context_spans(reading: Reading, role_threshold: float) -> Iterator[Span]:
+def context_spans(reading: Reading, role_threshold: float) -> list[Span]:
     text = reading.text
+    spans = []
     for index, code in reading.pronouns:
         reason = f"“{text[index].text}” is a {code.lower()} pronoun."
         if code == NON_BINARY:
             reason = f"“{text[index].text}” is used here as one person's pronoun.{_RULE_BASED}"
-        yield Span(GENDERED_PRONOUN, *text.offsets(index, index + 1), reason)
+        spans.append(Span(GENDERED_PRONOUN, *text.offsets(index, index + 1), reason))
     for index in text.listed:
-        word, score = text[index], float(reading.linguistic[index, 0])
+        word, score = text.words[index], reading.linguistic.item(index, 0)
         if index not in reading.named and (score > role_threshold or word.group in _PLAIN_ROLES):
             reason = f"“{word.text}” is a word for a person that carries a gender."
-            yield Span(GENDERED_ROLE, *text.offsets(index, index + 1), reason, score=score)
+            spans.append(Span(GENDERED_ROLE, *text.offsets(index, index + 1), reason, score=score))
     for name in reading.names:
-        yield _name_span(text, name)
-    for first, stop in _runs([index for index in reading.jobs if index not in reading.named]):
-        reason = f"“{text.quote(first, stop)}” is a job title."
-        yield Span(OCCUPATION, *text.offsets(first, stop), reason)
+        spans.append(_name_span(text, name))
+    if reading.jobs:
+        for first, stop in _runs([index for index in reading.jobs if index not in reading.named]):
+            reason = f"“{text.quote(first, stop)}” is a job title."
+            spans.append(Span(OCCUPATION, *text.offsets(first, stop), reason))
+    return spans
 
 
 def _name_span(text: Text, name: Name) -> Span:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from classifiers.default.text import Batch, mix
+from classifiers.default.text import Batch, hashed, mix
 from classifiers.default.words import (
     ENDING,
     GROUP,
@@ -48,7 +48,7 @@ def word_features(batch: Batch, is_role: np.ndarray, chosen: np.ndarray) -> list
     roles[batch.positions] = is_role
     nearby_roles = roles[positions - 1] + 2 * roles[positions] + 4 * roles[positions + 1]
     hashes = [
-        *batch.hashed(_TEMPLATES, positions),
+        *hashed(batch.columns, _TEMPLATES, positions),
         mix(batch.columns[LETTER][positions], nearby_roles),
     ]
     return [(value % TABLE_SIZE).astype(np.intp) for value in hashes]

@@ -6,7 +6,7 @@ import numpy as np
 
 from classifiers.codes import GENDERED_ROLE, GENERALIZATION
 from classifiers.default.findings.images import is_about_image
-from classifiers.default.text import Batch, mix
+from classifiers.default.text import Batch, hashed, mix
 from classifiers.default.words import GROUP, LETTER, LOWER, PLAIN, SKELETON, stable_hash
 
 TAGGED_CODES = (GENDERED_ROLE, GENERALIZATION)
@@ -29,7 +29,7 @@ _NOT_CANDIDATES = [stable_hash(group) for group in ("", "job", "pronoun")]
 def candidate_features(batch: Batch) -> tuple[np.ndarray, np.ndarray]:
     """Which of the batch's words carry a gender, and a row of feature ids for each."""
     chosen = np.flatnonzero(~np.isin(batch.columns[GROUP][batch.positions], _NOT_CANDIDATES))
-    hashes = list(batch.hashed(_TEMPLATES, batch.positions[chosen]))
+    hashes = list(hashed(batch.columns, _TEMPLATES, batch.positions[chosen]))
     pictured = [is_about_image(batch.texts[owner]) for owner in batch.owners[chosen].tolist()]
     hashes.append(mix(hashes[0], np.array(pictured, dtype=np.uint32)))
     return chosen, np.stack(hashes, axis=1) % TABLE_SIZE

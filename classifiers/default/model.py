@@ -1,14 +1,17 @@
 """The trained cascade: linguistic tagger, then CRF, then SVMs."""
 
+import gc
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, fields
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from classifiers import store
-from classifiers.codes import BIAS_CODES, GENERALIZATION
+from classifiers.codes import BIAS_CODES, GENERALIZATION, OMISSION, STEREOTYPE
 from classifiers.contract import Description, Examination, Prediction, Span
 from classifiers.default.bias_spans import generalizations, heaviest_words, span_of, weighed_spans
 from classifiers.default.context_spans import context_spans
@@ -16,13 +19,27 @@ from classifiers.default.crf import Crf
 from classifiers.default.linguistic import LinguisticTagger
 from classifiers.default.reading import Reading, read
 from classifiers.default.svm import WEIGHED_CODES, Features, Svms
-from classifiers.default.text import Batch, Text
+from classifiers.default.text import Batch
 from classifiers.language import is_english
 
 RECIPE = "default"
+_PLACE = attrgetter("start", "end")
 _STAGES: dict[str, Any] = {"tagger": LinguisticTagger, "crf": Crf, "svms": Svms}
 # Descriptions are read this many characters at a time, which bounds the memory in use.
-_BATCH_CHARACTERS = 50_000
+_BATCH_CHARACTERS = 100_000
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Reading makes many objects and no cycles, so the collector would only cost time."""
+    if not gc.isenabled():
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 @dataclass
@@ -32,14 +49,17 @@ class Cascade:
     svms: Svms
     version: str = f"{RECIPE}-unsaved"
 
+    @_collector_paused()
     def classify(self, descriptions: Sequence[Description]) -> list[Prediction]:
         found = [Prediction(assessed=False)] * len(descriptions)
         for numbers, readings, _, margins in self._run(descriptions):
             scores = self.svms.probabilities(margins).tolist()
-            for row, number in enumerate(numbers):
-                found[number] = self._predict(readings[row], margins[row].tolist(), scores[row])
+            predictions = map(self._predict, readings, margins.tolist(), scores)
+            for number, prediction in zip(numbers, predictions, strict=True):
+                found[number] = prediction
         return found
 
+    @_collector_paused()
     def examine(self, descriptions: Sequence[Description]) -> list[Examination]:
         """Classify, and give what a model that learns from local decisions needs."""
         unread = Examination(
@@ -71,7 +91,7 @@ class Cascade:
         self, descriptions: Sequence[Description]
     ) -> Iterator[tuple[list[int], list[Reading], Features, np.ndarray]]:
         for numbers in _english_batches(descriptions):
-            batch = Batch([Text(descriptions[number]) for number in numbers])
+            batch = Batch([descriptions[number] for number in numbers])
             linguistic = self.tagger.probabilities(batch)
             is_role = linguistic[:, 0] > self.tagger.thresholds[0]
             readings = list(read(batch, linguistic, *self.crf.tag(batch, is_role)))
@@ -79,20 +99,20 @@ class Cascade:
             yield numbers, readings, features, self.svms.margins(features, readings)
 
     def _predict(self, reading: Reading, margins: list[float], scores: list[float]) -> Prediction:
-        role_threshold, word_threshold = self.tagger.thresholds.tolist()
-        spans = list(context_spans(reading, role_threshold))
+        spans = context_spans(reading, self.tagger.thresholds.item(0))
         for column, code in enumerate(WEIGHED_CODES):
             if margins[column] > 0:
                 spans += weighed_spans(reading, code, self.svms.weights[:, column], scores[column])
-        words = generalizations(reading) if reading.text.listed else []
-        spans += [
-            span_of(reading.text, finding, GENERALIZATION, score)
-            for score, finding in words
-            if score > word_threshold
-        ]
-        spans.sort(key=lambda span: (span.start, span.end))
-        by_code = dict(zip(WEIGHED_CODES, scores, strict=True))
-        return Prediction(tuple(spans), by_code | {GENERALIZATION: words[0][0] if words else 0.0})
+        by_code = {OMISSION: scores[0], STEREOTYPE: scores[1], GENERALIZATION: 0.0}
+        if reading.text.listed and (words := generalizations(reading)):
+            by_code[GENERALIZATION] = words[0][0]
+            spans += [
+                span_of(reading.text, finding, GENERALIZATION, score)
+                for score, finding in words
+                if score > self.tagger.thresholds.item(1)
+            ]
+        spans.sort(key=_PLACE)
+        return Prediction(tuple(spans), by_code)
 
     def _examine(
         self, reading: Reading, margins: list[float], scores: list[float], ids: np.ndarray

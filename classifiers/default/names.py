@@ -15,23 +15,23 @@ _PART = "(?:[IfnFNQ]|p{1,3}(?=[fnFN]))"
 _DIRECT = re.compile(rf"(?P<direct>[Tt]{{0,4}}{_PART}{{1,8}}R?(?:T(?![IfnFNTt]))?)")
 _NAME = re.compile(
     rf"""
-    (?=[pfnFNQTtI])(?:
       (?P<surname>p{{0,3}}[fnFNQ](?:p{{0,2}}[nN])??),
       (?P<given>(?:[Tt]{{0,3}}{_PART}{{1,4}}(?:,T(?![IfnFN]))?|[Tt]{{1,2}})p{{0,2}})
       (?![IfnFNCHLsp])
     | {_DIRECT.pattern}
     | (?P<peer>tow?[LNnfF]{{1,2}})
-    )""",
+    """,
     re.VERBOSE,
 )
+_OPENING = re.compile("[pfnFNQTtI]")
 # An ordinary word, a place or a title is a name in these positions.
 _NAME_BY_POSITION = re.compile(
     r"""
-    (?=[CLHAt])(?:
-      (?<=T)[CLHA] | (?<=T[IfF])[CL]                      # Mrs Young, Sir J. Baker
-    | (?<=[IfFnN])t(?![IfFNo])                            # Mary King
-    | (?<![^|;:])[CLHt](?=,(?:[TQ]|[fF]+I*(?![^|;:(.,]))) # West, Ruth
-    | (?<=Q,)[CL]                                         # [?], Sandy
+    [CLHAt](?:
+      (?<=T[CLHA]) | (?<=T[IfF][CL])                            # Mrs Young, Sir J. Baker
+    | (?<=[IfFnN]t)(?![IfFNo])                                  # Mary King
+    | (?=,(?:[TQ]|[fF]+I*(?![^|;:(.,])))(?<![^|;:].)(?<!A)      # West, Ruth
+    | (?<=Q,[CL])                                               # [?], Sandy
     )""",
     re.VERBOSE,
 )
@@ -44,7 +44,9 @@ _SUBJECT = re.compile(r"(?<![^.|])[IfnFNCLKp]{1,3}[fnFNCL](?=(?:\([^()]{1,12}\))
 _PERSONAL_VERBS = word_set("born died married studied wrote graduated retired emigrated taught")
 _PERSONAL_CUES = _PERSONAL_VERBS | word_set("he she his her")
 # By far the commonest forms in a catalogue, so they take a short way.
-_TWO_WORDS_INVERTED = ("n,f", "n,n")
+_TWO_WORDS = ("fn", "nn", "In")
+_TWO_WORDS_INVERTED = ("n,f", "n,n", "n,I")
+_PLAIN_NAMES = frozenset(_TWO_WORDS + _TWO_WORDS_INVERTED)
 # Initials in "MR Reid", and part of the surname in "Anne St Clair".
 _MISLEADING = word_set("mr st")
 # After a title, these make an office and not a name: Lord Advocate, Prince Regent.
@@ -75,7 +77,12 @@ def find_names(text: Text, marked: Iterable[int]) -> list[Name]:
     letters = _mark(text, marked)
     names = []
     position = 0
-    while found := _NAME.search(letters, position):
+    # Looking for a first letter is far quicker than trying the grammar at every word.
+    while opening := _OPENING.search(letters, position):
+        found = _NAME.match(letters, opening.start())
+        if not found:
+            position = opening.end()
+            continue
         if found["surname"] and not _is_inverted(letters, found):
             found = _DIRECT.match(letters, found.start()) or found
         position = found.end()
@@ -91,7 +98,7 @@ def _mark(text: Text, marked: Iterable[int]) -> str:
     if not _PERSONAL_CUES.isdisjoint(text.vocabulary):
         for index in _subjects_of_personal_verbs(text):
             letters[index] = _MARKED.get(letters[index], letters[index])
-    if "N" in text.letters:
+    if "CN" in text.letters or "LN" in text.letters or "Nw" in text.letters:
         for index in _placed_like_names(text):
             letters[index] = "n"
     for index in text.find(_MISLEADING):
@@ -165,6 +172,8 @@ def _is_person(text: Text, letters: str, found: re.Match[str]) -> bool:
     after = letters[stop : stop + 2]
     if after[:1] == "H" or after == "sH" or text[first - 1].lower in BEFORE_PLACE:
         return after == "sH" and text[stop + 1].lower in ("lectures", "estate", "works")
+    if shape in _PLAIN_NAMES:
+        return True
     if shape[0] in "Tt" and text[stop - 1].lower in _OFFICES:
         return False
     if found.lastgroup == "peer":
@@ -195,6 +204,8 @@ def _parse(letters: str, found: re.Match[str]) -> Name:
     first, stop = found.span()
     if found[0] in _TWO_WORDS_INVERTED:
         return Name(first, stop, [], [first + 2], [first], "inverted")
+    if found[0] in _TWO_WORDS:
+        return Name(first, stop, [], [first], [first + 1], "direct")
     titles = [index for index in range(first, stop) if letters[index] in "Tt"]
     if found.lastgroup == "peer":
         return Name(first, stop, titles, [], [], "peer")

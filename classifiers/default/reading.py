@@ -10,7 +10,7 @@ from classifiers.default.crf import JOB, NAME
 from classifiers.default.findings.finding import Finding
 from classifiers.default.findings.generalizations import generic_pronouns
 from classifiers.default.findings.images import unnamed_figures
-from classifiers.default.findings.naming import doubtful_names, incomplete_names
+from classifiers.default.findings.naming import doubtful_names, incomplete_names, lone_proper_nouns
 from classifiers.default.findings.portrayal import portrayals
 from classifiers.default.findings.relations import MARRIAGE, RELATIONS, relations
 from classifiers.default.gender import assign_codes
@@ -19,6 +19,7 @@ from classifiers.default.names import Name, find_names
 from classifiers.default.pronouns import non_binary_pronouns
 from classifiers.default.text import Batch, Text
 
+_NEARLY_A_NAME = -1.5
 _CUES = RELATIONS | MARRIAGE | ANYONE
 
 
@@ -40,27 +41,40 @@ def read(
     batch: Batch, linguistic: np.ndarray, labels: np.ndarray, strength: np.ndarray
 ) -> Iterator[Reading]:
     """The arrays have one entry for each word of the batch."""
-    for text, probabilities, marked, jobs, strengths in zip(
+    for text, probabilities, marked, near_misses, jobs, strengths in zip(
         batch.texts,
         batch.by_text(linguistic),
         batch.positions_by_text(labels == NAME),
+        batch.positions_by_text(lone_proper_nouns(batch) & (strength > _NEARLY_A_NAME)),
         batch.positions_by_text(labels == JOB),
         batch.by_text(strength),
         strict=True,
     ):
         names = find_names(text, marked)
-        named = {index for name in names for index in name.given + name.surname}
+        named: set[int] = set()
         findings: list[Finding] = []
-        pronouns = [(i, text[i].gender) for i in text.listed if text.words[i].group == "pronoun"]
+        pronouns = []
+        if text.listed:
+            words = text.words
+            pronouns = [(i, words[i].gender) for i in text.listed if words[i].group == "pronoun"]
         if pronouns:
             findings += generic_pronouns(text, names)
-        pronouns += [(index, NON_BINARY) for index in non_binary_pronouns(text, names)]
+        for index in non_binary_pronouns(text, names):
+            pronouns.append((index, NON_BINARY))
         if names:
-            if text.listed or pronouns:
+            if pronouns or any(text.words[index].gender for index in text.listed):
                 impersonal = {finding.first for finding in findings}
                 assign_codes(text, names, sorted(p for p in pronouns if p[0] not in impersonal))
-            findings += incomplete_names(text, names, strengths)
-        findings += doubtful_names(text, named, strengths)
+            is_any_doubtful = False
+            for name in names:
+                named.update(name.given, name.surname)
+                is_any_doubtful |= bool(name.titles) or name.is_partial
+            if is_any_doubtful:
+                findings += incomplete_names(text, names, strengths)
+        if near_misses:
+            findings += doubtful_names(
+                text, [i for i in near_misses if i not in named], named, strengths
+            )
         # Most descriptions have none of the words that the other rules start from.
         if text.listed or not _CUES.isdisjoint(text.vocabulary):
             findings += relations(text, names)

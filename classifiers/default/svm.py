@@ -12,7 +12,7 @@ from classifiers.default.findings.finding import Finding
 from classifiers.default.linguistic import logistic
 from classifiers.default.reading import Reading
 from classifiers.default.reasons import FORMS
-from classifiers.default.text import Batch
+from classifiers.default.text import Batch, hashed
 from classifiers.default.words import PLAIN, SKELETON, WORDING, stable_hash
 
 WEIGHED_CODES = (OMISSION, STEREOTYPE)
@@ -21,6 +21,8 @@ FORM_IDS = {form: number for number, form in enumerate(FORMS)}
 FIRST_TRAIT = 2**8
 FIRST_WORDING = 2**16
 _UNEXPLAINED_PENALTIES = (0.3, 0.5)
+_EXPLAINS = np.array([[code in form.reasons for code in WEIGHED_CODES] for form in FORMS.values()])
+_ALWAYS = np.array([[code in form.always for code in WEIGHED_CODES] for form in FORMS.values()])
 _HEADING_PENALTY = 1.5
 _LEAST_MARGIN = 0.05
 
@@ -31,28 +33,36 @@ _TEMPLATES = (
 )
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=1024)
+def _form_ids(form: str, field: str) -> tuple[int, ...]:
+    shared = [_trait_id("by definition", code) for code in FORMS[form].always]
+    return FORM_IDS[form], _trait_id(form, field), *shared
+
+
+@lru_cache(maxsize=1024)
 def _trait_id(subject: str, trait: str) -> int:
-    return FIRST_TRAIT + stable_hash(f"{subject}: {trait}") % (FIRST_WORDING - FIRST_TRAIT)
+    return _trait_ids(subject, (trait,))[0]
+
+
+def _trait_ids(subject: str, traits: Sequence[str]) -> list[int]:
+    room = FIRST_WORDING - FIRST_TRAIT
+    return [FIRST_TRAIT + stable_hash(f"{subject}: {trait}") % room for trait in traits]
 
 
 def finding_ids(finding: Finding, field: str) -> list[int]:
-    form = finding.form
-    traits = [_trait_id(form, trait) for trait in (field, *finding.traits)]
-    shared = [_trait_id("by definition", code) for code in FORMS[form].always]
-    return [FORM_IDS[form], *traits, *shared]
+    return [*_form_ids(finding.form, field), *_trait_ids(finding.form, finding.traits)]
 
 
 def _reading_ids(reading: Reading) -> list[int]:
     field = reading.text.field
-    ids = [
-        _trait_id("field", field),
-        _trait_id("length", str(len(reading.text.words).bit_length())),
-    ]
-    ids += [_trait_id("name", f"{name.code} {name.is_partial}") for name in reading.names]
+    length = len(reading.text.words).bit_length()
+    ids = [_trait_id("field", field), _trait_id("length", str(length))]
+    for name in reading.names:
+        ids.append(_trait_id("name", f"{name.code} {name.is_partial}"))
     if reading.jobs:
         ids.append(_trait_id("code", "occupation"))
-    ids += [_trait_id("pronoun", code) for _, code in reading.pronouns]
+    for _, code in reading.pronouns:
+        ids.append(_trait_id("pronoun", code))
     for finding in reading.findings:
         ids += finding_ids(finding, field)
         if OMISSION in FORMS[finding.form].reasons:
@@ -60,9 +70,9 @@ def _reading_ids(reading: Reading) -> list[int]:
     return ids
 
 
-def wording_ids(batch: Batch) -> list[np.ndarray]:
+def wording_ids(columns: np.ndarray, positions: np.ndarray) -> list[np.ndarray]:
     """For each template, the id of the feature that starts at each word."""
-    hashes = batch.hashed(_TEMPLATES, batch.positions)
+    hashes = hashed(columns, _TEMPLATES, positions)
     return [FIRST_WORDING + value % (FEATURE_SPACE - FIRST_WORDING) for value in hashes]
 
 
@@ -77,7 +87,8 @@ class Features:
 
     @classmethod
     def of(cls, batch: Batch, readings: Sequence[Reading]) -> "Features":
-        keys = [batch.owners * FEATURE_SPACE + ids for ids in wording_ids(batch)]
+        wording = wording_ids(batch.columns, batch.positions)
+        keys = [batch.owners * FEATURE_SPACE + ids for ids in wording]
         read = [
             row * FEATURE_SPACE + feature
             for row, reading in enumerate(readings)
@@ -90,27 +101,20 @@ class Features:
         return cls(rows, ids, np.where(ids < FIRST_WORDING, 1, damping[rows]), len(readings))
 
 
-def always_flagged(readings: Sequence[Reading]) -> np.ndarray:
-    """For each description and weighed code, whether a finding is that code by definition."""
-    flagged = np.zeros((len(readings), len(WEIGHED_CODES)), dtype=bool)
-    for row, reading in enumerate(readings):
-        for finding in reading.findings:
-            for code in FORMS[finding.form].always:
-                if code in WEIGHED_CODES:
-                    flagged[row, WEIGHED_CODES.index(code)] = True
-    return flagged
+def rule_effects(readings: Sequence[Reading]) -> tuple[np.ndarray, np.ndarray]:
+    """For each description and weighed code: a penalty, and whether it is that code by definition.
 
-
-def penalties(readings: Sequence[Reading]) -> np.ndarray:
-    """Wording alone is weak evidence in an unseen collection, so it must clear a higher bar."""
+    Wording that no finding explains is weak evidence in an unseen collection, and in a heading it
+    is weaker still, so it must clear a higher bar.
+    """
     is_heading = np.array([reading.text.letters.count("w") < 3 for reading in readings])
     penalty = np.where(is_heading[:, None], _HEADING_PENALTY, _UNEXPLAINED_PENALTIES)
-    for row, reading in enumerate(readings):
-        for finding in reading.findings:
-            for column, code in enumerate(WEIGHED_CODES):
-                if code in FORMS[finding.form].reasons:
-                    penalty[row, column] = 0
-    return penalty
+    is_always = np.zeros(penalty.shape, dtype=bool)
+    rows = np.array([row for row, r in enumerate(readings) for _ in r.findings], dtype=int)
+    forms = [FORM_IDS[finding.form] for reading in readings for finding in reading.findings]
+    np.multiply.at(penalty, rows, ~_EXPLAINS[forms])
+    np.logical_or.at(is_always, rows, _ALWAYS[forms])
+    return penalty, is_always
 
 
 def with_floor(margins: np.ndarray, is_always: np.ndarray) -> np.ndarray:
@@ -131,7 +135,8 @@ class Svms:
         weighted = self.weights.take(features.ids, axis=0) * features.values[:, None]
         sums = [np.bincount(features.rows, column, features.count) for column in weighted.T]
         margins = np.stack(sums, axis=1) + self.intercepts
-        return with_floor(margins - penalties(readings), always_flagged(readings))
+        penalty, is_always = rule_effects(readings)
+        return with_floor(margins - penalty, is_always)
 
     def probabilities(self, margins: np.ndarray) -> np.ndarray:
         return logistic(np.tanh(margins) * self.calibration[0] + self.calibration[1])

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
 from struct import Struct
 from zlib import crc32
 
@@ -15,7 +14,7 @@ from classifiers.dictionary import is_common_word, parts_of_speech
 #   F known forename  N other proper     C common word    K never a name
 #   L place           H head, as Street  p particle       Q "[?]"           s "'s"
 #   & and             o of               w lower case     d digits          | break
-#   M a forename or not, as May: Text turns it into F or K
+#   M a forename or a month, until its neighbours are seen       (space) passed over
 # Commas, colons, semicolons, full stops, brackets and quotes stand for themselves; "-" is the rest.
 _LETTER_BY_TEXT = {
     **{mark: mark for mark in ",;:.()"},
@@ -37,6 +36,7 @@ _LISTED = people.OCCUPATIONS.union(
     gendered.OTHER_GENDERED,
     map(str.lower, gendered.DEGREES),
 )
+_MOST_REMEMBERED = 150_000
 _INITIALS = re.compile(r"(?:\w\.-?)*\w\.?")
 _NUMERAL = re.compile(r"[IVX]{2,5}\.?")
 
@@ -62,13 +62,15 @@ JOB_GROUPS = ("job", "gendered-job")
 
 
 def stable_hash(text: str) -> int:
-    return crc32(text.encode("utf-8", "replace"))
+    return crc32(text.encode())
 
 
-@lru_cache(maxsize=2**17)
 def describe(text: str, as_letter: str = "") -> Word:
     """`as_letter` overrules the word's letter, where its neighbours show what it is."""
     lower = text.lower().replace("[", "").replace("]", "").removesuffix(".") or text
+    if not lower.isascii():
+        # Half of a surrogate pair cannot be hashed.
+        lower = lower.encode(errors="replace").decode()
     tags = parts_of_speech()
     tag = tags.get(lower, "")
     group, gender = _group(text, lower)
@@ -92,7 +94,22 @@ def describe(text: str, as_letter: str = "") -> Word:
         plain,
         skeleton,
     )
-    return Word(text, lower, letter, tag, group, gender, _pack(*map(stable_hash, columns)))
+    return Word(
+        text, lower, letter, tag, group, gender, _pack(*map(crc32, map(str.encode, columns)))
+    )
+
+
+class _Remembered(dict[str, Word]):
+    def __missing__(self, piece: str) -> Word:
+        if len(self) > _MOST_REMEMBERED:
+            self.clear()
+        text = piece.rstrip(" ") or piece
+        word = self[piece] = describe(text) if text == piece else self[text]
+        return word
+
+
+# Quicker than lru_cache, which reorders its entries at every look-up.
+recall = _Remembered().__getitem__
 
 
 def head_of(lower: str) -> str:
@@ -130,7 +147,7 @@ def _letter(text: str, lower: str, tag: str, group: str) -> str:
     if text[0].isdigit():
         return "d"
     if not text[0].isalpha():
-        return "-"
+        return " " if text.isspace() or text[-1] in "[]" else "-"
     if lower in people.PARTICLES and (text.islower() or lower in ("de", "van", "von", "du", "la")):
         return "p"
     if text.islower() or text == text.swapcase():
@@ -155,9 +172,12 @@ def _letter(text: str, lower: str, tag: str, group: str) -> str:
         return "H"
     if tag in FUNCTION_TAGS or lower in _NEVER_NAMES:
         return "K"
-    parts = lower.split("-")
-    if group or all(is_common_word(p) or is_common_word(p.removesuffix("s")) for p in parts):
+    if group or all(map(_is_ordinary, lower.split("-"))):
         return "C"
     if parts_of_speech().get(text) == "JJ" or lower in people.PEOPLES:
         return "C"
     return "A" if text.isupper() else "N"
+
+
+def _is_ordinary(lower: str) -> bool:
+    return is_common_word(lower) or (lower.endswith("s") and is_common_word(lower[:-1]))

@@ -15,7 +15,7 @@ from classifiers.contract import Description
 from classifiers.corpus import Corpus, Row
 from classifiers.default.gender import assign_codes
 from classifiers.default.names import Name, find_names
-from classifiers.default.text import Text
+from classifiers.default.text import Batch, Text
 from classifiers.default.words import JOB_GROUPS
 from classifiers.labels.pretrained_names import stored_offsets, text_key
 
@@ -33,7 +33,7 @@ _USUALLY_MARKED = 0.3
 
 def derive_spans(corpus: Corpus) -> list[list[LabelledSpan]]:
     """Code, start and end for each row. A repeat gets spans only for the codes that it shows."""
-    texts = [Text(row.description) for row in corpus.rows]
+    texts = Batch([row.description for row in corpus.rows]).texts
     phrases = _phrase_ranges(corpus, texts)
     derived = []
     for row, text, ranges in zip(corpus.rows, texts, phrases, strict=True):
@@ -82,11 +82,16 @@ def _coded_names(row: Row, text: Text) -> Iterator[tuple[str, _Range]]:
         yield (name.code if name.code in codes else otherwise), (name.first, name.stop)
 
 
+def _tokens(text: Text) -> tuple[str, ...]:
+    return tuple(word.text for word in text.words)
+
+
 def _phrase_ranges(corpus: Corpus, texts: Sequence[Text]) -> list[list[tuple[str, _Range]]]:
     """The phrases that are usually marked, or failing those each code's likeliest one."""
     marked: Counter[tuple[str, tuple[str, ...]]] = Counter()
-    for phrase in corpus.phrases:
-        marked[phrase.code, tuple(Text(Description(phrase.text)).tokens)] += phrase.count
+    phrase_texts = Batch([Description(phrase.text) for phrase in corpus.phrases]).texts
+    for phrase, text in zip(corpus.phrases, phrase_texts, strict=True):
+        marked[phrase.code, _tokens(text)] += phrase.count
     by_first_word = defaultdict(list)
     for code, tokens in sorted(marked, key=lambda key: -len(key[1])):
         if tokens:
@@ -94,11 +99,11 @@ def _phrase_ranges(corpus: Corpus, texts: Sequence[Text]) -> list[list[tuple[str
     matches = [
         [
             (code, tokens, first)
-            for first, token in enumerate(text.tokens)
+            for first, token in enumerate(words)
             for code, tokens in by_first_word.get(token, ())
-            if code in row.codes and tuple(text.tokens[first : first + len(tokens)]) == tokens
+            if code in row.codes and words[first : first + len(tokens)] == tokens
         ]
-        for row, text in zip(corpus.rows, texts, strict=True)
+        for row, words in zip(corpus.rows, map(_tokens, texts), strict=True)
     ]
     seen = Counter((code, tokens) for found in matches for code, tokens, _ in found)
     share = {key: marked[key] / count for key, count in seen.items()}

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Finding:
     # A key of reasons.FORMS, which gives its kind, its codes and its reasons.
     form: str

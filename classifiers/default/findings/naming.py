@@ -1,14 +1,16 @@
 """People who are named, but not in full or not by their own name."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterator
+
+import numpy as np
 
 from classifiers.codes import FEMININE, MASCULINE
 from classifiers.default.findings.finding import Finding
 from classifiers.default.lexicon.forenames import HUSBANDS_FORENAMES
 from classifiers.default.names import Name
-from classifiers.default.text import Text
+from classifiers.default.text import Batch, Text
+from classifiers.default.words import LETTER, stable_hash
 from classifiers.dictionary import parts_of_speech, word_set
 
 _WIVES_TITLES = word_set("mrs mme madame frau señora senora signora lady")
@@ -24,11 +26,9 @@ _ALSO_PLACES = word_set("virginia victoria florence charlotte austin lincoln")
 _PROSE = _PERSONAL_LINKS | word_set("the of and for on at")
 _LATIN_ENDINGS = ("a", "um", "us", "is", "i", "ae")
 _AND_FULL_NAME = re.compile(r"&[FNC]I?[NCF]")
-_LONE_PROPER_NOUN = re.compile(r"[NF](?<![NFITtp].)(?![NFI])")
-_NEARLY_A_NAME = -1.5
 
 
-def incomplete_names(text: Text, names: list[Name], strength: Sequence[float]) -> Iterator[Finding]:
+def incomplete_names(text: Text, names: list[Name], strength: np.ndarray) -> Iterator[Finding]:
     """`strength` is how much each word looks like a name to the CRF."""
     in_full: set[tuple[str, bool]] = set()
     if any(name.is_partial for name in names):
@@ -57,23 +57,34 @@ def incomplete_names(text: Text, names: list[Name], strength: Sequence[float]) -
                 yield Finding("named-in-full", name.first, name.stop)
             elif not words:
                 yield Finding("peerage", name.first, name.stop, _context(text, name))
-            elif finding := _partial(text, name, words[-1], strength[words[-1]]):
+            elif finding := _partial(text, name, words[-1], strength.item(words[-1])):
                 yield finding
         previous = name
 
 
-def doubtful_names(text: Text, named: set[int], strength: Sequence[float]) -> Iterator[Finding]:
-    """Lone proper nouns that the CRF nearly took for names."""
-    if _PROSE.isdisjoint(text.vocabulary):
+def lone_proper_nouns(batch: Batch) -> np.ndarray:
+    """For each word, whether it is a proper noun with no other part of a name beside it."""
+
+    def has(distance: int, letters: str) -> np.ndarray:
+        return np.isin(
+            batch.columns[LETTER][batch.positions + distance], list(map(stable_hash, letters))
+        )
+
+    return has(0, "NF") & ~has(-1, "NFITtp") & ~has(1, "NFI")
+
+
+def doubtful_names(
+    text: Text, positions: list[int], named: set[int], strength: np.ndarray
+) -> Iterator[Finding]:
+    """The lone proper nouns at `positions` are ones that the CRF nearly took for names."""
+    if not positions or _PROSE.isdisjoint(text.vocabulary):
         return
-    for found in _LONE_PROPER_NOUN.finditer(text.letters):
-        index = found.start()
-        if index not in named and strength[index] > _NEARLY_A_NAME:
-            name = Name(index, index + 1, [], [], [index], "direct")
-            is_repeat = any(text[other].lower == text[index].lower for other in islice(named, 50))
-            if not is_repeat and _is_used_of_a_person(text, name):
-                traits = _word_traits(text, index, strength[index])
-                yield Finding("doubtful-name", index, index + 1, (*_context(text, name), *traits))
+    in_names = {text.lowers[index] for index in named}
+    for index in positions:
+        name = Name(index, index + 1, [], [], [index], "direct")
+        if text.lowers[index] not in in_names and _is_used_of_a_person(text, name):
+            traits = _word_traits(text, index, strength.item(index))
+            yield Finding("doubtful-name", index, index + 1, (*_context(text, name), *traits))
 
 
 def _is_own_name(text: Text, previous: Name, name: Name) -> bool:

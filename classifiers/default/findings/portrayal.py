@@ -44,20 +44,32 @@ _DOMESTIC = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _DOMESTIC_CUES = word_set(f"{_LOOKS}|{_VIRTUES}".replace("|", " ")) | word_set("""
-    beauty looks charm mother housewife homemaker spinster kept ran managed duties married husband
+    beauty looks charm mother housewife homemaker spinster house household duties never husband
     family home children
 """)
 # How far back, in words, the person that a phrase describes is looked for.
 _REACH = 80
+_PHRASE = 6
 
 
 def portrayals(text: Text) -> Iterator[Finding]:
     if not text.listed:
         return
     yield from _honours(text)
-    if not _DOMESTIC_CUES.isdisjoint(text.vocabulary):
-        for found in _DOMESTIC.finditer(text.source):
+    if any(text.words[index].gender == FEMININE for index in text.listed):
+        yield from _domestic(text)
+
+
+def _domestic(text: Text) -> Iterator[Finding]:
+    stop = 0
+    for cue in text.find(_DOMESTIC_CUES):
+        if cue < stop:
+            continue
+        around = text.offsets(max(stop, cue - _PHRASE), min(cue + _PHRASE, len(text.words)))
+        if found := _DOMESTIC.search(text.source, *around):
             first = bisect_right(text.bounds, found.start()) // 2
+            if first > cue:
+                continue
             stop = bisect_right(text.bounds, found.end() - 1) // 2 + 1
             is_title = text[stop - 1].text.istitle()
             if not is_title and _gender_described(text, stop) == FEMININE:

@@ -4,7 +4,7 @@ from classifiers.contract import ModelError
 from classifiers.corpus import Corpus
 from classifiers.default.model import Cascade
 from classifiers.default.reading import read
-from classifiers.default.text import Batch, Text
+from classifiers.default.text import Batch
 from classifiers.default.training.crf import train_crf
 from classifiers.default.training.svms import train_svms
 from classifiers.default.training.tagger import train_tagger
@@ -16,7 +16,7 @@ def train_cascade(corpus: Corpus) -> Cascade:
     rows = [row for row in corpus.rows if row.text.strip()]
     if len(rows) < _FEWEST_ROWS:
         raise ModelError(f"Training needs at least {_FEWEST_ROWS} descriptions, not {len(rows)}.")
-    batch = Batch([Text(row.description) for row in rows])
+    batch = Batch([row.description for row in rows])
     tagger, linguistic = train_tagger(rows, batch)
     crf, labels, strength = train_crf(rows, batch, linguistic[:, 0] > tagger.thresholds[0])
     readings = list(read(batch, linguistic, labels, strength))

@@ -16,8 +16,7 @@ from classifiers.default.svm import (
     WEIGHED_CODES,
     Features,
     Svms,
-    always_flagged,
-    penalties,
+    rule_effects,
     with_floor,
 )
 from classifiers.default.text import Batch
@@ -41,7 +40,7 @@ def train_svms(rows: Sequence[Row], batch: Batch, readings: Sequence[Reading]) -
     matrix = csr_matrix((features.values * scale[columns], (features.rows, columns)))
     matrix.eliminate_zeros()
     row_weights, folds = fonds_weights(rows), inner_folds(rows, _FOLDS)
-    penalty, is_always = penalties(readings), always_flagged(readings)
+    penalty, is_always = rule_effects(readings)
     weights = np.zeros((FEATURE_SPACE, len(WEIGHED_CODES)), dtype=np.float32)
     intercepts, calibration = [], []
     for column, code in enumerate(WEIGHED_CODES):
