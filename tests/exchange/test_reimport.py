@@ -157,6 +157,12 @@ def test_an_old_file_does_not_quietly_undo_a_revision(archivist, tmp_path):
         (ead(*"abcd", title="Papers", code=""), ead(*"efgh", title="Papers", code="")),
         ("Ref,Title\n1,Plans\n2,Maps\n", "Ref,Title\n1,Deeds\n2,Wills\n"),
         (
+            ead(*"abcd", title="Papers of Ann Oake", code="MS 000", eadid="TBD"),
+            ead(*"abcd", title="Papers of Bo Oake", code="MS 000", eadid="TBD"),
+        ),
+        ("Ref,Title\nMS 4/1,Plans\nMS 4/2,Maps\n", "Ref,Title\nMS 5/1,Plans\nMS 5/2,Maps\n"),
+        ("Fonds,Title\nOake,Plans\nOake,Maps\n", "Fonds,Title\nRoe,Plans\nRoe,Maps\n"),
+        (
             "legacyId,parentId,title\n1,,Oake\n2,1,Maps\n",
             "legacyId,parentId,title\n1,,Roe\n2,1,Maps\n",
         ),
@@ -176,6 +182,12 @@ def test_different_finding_aids_with_one_name_and_id_stay_apart(first, second, t
         (ead("Plans", "Maps"), ead("Plans", "Maps", code="GB 41"), "first"),
         (ead(code="", scope="Ink"), ead(code="", scope="Pencil"), "first"),
         (ead(*"abc", code=""), ead(*"abc", code="", title="Mary Oake papers"), "first"),
+        (
+            ead(*"abcdefgh", code="", eadid="TBD"),
+            ead(*"abcdefgh", code="", eadid="TBD", title="Venning archive"),
+            "first",
+        ),
+        ("Ref,Title\nA/1/1,a\nA/1/2,b\n", "Ref,Title\nA/1/1,a\nA/1/2,b\nA/2/1,c\n", "first"),
         ("Title\nPlans\nMaps\nDeeds\n", "Title\nPlans\nWills\nDeeds\n", "first"),
         ("Title\na\nb\nc\nd\ne\n", "Title\na\nb\nc\nd\ne\nf\n", "renamed"),
     ],
@@ -184,6 +196,12 @@ def test_a_new_version_is_recognised(first, second, name):
     load(first, "first")
     load(second, name)
     assert (Source.objects.get().name, Fonds.objects.count()) == (name, 1)
+
+
+def test_lists_that_share_a_few_usual_titles_stay_apart():
+    load("Title\nLetters\nPhotographs\nMinutes\nDeeds\n", "box 1.csv")
+    second = load("Title\nLetters\nPhotographs\nMinutes\nMaps\n", "box 2.csv")
+    assert changed(second) == {"created": 4}
 
 
 def test_a_person_can_say_that_a_file_is_a_new_version():
@@ -202,6 +220,20 @@ def reply(records, deleted=()):
     )
     namespace = "http://www.openarchives.org/OAI/2.0/"
     return f'<OAI-PMH xmlns="{namespace}"><ListRecords>{body}</ListRecords></OAI-PMH>'
+
+
+def test_a_harvested_record_is_known_by_its_revised_wording(archivist, tmp_path):
+    load(reply({"oai:1": "<dc><title>Mrs John Oake</title></dc>"}))
+    rewrite("Mrs John Oake", "Portrait of Mary Venning", archivist)
+    assert changed(load(exported(tmp_path)["oake.xml"])) == {}
+    assert (Source.objects.count(), Fonds.objects.count()) == (1, 1)
+
+
+def test_a_record_that_comes_again_in_another_reply_is_unchanged():
+    plans, maps = (f"<dc><title>{title}</title></dc>" for title in ("Plans", "Maps"))
+    load(reply({"oai:1": plans, "oai:2": maps}))
+    assert changed(load(reply({"oai:1": plans}), "second.xml")) == {}
+    assert sorted(tree()) == ["Maps", "Plans"]
 
 
 def test_harvested_records_move_between_replies(archivist, tmp_path):

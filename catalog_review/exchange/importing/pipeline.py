@@ -121,7 +121,9 @@ def _begin(run: Run, item: Import, reading: Reading) -> None:
     affected = {top.fonds.source_id for top in records} | ({source.pk} if source else set())
     _finish_imports_of(run, affected)
     latest = _latest_imports(affected)
-    scopes = [Q(fonds__source=source)] if source else list(map(planning.scope_of_record, records))
+    scopes = list(map(planning.scope_of_record, records))
+    if source and not records:
+        scopes = [Q(fonds__source=source)]
     plan = (planning.plan_against(reading, scopes) if scopes else Plan()).store()
     with run.step(done=0, total=reading.count):
         lock("exchange.begin")
@@ -142,15 +144,25 @@ def _begin(run: Run, item: Import, reading: Reading) -> None:
 
 
 def _continued(item: Import, reading: Reading) -> tuple[Source | None, list[Unit]]:
-    """The source that the file replaces whole, or else the OAI-PMH records that it renews."""
+    """The source that the file replaces, if any, and the OAI-PMH records that it renews."""
     if item.source:
         return item.source, []
     if reading.has_oai_records:
         # A reply lists only some records, so one that it lacks has not gone.
         records = planning.known_oai_records(reading)
         if records or reading.tops > 1:
-            return None, records
+            return _wholly_renewed(records), records
     return planning.earlier_version(reading.profile), []
+
+
+def _wholly_renewed(records: list[Unit]) -> Source | None:
+    """The source that has these records and no others. Its fonds then keep their identity."""
+    source_ids = {top.fonds.source_id for top in records}
+    if len(source_ids) != 1 or Import.objects.filter(state=State.STORING, source__in=source_ids):
+        return None
+    tops = Unit.objects.filter(fonds__source__in=source_ids, parent=None, withdrawn=False)
+    renewed = sum(not top.withdrawn for top in records)
+    return records[0].fonds.source if renewed == tops.count() else None
 
 
 def _take_over(source: Source | None, item: Import) -> Source:

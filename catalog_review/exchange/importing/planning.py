@@ -13,6 +13,7 @@ from catalog_review.catalog.models import Field, Revision, Source, Unit
 from catalog_review.catalog.paths import WIDTH, subtree_range
 from catalog_review.database import batched
 from catalog_review.exchange.exporting.changes import unsent_fields
+from catalog_review.exchange.exporting.notes import is_revision_note
 from catalog_review.exchange.importing.reading import Reading
 from catalog_review.exchange.merging.identity import Profile, Revisions, sameness
 from catalog_review.exchange.merging.outline import NONE, Outline
@@ -93,9 +94,11 @@ def _is_same_record(unit: Unit, record: UnitRecord) -> bool:
     """Two repositories that were never configured give out the same identifiers."""
     if unit.reference_code and unit.reference_code == record.reference_code:
         return True
-    texts = words(" ".join(item.text for item in record.fields))
-    ours = Field.objects.filter(unit=unit).values_list("imported__text", flat=True)
-    alike = likeness(words(" ".join(filter(None, ours))), texts)
+    texts = words(" ".join(item.text for item in record.fields if not is_revision_note(item.text)))
+    ours = Field.objects.filter(unit=unit).values_list("imported__text", "current__text")
+    # The record may be as it was imported, or it may have taken up the revisions made here.
+    versions = (" ".join(filter(None, version)) for version in zip(*ours, strict=True))
+    alike = max((likeness(words(version), texts) for version in versions), default=0)
     return alike >= (0.6 if unit.reference_code and record.reference_code else 0.2) or not texts
 
 

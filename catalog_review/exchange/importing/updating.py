@@ -71,7 +71,7 @@ def update_units(matches: list[Match], item: Import, job: Job) -> None:
     units = Unit.objects.filter(pk__in=ids).values_list("pk", "position", *_COMPARED)
     stored = {row[0]: row for row in units}
     writes = _Writes(item)
-    changed, moved = [], []
+    changed, moved, updated = [], [], 0
     for match in matches:
         record, place = match.record, match.place
         values = (place.fonds_id, match.parent_id, place.path, False, *_descriptive(record))
@@ -82,8 +82,11 @@ def update_units(matches: list[Match], item: Import, job: Job) -> None:
             )
         if record.position != stored[match.unit_id][1]:
             moved.append((record.position, match.unit_id))
-        if _merge_fields(match, fields[match.unit_id], writes) or differs:
+        reworded = _merge_fields(match, fields[match.unit_id], writes)
+        if reworded or differs:
             changed.append(match.unit_id)
+        # A record that has only come over from another list is as it was.
+        updated += reworded or values[1:] != stored[match.unit_id][3:]
     _set_columns(Unit, ["position"], moved)
     _set_columns(Field, ("occurrence", "identifier", "internal", "withdrawn"), writes.details)
     inherit_wordings(writes.wordings, item.reason)
@@ -92,8 +95,8 @@ def update_units(matches: list[Match], item: Import, job: Job) -> None:
     # An OAI-PMH record may have come over from another source's list.
     former = Fonds.objects.filter(pk__in={row[2] for row in stored.values()})
     recount(list(former.exclude(source=item.source).values_list("pk", flat=True)))
-    item.updated += len(changed)
-    item.unchanged += len(matches) - len(changed)
+    item.updated += updated
+    item.unchanged += len(matches) - updated
 
 
 def withdraw_units(unit_ids: list[int], job: Job) -> None:

@@ -3,6 +3,7 @@
 import heapq
 import re
 from dataclasses import asdict, dataclass, field
+from itertools import takewhile
 from typing import Any
 
 from catalog_review.exchange.merging.wording import digest, likeness, words
@@ -13,6 +14,8 @@ LOOKUP_KEYS = 8
 _TELLING_ELEMENTS = {"title", "scope", "biography", "abstract"}
 # Shorter ids, such as c12 or ref1, turn up in unrelated files.
 _UNIQUE_ID_LENGTH = 16
+# Unrelated lists share a few texts, such as "Correspondence" and "Photographs", but not this many.
+_MANY_TEXTS = 8
 _PLACEHOLDER = re.compile(r"[^1-9]*|\D*0*(1|12|123|1234|12345|9+)\D*")
 
 
@@ -26,6 +29,8 @@ class Profile:
     repository: str = ""
     title: str = ""
     reference: str = ""
+    # The collection that all its top units name, and the steps that their references start with.
+    stem: list[str] = field(default_factory=list)
     # The smallest hashes of its texts: a fair sample that two files draw alike.
     sample: list[int] = field(default_factory=list)
 
@@ -53,6 +58,9 @@ class Profiler:
             title = next((f.text for f in unit.fields if f.element == "title"), "")
             profile.title = title if is_first_top else ""
             profile.reference = unit.reference_code if is_first_top else ""
+            stem = [unit.extra.get("collection", ""), *re.findall(r"\w+", unit.reference_code)]
+            stem = [step.casefold() for step in stem]
+            profile.stem = stem if is_first_top else _common_start(profile.stem, stem)
         if is_first_top:
             profile.finding_aid_id = unit.extra.get("finding_aid_id", "")
             profile.repository = unit.extra.get("repository", "")
@@ -87,6 +95,7 @@ def sameness(old: Profile, new: Profile, revised: Revisions) -> float:
         return 0
     sample = [revised.replaced.get(hashed, hashed) for hashed in new.sample]
     shared, contained = _overlap(old.sample, sample)
+    many = len(set(old.sample).intersection(sample)) >= _MANY_TEXTS
     title = 1 if new.title in revised.top_titles else _agree(old.title, new.title)
     reference = _agree(old.reference, new.reference)
     identifier = _agree(old.finding_aid_id, new.finding_aid_id)
@@ -111,10 +120,15 @@ def sameness(old: Profile, new: Profile, revised: Revisions) -> float:
     elif real_id and real_reference:
         same = contained > 0 or (brief and retitled)
     elif title < 0:
-        supported = real_id or real_reference or retitled or not brief
+        first, second = words(old.title), words(new.title)
+        supported = real_id or real_reference or many or first <= second or second <= first
         same = supported and (labelled_alike or reference > 0) and shared >= 0.5
+    elif identifier < 0 or _common_start(old.stem, new.stem) not in (old.stem, new.stem):
+        same = many and shared >= 0.8
+    elif name > 0:
+        same = contained >= 0.5
     else:
-        same = (name > 0 and contained >= 0.5) or (shared >= 0.5 and not brief)
+        same = shared >= (0.5 if many else 0.8) and not brief
     return 5 + title + reference + identifier + name + 4 * shared if same else 0
 
 
@@ -123,6 +137,11 @@ def _agree(first: str, second: str) -> int:
     if not first or not second:
         return 0
     return 1 if first.casefold().split() == second.casefold().split() else -1
+
+
+def _common_start(first: list[str], second: list[str]) -> list[str]:
+    pairs = zip(first, second, strict=False)
+    return [step for step, _ in takewhile(lambda pair: pair[0] == pair[1], pairs)]
 
 
 def _is_real(code: str) -> bool:
