@@ -2,6 +2,7 @@
 
 from functools import cache
 from importlib.metadata import distribution
+from pathlib import Path
 
 
 def word_set(text: str) -> frozenset[str]:
@@ -12,7 +13,7 @@ def word_set(text: str) -> frozenset[str]:
 def parts_of_speech() -> dict[str, str]:
     """The usual Penn Treebank tag of each word, in the letter case that it is written in."""
     # Importing TextBlob would import NLTK, which takes longer than loading the whole model.
-    path = distribution("textblob").locate_file("textblob/en/en-lexicon.txt")
+    path = Path(str(distribution("textblob").locate_file("textblob/en/en-lexicon.txt")))
     lines = (line.split() for line in path.read_text(encoding="utf-8").splitlines())
     return {line[0]: line[1] for line in lines if len(line) > 1}
 

@@ -9,9 +9,9 @@ from classifiers.default.findings.generalizations import gendered_word
 from classifiers.default.reading import Reading
 from classifiers.default.reasons import FORMS
 from classifiers.default.svm import finding_ids, wording_ids
-from classifiers.default.text import EDGE, Text, columns_of
+from classifiers.default.text import EDGE, Text
 from classifiers.default.tokens import MARGIN
-from classifiers.default.words import FUNCTION_TAGS
+from classifiers.default.words import FUNCTION_TAGS, columns_of
 from classifiers.dictionary import word_set
 
 # Beside a description's best finding, others are shown if they weigh this share of it.

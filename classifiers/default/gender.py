@@ -32,13 +32,13 @@ def assign_codes(text: Text, names: list[Name], pronouns: list[tuple[int, str]])
     subjects = {name.first for name in names if _is_subject(text, name)}
     for index, code in pronouns:
         count = bisect_right(starts, index)
-        name = _antecedent(text, names[max(0, count - _REACH) : count], subjects, index, code)
-        if name is None:
+        person = _antecedent(text, names[max(0, count - _REACH) : count], subjects, index, code)
+        if person is None:
             # A biography may open with "He was born" and name its subject later.
             later = names[count : count + _REACH]
-            name = next((n for n in later if n.first in subjects and n.code == UNKNOWN), None)
-        if name and len(name.evidence) < _MOST_EVIDENCE:
-            for mention in mentions_of[name.first]:
+            person = next((n for n in later if n.first in subjects and n.code == UNKNOWN), None)
+        if person and len(person.evidence) < _MOST_EVIDENCE:
+            for mention in mentions_of[person.first]:
                 _support(mention, code, index)
 
 

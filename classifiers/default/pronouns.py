@@ -70,6 +70,9 @@ def _singular_they(text: Text, names: list[Name]) -> list[int]:
         return []
     if text[person.stop].letter == "&" or text[person.first - 1].letter == "&":
         return []
+    # In a title with capitals throughout, a name cannot be told from a plural noun.
+    if text[first].text.istitle() and text[first - 1].letter not in "|.":
+        return []
     # "Papers of Sam Lee, with their diaries" is about the person; "They were sold" is not.
     is_owner = text[first].lower == "their" and text[first + 1].tag == "NNS"
     for index in range(person.stop if is_owner else 0, first):

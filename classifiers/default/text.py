@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import compress, count, pairwise
 
 import numpy as np
 
 from classifiers.contract import Description
 from classifiers.default.tokens import MARGIN, tokenize
 from classifiers.default.words import (
-    COLUMNS,
     FUNCTION_TAGS,
     GROUP,
     Word,
@@ -63,7 +62,7 @@ class Text:
         """Where any of these lower-case words are."""
         if wanted.isdisjoint(self.vocabulary):
             return []
-        return [index for index, lower in enumerate(self.lowers) if lower in wanted]
+        return list(compress(count(), map(wanted.__contains__, self.lowers)))
 
     def offsets(self, first: int, stop: int) -> tuple[int, int]:
         """The characters of a range of words, with any square bracket that it leaves open."""
@@ -88,17 +87,15 @@ class Batch:
 
     def __init__(self, descriptions: Sequence[Description]) -> None:
         tokens = tokenize([description.text for description in descriptions])
-        distinct, numbers = tokens.distinct, tokens.numbers
         self.lengths = tokens.lengths
         self.starts = np.cumsum(self.lengths + MARGIN) - self.lengths
         # For each real word: which text it is in, and where it is in the row.
         self.owners = np.repeat(np.arange(len(descriptions)), self.lengths)
         self.positions = np.arange(len(self.owners)) + MARGIN * (self.owners + 1)
-        self.columns = columns_of(distinct).take(numbers, axis=1)
+        self.columns = tokens.columns
 
-        words = np.fromiter(distinct, object)[numbers].tolist()
-        lowers = np.fromiter([word.lower for word in distinct], object)[numbers].tolist()
-        letters, bounds = tokens.letters, tokens.bounds.data
+        words, lowers, letters = tokens.words, tokens.lowers, tokens.letters
+        bounds = tokens.bounds.data
         listed = self.positions_by_text(self.columns[GROUP][self.positions] != _UNLISTED)
         ranges = zip(self.starts.tolist(), (self.starts + self.lengths).tolist(), strict=True)
         self.texts = [
@@ -129,11 +126,6 @@ class Batch:
         for owner, position in zip(owners.tolist(), positions.tolist(), strict=True):
             found[owner].append(position)
         return found
-
-
-def columns_of(words: list[Word]) -> np.ndarray:
-    packed = np.frombuffer(b"".join([word.columns for word in words]), dtype=np.uint32)
-    return packed.reshape(-1, len(COLUMNS)).T
 
 
 def hashed(

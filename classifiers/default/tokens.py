@@ -8,7 +8,7 @@ from itertools import count
 
 import numpy as np
 
-from classifiers.default.words import Word, describe, recall
+from classifiers.default.words import CHARACTER, LENGTH, Word, columns_of, describe, recall
 
 # Enough empty words between texts that no feature reaches from one to the next.
 MARGIN = 3
@@ -47,17 +47,16 @@ _GAP = [""] * MARGIN
 
 @dataclass(frozen=True)
 class Tokens:
-    distinct: list[Word]
-    # For each place in the row: which distinct word it is, and its start and end in its own text.
-    numbers: np.ndarray
+    """The row of words, in each of the forms in which it is read."""
+
+    words: list[Word]
+    lowers: list[str]
+    letters: str
+    columns: np.ndarray
+    # The start and the end of each word in its own text, in turn.
     bounds: np.ndarray
     # How many words each text has.
     lengths: np.ndarray
-
-    @property
-    def letters(self) -> str:
-        alphabet = "".join([word.letter for word in self.distinct]).encode()
-        return np.frombuffer(alphabet, np.uint8)[self.numbers].tobytes().decode()
 
 
 def tokenize(texts: Sequence[str]) -> Tokens:
@@ -67,27 +66,30 @@ def tokenize(texts: Sequence[str]) -> Tokens:
         firsts.append(len(pieces))
         pieces += _PIECE.findall(text)
         pieces += _GAP
+    # Only distinct pieces are handled one by one. Arrays spread the results over the row.
     numbering: dict[str, int] = defaultdict(count().__next__)
     numbers = np.fromiter(map(numbering.__getitem__, pieces), np.intp, len(pieces))
     distinct = list(map(recall, numbering))
+    table = columns_of(distinct)
 
     widths = np.fromiter(map(len, numbering), np.intp)[numbers]
     starts = np.cumsum(widths) - widths
     starts[MARGIN:] -= np.repeat(starts[firsts], np.diff([*firsts, len(pieces)]))
-    ends = starts + np.array([len(word.text) for word in distinct])[numbers]
-    is_word = np.array([word.letter != " " for word in distinct])[numbers]
+    is_word = (table[CHARACTER] != ord(" "))[numbers]
     lengths = np.add.reduceat(is_word, firsts, dtype=np.intp) - MARGIN
-    bounds = np.stack([starts[is_word], ends[is_word]], axis=1).ravel()
-    tokens = Tokens(distinct, numbers[is_word], bounds, lengths)
-    _settle_months(tokens)
-    return tokens
+    numbers, starts = numbers[is_word], starts[is_word]
+
+    words = np.fromiter(distinct, object)[numbers].tolist()
+    lowers = np.fromiter([word.lower for word in distinct], object)[numbers].tolist()
+    columns = table.take(numbers, axis=1)
+    letters = _letters(columns)
+    # May is a forename beside a surname, and a month elsewhere.
+    for at in np.flatnonzero(columns[CHARACTER] == ord("M")).tolist():
+        words[at] = describe(words[at].text, "F" if _MONTH_AS_FORENAME.match(letters, at) else "K")
+        columns[:, at : at + 1] = columns_of([words[at]])
+    bounds = np.stack([starts, starts + columns[LENGTH]], axis=1).ravel()
+    return Tokens(words, lowers, _letters(columns), columns, bounds, lengths)
 
 
-def _settle_months(tokens: Tokens) -> None:
-    """May is a forename beside a surname, and a month elsewhere."""
-    letters = tokens.letters
-    for found in re.finditer("M", letters):
-        at = found.start()
-        letter = "F" if _MONTH_AS_FORENAME.match(letters, at) else "K"
-        tokens.distinct.append(describe(tokens.distinct[tokens.numbers[at]].text, letter))
-        tokens.numbers[at] = len(tokens.distinct) - 1
+def _letters(columns: np.ndarray) -> str:
+    return columns[CHARACTER].astype(np.uint8).tobytes().decode()

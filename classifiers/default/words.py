@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from struct import Struct
 from zlib import crc32
 
+import numpy as np
+
 from classifiers.default.lexicon import gendered, people, places
 from classifiers.default.lexicon.forenames import ALSO_FORENAMES, FORENAMES
 from classifiers.dictionary import is_common_word, parts_of_speech
@@ -52,11 +54,11 @@ class Word:
     # The word list that it is in, if any, and the gender code that it is evidence for.
     group: str
     gender: str
-    # Packed 32-bit hashes for the models, in the order of the constants below.
+    # For array steps: hashes, then the letter and the length, as the constants below name them.
     columns: bytes
 
 
-LOWER, LETTER, TAG, GROUP, ENDING, WORDING, PLAIN, SKELETON = COLUMNS = range(8)
+LOWER, LETTER, TAG, GROUP, ENDING, WORDING, PLAIN, SKELETON, CHARACTER, LENGTH = COLUMNS = range(10)
 _pack = Struct(f"={len(COLUMNS)}I").pack
 JOB_GROUPS = ("job", "gendered-job")
 
@@ -67,8 +69,9 @@ def stable_hash(text: str) -> int:
 
 def describe(text: str, as_letter: str = "") -> Word:
     """`as_letter` overrules the word's letter, where its neighbours show what it is."""
-    lower = text.lower().replace("[", "").replace("]", "").removesuffix(".") or text
-    if not lower.isascii():
+    lower = text.lower()
+    if not text.isalpha():
+        lower = lower.replace("[", "").replace("]", "").removesuffix(".") or text
         # Half of a surrogate pair cannot be hashed.
         lower = lower.encode(errors="replace").decode()
     tags = parts_of_speech()
@@ -94,9 +97,8 @@ def describe(text: str, as_letter: str = "") -> Word:
         plain,
         skeleton,
     )
-    return Word(
-        text, lower, letter, tag, group, gender, _pack(*map(crc32, map(str.encode, columns)))
-    )
+    packed = _pack(*map(crc32, map(str.encode, columns)), ord(letter), len(text))
+    return Word(text, lower, letter, tag, group, gender, packed)
 
 
 class _Remembered(dict[str, Word]):
@@ -110,6 +112,11 @@ class _Remembered(dict[str, Word]):
 
 # Quicker than lru_cache, which reorders its entries at every look-up.
 recall = _Remembered().__getitem__
+
+
+def columns_of(words: list[Word]) -> np.ndarray:
+    packed = np.frombuffer(b"".join([word.columns for word in words]), dtype=np.uint32)
+    return packed.reshape(-1, len(COLUMNS)).T
 
 
 def head_of(lower: str) -> str:
@@ -152,7 +159,7 @@ def _letter(text: str, lower: str, tag: str, group: str) -> str:
         return "p"
     if text.islower() or text == text.swapcase():
         return "w"
-    if _NUMERAL.fullmatch(text) or lower in ("jr", "jnr", "sr", "snr"):
+    if (text.isupper() and _NUMERAL.fullmatch(text)) or lower in ("jr", "jnr", "sr", "snr"):
         return "R"
     if text.isupper() and _INITIALS.fullmatch(text):
         return "I"

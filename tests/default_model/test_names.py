@@ -114,6 +114,7 @@ def test_non_binary_by_rule(spans, text):
         "Robin Garrow and Ellen Tarbet donated their papers.",
         "Robin Garrow joined the committee. They worked on housing.",
         "Letters from Robin Garrow. They describe the voyage.",
+        "Robin Garrow Dahlias in Their First Summer",
         "Robin Garrow measured the decay of Xe in 1960.",
         "Robin Garrow copied a song that begins 'I lo'e hir weel'.",
     ],

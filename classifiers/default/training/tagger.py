@@ -61,7 +61,7 @@ def _fit(
         slope = row_weights * np.where(truth, np.exp(-hazard) / np.expm1(-hazard), 1)
         by_word = np.repeat(slope[owners] * logistic(scores), columns.shape[1])
         gradient = np.bincount(columns.ravel(), by_word, len(used)) + _PENALTY * weights
-        return row_weights @ by_row + _PENALTY * weights @ weights / 2, gradient
+        return float(row_weights @ by_row + _PENALTY * weights @ weights / 2), gradient
 
     start = np.zeros(len(used))
     table[used] = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 60}).x
