@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 
-from django.utils.safestring import SafeString
+from django.utils.safestring import SafeString, mark_safe
 
 from catalog_review.accounts.models import User
 from catalog_review.analysis.flags import visible_flags
 from catalog_review.analysis.models import Flag
 from catalog_review.catalog.models import Field
-from catalog_review.review.highlights import excerpt
+from catalog_review.review.highlights import REACH, excerpt, highlight
 from catalog_review.review.ledger import MOST_FLAGS
 from catalog_review.review.ranking import Ranked
 from catalog_review.review.reading import marks_of
@@ -45,7 +45,19 @@ class Group:
         return " ".join(f"{flag.pk}:{revisions[flag.field_id]}" for flag in self.flags)
 
     def excerpt(self) -> SafeString:
-        return excerpt_of(self.fields[0], self.flags_of_first)
+        """The words around every flag, so that none is decided unseen."""
+        current = self.fields[0].current
+        distinct = {(flag.code, flag.fingerprint): flag for flag in reversed(self.flags)}.values()
+        marks = [mark for flag in distinct for mark in marks_of(flag, current)]
+        centres: list[int] = []
+        for start, end in sorted(
+            place for flag in distinct for place in places_in(current, flag)[:1]
+        ):
+            if not centres or end > centres[-1] + REACH:
+                centres.append(start)
+        if len(current.text) <= 2 * REACH * len(centres):
+            return highlight(current.text, marks)
+        return mark_safe("<br>".join(excerpt(current.text, marks, at) for at in centres or [0]))
 
 
 def excerpt_of(field: Field, flags: Sequence[Flag]) -> SafeString:

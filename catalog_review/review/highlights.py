@@ -12,6 +12,7 @@ from classifiers.codes import BIAS_CODES
 from classifiers.contract import Span
 
 CONTEXT = "context"
+REACH = 130
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ def highlight(text: str, marks: Iterable[Mark]) -> SafeString:
     return mark_safe("".join(pieces))
 
 
-def excerpt(text: str, marks: Iterable[Mark], around: int, reach: int = 130) -> SafeString:
+def excerpt(text: str, marks: Iterable[Mark], around: int, reach: int = REACH) -> SafeString:
     """The highlighted words on either side of one offset."""
     start, end = max(0, around - reach), min(len(text), around + 2 * reach)
     if start:
@@ -75,6 +76,7 @@ def _wrapped(words: str, marks: list[Mark], end: int) -> str:
     tag = "span" if set(styles) <= {CONTEXT, "evidence"} else "mark"
     classes = escape(" ".join(f"hl-{style}" for style in styles))
     title = escape("; ".join(dict.fromkeys(mark.title for mark in marks)))
-    labels = ", ".join(dict.fromkeys(m.label for m in marks if m.label and m.end == end))
+    ending = {mark.label for mark in marks if mark.label and mark.end == end}
+    labels = ", ".join(sorted(ending, key=lambda label: (len(label), label)))
     label = f' data-label="{escape(labels)}"' if labels else ""
     return f'<{tag} class="{classes}" title="{title}"{label}>{words}</{tag}>'

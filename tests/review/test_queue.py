@@ -182,3 +182,38 @@ def test_a_decision_makes_the_same_few_queries_however_much_there_is(papers, cli
     raise_flags()
 
     assert queries_of("dismissed") == before == 15
+
+
+def test_deciding_together_shows_every_flag_of_a_long_description(client_as, archivist):
+    filler = " The ledger lists cargoes and tides." * 40
+    scope = f"By Mrs Tom Ashby.{filler} Seen by the chairman.{filler} Kept by <b>Miss Orr."
+    make_fonds(children=[{"title": "Ledger", "scope": scope}])
+    raise_flags()
+
+    page = client_as(archivist).get(reverse("review:together")).text
+
+    assert all(f">{words}</mark>" in page for words in ("Mrs Tom Ashby", "chairman", "Miss Orr"))
+    assert filler not in page and "<b>" not in page
+
+
+def test_a_menu_of_fonds_that_is_cut_short_says_so(papers, client_as, archivist, monkeypatch):
+    client = client_as(archivist)
+    assert "The menu has the first" not in client.get(queue_url()).text
+    make_fonds("More")
+    monkeypatch.setattr("catalog_review.review.views.queue.MOST_FONDS_OFFERED", 1)
+    assert "The menu has the first" in client.get(queue_url()).text
+
+
+def test_a_flag_leads_to_its_guidance_person_term_and_example(papers, client_as, archivist):
+    client, name, term = client_as(archivist), flag_on("Mrs Tom Ashby"), flag_on("chairman")
+    Flag.objects.filter(pk=term.pk).update(origin="term", code="Term: Work", kind="")
+    decide([name.pk], "confirmed", Act(archivist))
+    links = {
+        ("guidelines:page", "husbands-name"): name,
+        ("people:of_flag", name.pk): name,
+        ("guidelines:add_example", name.decisions.get().pk): name,
+        ("guidelines:page", "term-lists"): term,
+        ("terms:of_flag", term.pk): term,
+    }
+    for (view, argument), flag in links.items():
+        assert reverse(view, args=[argument]) in client.get(page_of(flag)).text

@@ -48,6 +48,7 @@ def index(request: SignedInRequest) -> HttpResponse:
     context: dict[str, Any] = {
         "form": _offering(queue.asked),
         "asked": asked,
+        "most_fonds": MOST_FONDS_OFFERED,
         "further": bool(FURTHER_FILTERS & set(asked)),
         "rows": rows,
         "after": after,
