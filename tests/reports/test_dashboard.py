@@ -205,7 +205,7 @@ def test_a_fonds_says_what_its_latest_finished_spot_check_found(fonds, archivist
     check.refresh_from_db()
     for question in rounds.standing_questions(check):
         rounds.answer(question, ["Omission"] * question.flagged, "", archivist)
-    assert "It has not had one" in line()
+    assert "has not had a spot check" in line()
     rounds.finish(check, archivist)
     flagged, unflagged = check.flagged_total, check.unflagged_total
     assert result_of(check).verdict in line()

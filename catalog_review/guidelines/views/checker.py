@@ -23,7 +23,7 @@ SAMPLE = (
 @rate_limited(CHECKS_PER_MINUTE)
 def checker(request: SignedInRequest) -> HttpResponse:
     sample = {"text": SAMPLE, "element": "scope"} if "sample" in request.GET else None
-    form = DraftForm(request.POST or sample)
+    form = DraftForm(request.POST or sample, label_suffix="")
     context: dict[str, Any] = {"form": form}
     if form.is_valid():
         try:

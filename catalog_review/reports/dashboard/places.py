@@ -111,7 +111,7 @@ def _languages_of(code: str, fonds: list[Scope]) -> Chart:
     others = [[labels.language(one) for one in own if one not in common] for own in spoken]
     if any(others):
         series.append(Series("Other languages", [", ".join(names) for names in others]))
-    shares = ", ".join(f"{labels.language(name)} in {tally[name]}" for name in common)
+    shares = ", ".join(f"{labels.language(name)} ({tally[name]})" for name in common)
     return Chart(
         f"Languages of the material in the fonds with most {code}",
         [each.name for each in fonds],
@@ -119,5 +119,5 @@ def _languages_of(code: str, fonds: list[Scope]) -> Chart:
         "table",
         "Fonds",
         [each.url for each in fonds],
-        f"Units that state each language. Of these fonds: {shares}.",
+        f"The table counts units that state each language. By number of fonds: {shares}.",
     )
