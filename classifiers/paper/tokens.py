@@ -40,7 +40,8 @@ class Tokenizer:
 
     def sentences(self, text: str) -> list[Sentence]:
         """Lower-case tokens with their offsets. Punctuation and stop words are kept."""
-        spans = self._sentences.span_tokenize(text)
+        # Read at once: NLTK times its search by the clock, even while the generator is waiting.
+        spans = list(self._sentences.span_tokenize(text))
         return [tokens for start, end in spans if (tokens := list(self._tokens(text, start, end)))]
 
     def _tokens(self, text: str, position: int, end: int) -> Iterator[Token]:
