@@ -24,6 +24,8 @@ def assign_codes(text: Text, names: list[Name], pronouns: list[tuple[int, str]])
         for index in (*name.titles, _role_before(text, name), _role_after(text, name)):
             if text[index].gender:
                 _support(name, text[index].gender, index)
+    if not pronouns and all(name.code == UNKNOWN for name in names):
+        return
     people = _same_people(text, names)
     for mentions in people:
         _share(mentions)

@@ -1,16 +1,20 @@
 """The grammar of personal names: from the words that a tagger marked to whole names."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+
+import numpy as np
 
 from classifiers.codes import UNKNOWN
 from classifiers.default.lexicon.places import BEFORE_PLACE, DOCUMENTS
-from classifiers.default.text import Text
+from classifiers.default.text import Batch, Text
+from classifiers.default.words import CHARACTER
 from classifiers.dictionary import word_set
 
 # The letters are those of words.py. A marked word becomes "f" if it is a forename, else "n".
 _MARKED = {"F": "f", **dict.fromkeys("NCLHA", "n")}
+_MARKED_TABLE = np.frombuffer(bytes.maketrans(b"FNCLHA", b"fnnnnn"), np.uint8)
 _PART = "(?:[IfnFNQ]|p{1,3}(?=[fnFN]))"
 _DIRECT = re.compile(rf"(?P<direct>[Tt]{{0,4}}{_PART}{{1,8}}R?(?:T(?![IfnFNTt]))?)")
 _NAME = re.compile(
@@ -40,6 +44,7 @@ _SURE_WITH_INITIALS = re.compile(r"I+p*N|N,I+")
 _UNFAMILIAR = re.compile(r"p*N{1,2},?I*p*N{1,2}p*")
 _WORD_AND_SURNAME = re.compile(r"N(?<=[LC]N)(?<![LCNFHTt]..)(?![NHCL])")
 _WRITER = re.compile(r"N(?=w[FTI])")
+_MAY_BE_PLACED = re.compile(f"{_WORD_AND_SURNAME.pattern}|{_WRITER.pattern}")
 _SUBJECT = re.compile(r"(?<![^.|])[IfnFNCLKp]{1,3}[fnFNCL](?=(?:\([^()]{1,12}\))?w)")
 _PERSONAL_VERBS = word_set("born died married studied wrote graduated retired emigrated taught")
 _PERSONAL_CUES = _PERSONAL_VERBS | word_set("he she his her")
@@ -49,6 +54,7 @@ _TWO_WORDS_INVERTED = ("n,f", "n,n", "n,I")
 _PLAIN_NAMES = frozenset(_TWO_WORDS + _TWO_WORDS_INVERTED)
 # Initials in "MR Reid", and part of the surname in "Anne St Clair".
 _MISLEADING = word_set("mr st")
+_CUES = _PERSONAL_CUES | _MISLEADING
 # After a title, these make an office and not a name: Lord Advocate, Prince Regent.
 _OFFICES = word_set("advocate regent consort lieutenant chamberlain commissioner president chief")
 _BEFORE_THING = word_set("the a an")
@@ -72,9 +78,20 @@ class Name:
         return not (self.given and self.surname)
 
 
-def find_names(text: Text, marked: Iterable[int]) -> list[Name]:
+def marked_letters(batch: Batch, is_marked: np.ndarray) -> Iterator[str]:
+    """The letters of each text, changed for the words that a tagger took for parts of names."""
+    row = batch.columns[CHARACTER].astype(np.uint8)
+    at = batch.positions[is_marked]
+    row[at] = _MARKED_TABLE[row[at]]
+    letters = row.tobytes().decode()
+    return (letters[first:stop] for first, stop in batch.ranges)
+
+
+def find_names(text: Text, letters: str) -> list[Name]:
     """Complete the marked words to names, and add those that their form alone makes certain."""
-    letters = _mark(text, marked)
+    if not _CUES.isdisjoint(text.vocabulary) or _MAY_BE_PLACED.search(text.letters):
+        letters = _mark_by_rule(text, letters)
+    letters = _NAME_BY_POSITION.sub("n", letters)
     names = []
     position = 0
     # Looking for a first letter is far quicker than trying the grammar at every word.
@@ -91,16 +108,13 @@ def find_names(text: Text, marked: Iterable[int]) -> list[Name]:
     return names
 
 
-def _mark(text: Text, marked: Iterable[int]) -> str:
-    letters = list(text.letters)
-    for index in marked:
-        letters[index] = _MARKED.get(letters[index], letters[index])
+def _mark_by_rule(text: Text, marked: str) -> str:
+    letters = list(marked)
     if not _PERSONAL_CUES.isdisjoint(text.vocabulary):
         for index in _subjects_of_personal_verbs(text):
             letters[index] = _MARKED.get(letters[index], letters[index])
-    if "CN" in text.letters or "LN" in text.letters or "Nw" in text.letters:
-        for index in _placed_like_names(text):
-            letters[index] = "n"
+    for index in _placed_like_names(text):
+        letters[index] = "n"
     for index in text.find(_MISLEADING):
         if text[index].text == "MR" and text[index + 1].text.istitle():
             letters[index] = "I"
@@ -110,7 +124,7 @@ def _mark(text: Text, marked: Iterable[int]) -> str:
             and text[index + 1].letter in "FNC"
         ):
             letters[index : index + 2] = "pn"
-    return _NAME_BY_POSITION.sub("n", "".join(letters))
+    return "".join(letters)
 
 
 def _placed_like_names(text: Text) -> Iterable[int]:

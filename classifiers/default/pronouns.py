@@ -6,7 +6,7 @@ from classifiers.default.names import Name
 from classifiers.default.text import Text
 from classifiers.dictionary import word_set
 
-_NON_BINARY_WORDS = NEOPRONOUNS | DOUBTFUL_NEOPRONOUNS | THEY
+NON_BINARY_WORDS = NEOPRONOUNS | DOUBTFUL_NEOPRONOUNS | THEY
 _COLLECTIVES = word_set("""
     family couple committee company society council board group team firm staff government party
     people police crew band club association department school church army audience public
@@ -23,7 +23,7 @@ _PERSONAL = word_set("""
 
 
 def non_binary_pronouns(text: Text, names: list[Name]) -> list[int]:
-    if _NON_BINARY_WORDS.isdisjoint(text.vocabulary):
+    if NON_BINARY_WORDS.isdisjoint(text.vocabulary):
         return []
     return sorted(_neopronouns(text, names) + _singular_they(text, names))
 

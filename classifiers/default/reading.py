@@ -15,12 +15,12 @@ from classifiers.default.findings.portrayal import portrayals
 from classifiers.default.findings.relations import MARRIAGE, RELATIONS, relations
 from classifiers.default.gender import assign_codes
 from classifiers.default.lexicon.people import ANYONE
-from classifiers.default.names import Name, find_names
-from classifiers.default.pronouns import non_binary_pronouns
+from classifiers.default.names import Name, find_names, marked_letters
+from classifiers.default.pronouns import NON_BINARY_WORDS, non_binary_pronouns
 from classifiers.default.text import Batch, Text
 
 _NEARLY_A_NAME = -1.5
-_CUES = RELATIONS | MARRIAGE | ANYONE
+_CUES = RELATIONS | MARRIAGE | ANYONE | NON_BINARY_WORDS
 
 
 @dataclass(slots=True)
@@ -44,7 +44,7 @@ def read(
     for text, probabilities, marked, near_misses, jobs, strengths in zip(
         batch.texts,
         batch.by_text(linguistic),
-        batch.positions_by_text(labels == NAME),
+        marked_letters(batch, labels == NAME),
         batch.positions_by_text(lone_proper_nouns(batch) & (strength > _NEARLY_A_NAME)),
         batch.positions_by_text(labels == JOB),
         batch.by_text(strength),
@@ -59,10 +59,11 @@ def read(
             pronouns = [(i, words[i].gender) for i in text.listed if words[i].group == "pronoun"]
         if pronouns:
             findings += generic_pronouns(text, names)
-        for index in non_binary_pronouns(text, names):
-            pronouns.append((index, NON_BINARY))
+        has_cue = not _CUES.isdisjoint(text.vocabulary)
+        if has_cue:
+            pronouns += [(index, NON_BINARY) for index in non_binary_pronouns(text, names)]
         if names:
-            if pronouns or any(text.words[index].gender for index in text.listed):
+            if pronouns or (text.listed and any(text.words[i].gender for i in text.listed)):
                 impersonal = {finding.first for finding in findings}
                 assign_codes(text, names, sorted(p for p in pronouns if p[0] not in impersonal))
             is_any_doubtful = False
@@ -76,7 +77,7 @@ def read(
                 text, [i for i in near_misses if i not in named], named, strengths
             )
         # Most descriptions have none of the words that the other rules start from.
-        if text.listed or not _CUES.isdisjoint(text.vocabulary):
+        if text.listed or has_cue:
             findings += relations(text, names)
             findings += unnamed_figures(text, named)
             findings += portrayals(text)

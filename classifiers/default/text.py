@@ -97,7 +97,8 @@ class Batch:
         words, lowers, letters = tokens.words, tokens.lowers, tokens.letters
         bounds = tokens.bounds.data
         listed = self.positions_by_text(self.columns[GROUP][self.positions] != _UNLISTED)
-        ranges = zip(self.starts.tolist(), (self.starts + self.lengths).tolist(), strict=True)
+        stops = self.starts + self.lengths
+        self.ranges = list(zip(self.starts.tolist(), stops.tolist(), strict=True))
         self.texts = [
             Text(
                 description.text,
@@ -110,7 +111,7 @@ class Batch:
                 in_lists,
             )
             for description, (first, stop), in_lists in zip(
-                descriptions, ranges, listed, strict=True
+                descriptions, self.ranges, listed, strict=True
             )
         ]
 

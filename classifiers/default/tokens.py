@@ -24,7 +24,8 @@ _CAPITALISED = rf"(?:Ma?c|D[eiu]|L[ae]|Fitz|[OD]['’])?{_UPPER}{_LOWER}+"
 # Every character falls in one piece, and a piece takes the spaces after it.
 _PIECE = re.compile(
     rf"""(?:
-      [a-z]++(?=[ ,.;:]) | [,;:.()]
+      # The commonest pieces come first, in their simplest forms.
+      [a-z]++(?=[ ,.;:A-Z]) | [,;:.()] | [A-Z](?<![\w\]].)[a-z]++(?=[ ,;:]) | [0-9]++(?!\d)
     | (?:[dl]['’]|[ae]l-){_CAPITALISED}(?:-{_CAPITALISED})*
     | {_LOWER}+(?:-{_LOWER}+)*
     | (?={_UPPER})(?:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 from struct import Struct
 from zlib import crc32
 
@@ -38,6 +39,7 @@ _LISTED = people.OCCUPATIONS.union(
     gendered.OTHER_GENDERED,
     map(str.lower, gendered.DEGREES),
 )
+_FORENAME = crc32(b"forename")
 _MOST_REMEMBERED = 150_000
 _INITIALS = re.compile(r"(?:\w\.-?)*\w\.?")
 _NUMERAL = re.compile(r"[IVX]{2,5}\.?")
@@ -79,26 +81,39 @@ def describe(text: str, as_letter: str = "") -> Word:
     group, gender = _group(text, lower)
     letter = as_letter or _LETTER_BY_TEXT.get(text) or _letter(text, lower, tag, group)
     known = tags.get(text, "") if letter in "FNCLH" else ""
+    of_letter, of_tag, of_group, wording, plain, skeleton = _class_hashes(letter, tag, known, group)
+    if letter == "F":
+        # All forenames look alike, so that none can be treated differently from another.
+        own, ending = _FORENAME, of_letter
+    else:
+        own, ending = crc32(lower.encode()), crc32((letter + lower[-3:]).encode())
+    columns = _pack(
+        own,
+        of_letter,
+        of_tag,
+        of_group,
+        ending,
+        wording or own,
+        plain or own,
+        skeleton or own,
+        ord(letter),
+        len(text),
+    )
+    return Word(text, lower, letter, tag, group, gender, columns)
+
+
+@cache
+def _class_hashes(letter: str, tag: str, known: str, group: str) -> tuple[int, ...]:
+    """The columns that a word shares with others like it. Zero stands for the word itself."""
     # Bias is learnt from three views, each more general than the last.
-    wording = "forename" if letter == "F" else lower
-    plain = group or (lower if letter in "wCKHo&" else letter)
-    skeleton = group or (lower if tag in FUNCTION_TAGS else letter + tag[:2] * (letter == "w"))
+    wording = ""
+    plain = group or ("" if letter in "wCKHo&" else letter)
+    skeleton = group or ("" if tag in FUNCTION_TAGS else letter + tag[:2] * (letter == "w"))
     if group in ("person", "people", "sex"):
         # The rules tell pictured women from women as a topic. The bare word must not count.
         wording = plain = skeleton = "wNN"
-    columns = (
-        # All forenames look alike, so that none can be treated differently from another.
-        "forename" if letter == "F" else lower,
-        letter,
-        letter if letter == "F" else f"{letter}{tag}/{known}",
-        group,
-        letter if letter == "F" else letter + lower[-3:],
-        wording,
-        plain,
-        skeleton,
-    )
-    packed = _pack(*map(crc32, map(str.encode, columns)), ord(letter), len(text))
-    return Word(text, lower, letter, tag, group, gender, packed)
+    tagged = letter if letter == "F" else f"{letter}{tag}/{known}"
+    return tuple(map(stable_hash, (letter, tagged, group, wording, plain, skeleton)))
 
 
 class _Remembered(dict[str, Word]):
@@ -151,13 +166,13 @@ def _group(text: str, lower: str) -> tuple[str, str]:
 
 
 def _letter(text: str, lower: str, tag: str, group: str) -> str:
-    if text[0].isdigit():
-        return "d"
     if not text[0].isalpha():
+        if text[0].isdigit():
+            return "d"
         return " " if text.isspace() or text[-1] in "[]" else "-"
     if lower in people.PARTICLES and (text.islower() or lower in ("de", "van", "von", "du", "la")):
         return "p"
-    if text.islower() or text == text.swapcase():
+    if text.islower() or (not text.istitle() and text == text.swapcase()):
         return "w"
     if (text.isupper() and _NUMERAL.fullmatch(text)) or lower in ("jr", "jnr", "sr", "snr"):
         return "R"
@@ -179,7 +194,7 @@ def _letter(text: str, lower: str, tag: str, group: str) -> str:
         return "H"
     if tag in FUNCTION_TAGS or lower in _NEVER_NAMES:
         return "K"
-    if group or all(map(_is_ordinary, lower.split("-"))):
+    if group or (all(map(_is_ordinary, lower.split("-"))) if "-" in lower else _is_ordinary(lower)):
         return "C"
     if parts_of_speech().get(text) == "JJ" or lower in people.PEOPLES:
         return "C"

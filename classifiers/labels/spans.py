@@ -1,7 +1,10 @@
 """Project the codes that people gave a description onto the words that probably earned them."""
 
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+
+import numpy as np
 
 from classifiers.codes import (
     GENDERED_PRONOUN,
@@ -14,7 +17,7 @@ from classifiers.codes import (
 from classifiers.contract import Description
 from classifiers.corpus import Corpus, Row
 from classifiers.default.gender import assign_codes
-from classifiers.default.names import Name, find_names
+from classifiers.default.names import Name, find_names, marked_letters
 from classifiers.default.text import Batch, Text
 from classifiers.default.words import JOB_GROUPS
 from classifiers.labels.pretrained_names import stored_offsets, text_key
@@ -33,12 +36,13 @@ _USUALLY_MARKED = 0.3
 
 def derive_spans(corpus: Corpus) -> list[list[LabelledSpan]]:
     """Code, start and end for each row. A repeat gets spans only for the codes that it shows."""
-    texts = Batch([row.description for row in corpus.rows]).texts
+    batch = Batch([row.description for row in corpus.rows])
+    texts, people = batch.texts, labelled_names(batch)
     phrases = _phrase_ranges(corpus, texts)
     derived = []
-    for row, text, ranges in zip(corpus.rows, texts, phrases, strict=True):
+    for row, text, names, ranges in zip(corpus.rows, texts, people, phrases, strict=True):
         ranges += _listed_words(row, text, {code for code, _ in ranges})
-        ranges += _coded_names(row, text)
+        ranges += _coded_names(row, text, names)
         if OCCUPATION in row.codes:
             ranges += [(OCCUPATION, found) for found in occupations(text)]
         spans = {(code, *text.offsets(*found)) for code, found in ranges}
@@ -46,18 +50,14 @@ def derive_spans(corpus: Corpus) -> list[list[LabelledSpan]]:
     return derived
 
 
-def labelled_names(text: Text) -> list[Name]:
-    """Names by the stored offsets where there are any for this text, and by their form."""
-    marked = []
-    offsets = iter(stored_offsets().get(text_key(text.source), ()))
-    current = next(offsets, None)
-    for index in range(len(text.words)):
-        start = text.bounds[2 * index]
-        while current and current[1] <= start:
-            current = next(offsets, None)
-        if current and current[0] <= start:
-            marked.append(index)
-    return find_names(text, marked)
+def labelled_names(batch: Batch) -> list[list[Name]]:
+    """Each text's names, by the stored offsets where there are any for it, and by their form."""
+    is_marked = np.zeros(len(batch.positions), dtype=bool)
+    for text, marks in zip(batch.texts, batch.by_text(is_marked), strict=True):
+        starts = text.bounds[::2]
+        for start, end in stored_offsets().get(text_key(text.source), ()):
+            marks[bisect_left(starts, start) : bisect_left(starts, end)] = True
+    return list(map(find_names, batch.texts, marked_letters(batch, is_marked)))
 
 
 def occupations(text: Text) -> list[_Range]:
@@ -70,11 +70,10 @@ def _listed_words(row: Row, text: Text, placed: set[str]) -> Iterator[tuple[str,
             yield from ((code, (i, i + 1)) for i in text.listed if text[i].group in groups)
 
 
-def _coded_names(row: Row, text: Text) -> Iterator[tuple[str, _Range]]:
+def _coded_names(row: Row, text: Text, names: list[Name]) -> Iterator[tuple[str, _Range]]:
     codes = [code for code in NAME_CODES if code in row.codes]
     if not codes:
         return
-    names = labelled_names(text)
     pronouns = [(i, text[i].gender) for i in text.listed if text[i].group == "pronoun"]
     assign_codes(text, names, pronouns)
     otherwise = UNKNOWN if UNKNOWN in codes else codes[-1]

@@ -14,6 +14,7 @@ import pycrfsuite
 from classifiers.codes import NAME_CODES, OCCUPATION, OMISSION
 from classifiers.corpus import Row
 from classifiers.default.crf import JOB, LABELS, NAME, OUTSIDE, TABLE_SIZE, Crf, runs, word_features
+from classifiers.default.names import Name
 from classifiers.default.text import Batch, Text
 from classifiers.default.training.sampling import inner_folds
 from classifiers.default.words import LETTER, describe, stable_hash
@@ -32,7 +33,7 @@ def train_crf(
 ) -> tuple[Crf, np.ndarray, np.ndarray]:
     """The CRF, and its out-of-fold label and strength for every word of the batch."""
     random = np.random.default_rng(0)
-    labelled = [_labels(row, text) for row, text in zip(rows, batch.texts, strict=True)]
+    labelled = list(map(_labels, rows, batch.texts, labelled_names(batch)))
     truth = np.array([label for labels, _ in labelled for label in labels], dtype=int)
     sizes = Counter(row.fonds for row in rows)
     is_used = np.array([is_sound for _, is_sound in labelled]) & (
@@ -79,12 +80,11 @@ def _with_unfamiliar_forenames(
     return changed
 
 
-def _labels(row: Row, text: Text) -> tuple[list[int], bool]:
+def _labels(row: Row, text: Text, names: list[Name]) -> tuple[list[int], bool]:
     """A label for each word, and whether the labels agree with the codes that people gave."""
     labels = [OUTSIDE] * len(text.words)
     if row.repeat:
         return labels, False
-    names = labelled_names(text)
     has_name = not row.codes.isdisjoint(NAME_CODES)
     if OCCUPATION in row.codes:
         for first, stop in occupations(text):

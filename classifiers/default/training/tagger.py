@@ -59,7 +59,7 @@ def _fit(
         hazard = _LEAK + np.bincount(owners, np.logaddexp(0, scores), len(truth))
         by_row = np.where(truth, -np.log(-np.expm1(-hazard)), hazard)
         slope = row_weights * np.where(truth, np.exp(-hazard) / np.expm1(-hazard), 1)
-        by_word = np.repeat(slope[owners] * logistic(scores), columns.shape[1])
+        by_word = np.repeat(slope[owners] * logistic(scores), features.shape[1])
         gradient = np.bincount(columns.ravel(), by_word, len(used)) + _PENALTY * weights
         return float(row_weights @ by_row + _PENALTY * weights @ weights / 2), gradient
 
