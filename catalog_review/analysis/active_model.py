@@ -42,11 +42,10 @@ def activate(model: ModelVersion) -> None:
 
 
 def adopt_shipped_model() -> None:
-    """Activate the shipped model when this installation meets it for the first time."""
+    """Activate this release's model, unless the active one is it or was adapted from it."""
     version = store.shipped_version()
-    if not ModelVersion.objects.filter(version=version).exists():
-        with transaction.atomic():
-            activate(ModelVersion.objects.create(version=version, base_version=version))
+    if not ModelVersion.objects.filter(active=True, base_version=version).exists():
+        activate(ModelVersion.objects.get_or_create(version=version, base_version=version)[0])
 
 
 @lru_cache(maxsize=2)
@@ -54,6 +53,6 @@ def _classifier(version: str) -> Classifier:
     model = ModelVersion.objects.get(version=version)
     if model.base_version != shipped_classifier().version:
         raise TryLater("Waiting for a worker that runs the same release as the web server.")
-    if model.adapter:
+    if model.adapter is not None:
         return Adapted(shipped_classifier(), Adapter.from_json(model.adapter), version)
     return shipped_classifier()

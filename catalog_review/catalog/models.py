@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from catalog_review.accounts.models import User
 from catalog_review.catalog.append_only import AppendOnly
+from catalog_review.catalog.languages import language_name
 from catalog_review.catalog.paths import ids_in
 from catalog_review.database import OrderedTextField
 from catalog_review.files.models import StoredFile
@@ -82,6 +83,14 @@ class Unit(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("catalog:unit", args=[self.pk])
+
+    @property
+    def material_language_names(self) -> str:
+        return ", ".join(map(language_name, self.material_languages))
+
+    @property
+    def description_language_name(self) -> str:
+        return language_name(self.description_language)
 
     def ancestors(self) -> list["Unit"]:
         """From the top down, without the unit itself."""

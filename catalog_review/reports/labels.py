@@ -2,12 +2,11 @@
 
 from datetime import date
 
-from django.conf.locale import LANG_INFO
 from django.utils.dateformat import format as format_date
 
 from catalog_review.analysis.models import Status
+from catalog_review.catalog.languages import language_name
 from catalog_review.formats.elements import ELEMENTS
-from catalog_review.formats.languages import language_codes
 from catalog_review.reports.counts.measures import (
     CHANGES,
     NOT_ASSESSED,
@@ -17,30 +16,11 @@ from catalog_review.reports.counts.measures import (
 )
 from classifiers.kinds import KINDS
 
-LANGUAGES = {
-    **{
-        code: str(about["name"])
-        for tag, about in LANG_INFO.items()
-        if len(tag) == 2 and "name" in about
-        for code in language_codes(tag)
-    },
-    "chi": "Chinese",
-    "grc": "Ancient Greek",
-    "lat": "Latin",
-    "mao": "Māori",
-    "san": "Sanskrit",
-    "sco": "Scots",
-    "yid": "Yiddish",
-}
 VERDICTS = {
     "correct": "Flags of the classifier that a reviewer upheld",
     "extra": "Flags of the classifier that a reviewer dismissed",
     "missed": "Upheld flags that the classifier missed",
 }
-
-
-def language(code: str) -> str:
-    return LANGUAGES.get(code, code)
 
 
 def kind(slug: str) -> str:
@@ -72,7 +52,7 @@ def describe(measure: str) -> str:
         case ["unread", why]:
             return NOT_ASSESSED[why] if why else "Descriptions not assessed"
         case ["language", code]:
-            return f"Units with material in {language(code)}"
+            return f"Units with material in {language_name(code)}"
         case ["code", code]:
             return f"Words coded {code}"
         case ["word", code, word]:

@@ -21,13 +21,14 @@ from catalog_review.terms.starter import install_starter_list
 MIGRATION_LOCK = 2**40
 
 
-def prepare_installation() -> None:
+def prepare_installation(choose_model: bool = True) -> None:
     with _one_at_a_time():
         _migrate()
         # A migration that was interrupted never reached the step that installs them.
         if not triggers_installed():
             install_triggers()
-        adopt_shipped_model()
+        if choose_model:
+            adopt_shipped_model()
         install_starter_list()
 
 

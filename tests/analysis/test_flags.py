@@ -6,7 +6,7 @@ import pytest
 from django.urls import reverse
 
 from catalog_review.analysis import classification
-from catalog_review.analysis.active_model import activate, active_version
+from catalog_review.analysis.active_model import activate, active_version, adopt_shipped_model
 from catalog_review.analysis.flags import visible_flags
 from catalog_review.analysis.models import Analysis, Assessment, Flag, ModelVersion, Outcome, Status
 from catalog_review.catalog.revisions import restrict, revise
@@ -125,3 +125,10 @@ def test_a_slow_job_does_not_flag_wording_that_was_replaced_meanwhile(model, arc
 
     assert not Flag.objects.exists()
     assert Assessment.objects.get(field__element="scope").revision.text == "From Edith Ashby."
+
+
+def test_going_back_to_a_release_brings_its_model_back(db):
+    shipped = active_version()
+    activate(ModelVersion.objects.create(version="later", base_version="later"))
+    adopt_shipped_model()
+    assert active_version() == shipped

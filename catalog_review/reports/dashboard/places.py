@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+from catalog_review.catalog.languages import language_name
 from catalog_review.charts.chart import Chart, Series
-from catalog_review.reports import labels
 from catalog_review.reports.counts.measures import FINDINGS, STANDINGS
 from catalog_review.reports.counts.rollups import FEWEST_FOR_A_RATE
 from catalog_review.reports.dashboard.columns import Rows, Section, commonest, counted, rated
@@ -105,13 +105,13 @@ def _languages_of(code: str, fonds: list[Scope]) -> Chart:
         return Chart("", [], [])
     common = [language for language, _ in tally.most_common(LANGUAGE_COLUMNS)]
     series = [
-        counted(labels.language(language), [(each, f"language|{language}") for each in fonds])
+        counted(language_name(language), [(each, f"language|{language}") for each in fonds])
         for language in common
     ]
-    others = [[labels.language(one) for one in own if one not in common] for own in spoken]
+    others = [[language_name(one) for one in own if one not in common] for own in spoken]
     if any(others):
         series.append(Series("Other languages", [", ".join(names) for names in others]))
-    shares = ", ".join(f"{labels.language(name)} ({tally[name]})" for name in common)
+    shares = ", ".join(f"{language_name(name)} ({tally[name]})" for name in common)
     return Chart(
         f"Languages of the material in the fonds with most {code}",
         [each.name for each in fonds],

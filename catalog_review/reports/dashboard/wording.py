@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from django.utils.text import Truncator
 
 from catalog_review.analysis.models import Flag
+from catalog_review.catalog.languages import language_name
 from catalog_review.charts.chart import Chart, Series
-from catalog_review.reports import labels
 from catalog_review.reports.counts.measures import FINDINGS, LISTED_TERM, STANDINGS, Standing
 from catalog_review.reports.dashboard.columns import Section, commonest, counted, each
 from catalog_review.reports.dashboard.phrases import Phrase, commonest_phrases, examples
@@ -128,7 +128,7 @@ def _languages(scope: Scope) -> Chart:
     codes = commonest(scope.counts, "language")[:TOP_WORDS]
     return Chart(
         "Languages of the material",
-        [labels.language(code) for code in codes],
+        [language_name(code) for code in codes],
         [counted("Units", each(scope, "language", codes))],
         heading="Language",
         note="Units that state a language of their own." if codes else "",
