@@ -91,6 +91,8 @@ def find_names(text: Text, letters: str) -> list[Name]:
     """Complete the marked words to names, and add those that their form alone makes certain."""
     if not _CUES.isdisjoint(text.vocabulary) or _MAY_BE_PLACED.search(text.letters):
         letters = _mark_by_rule(text, letters)
+    if _OPENING.search(letters) is None:
+        return []
     letters = _NAME_BY_POSITION.sub("n", letters)
     names = []
     position = 0

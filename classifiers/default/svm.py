@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from zlib import crc32
 
 import numpy as np
 
@@ -46,19 +47,29 @@ def _trait_id(subject: str, trait: str) -> int:
 
 def _trait_ids(subject: str, traits: Sequence[str]) -> list[int]:
     room = FIRST_WORDING - FIRST_TRAIT
-    return [FIRST_TRAIT + stable_hash(f"{subject}: {trait}") % room for trait in traits]
+    opening = stable_hash(f"{subject}: ")
+    return [FIRST_TRAIT + crc32(trait.encode(), opening) % room for trait in traits]
 
 
 def finding_ids(finding: Finding, field: str) -> list[int]:
     return [*_form_ids(finding.form, field), *_trait_ids(finding.form, finding.traits)]
 
 
+@lru_cache(maxsize=1024)
+def _text_ids(field: str, size: int) -> tuple[int, int]:
+    return _trait_id("field", field), _trait_id("length", str(size))
+
+
+@lru_cache(maxsize=16)
+def _name_id(code: str, is_partial: bool) -> int:
+    return _trait_id("name", f"{code} {is_partial}")
+
+
 def _reading_ids(reading: Reading) -> list[int]:
     field = reading.text.field
-    length = len(reading.text.words).bit_length()
-    ids = [_trait_id("field", field), _trait_id("length", str(length))]
+    ids = list(_text_ids(field, len(reading.text.words).bit_length()))
     for name in reading.names:
-        ids.append(_trait_id("name", f"{name.code} {name.is_partial}"))
+        ids.append(_name_id(name.code, name.is_partial))
     if reading.jobs:
         ids.append(_trait_id("code", "occupation"))
     for _, code in reading.pronouns:

@@ -68,9 +68,9 @@ class Text:
         """The characters of a range of words, with any square bracket that it leaves open."""
         bounds = self.bounds
         start, end = bounds[2 * first], bounds[2 * stop - 1]
-        words = self.source[start:end]
-        if "[" not in words and "]" not in words:
+        if "]" not in self.source[start : end + 3]:
             return start, end
+        words = self.source[start:end]
         if "]" in words.partition("[")[0] and self.source[start - 1 : start] == "[":
             start -= 1
         if "[" in words.rpartition("]")[2]:
