@@ -56,9 +56,7 @@ def test_from_the_first_start_to_a_changed_dashboard(install, blank_page, shared
     expect(page.locator("ins").first).to_be_visible()
 
     page.get_by_role("link", name="Dashboard").click()
-    expect(page.locator("#work-left")).to_contain_text(
-        re.compile(r"\b[1-9]\d* flags? decided")
-    )
+    expect(page.locator("#work-left")).to_contain_text(re.compile(r"\b[1-9]\d* flags? decided"))
 
 
 def test_a_wheel_runs_the_main_job_outside_the_checkout(install, tmp_path):
