@@ -52,7 +52,8 @@ def _reads_as_english(text: str) -> bool:
     if _TELLING.isdisjoint(roughly) and (text.isascii() or not _OTHER_LETTER.search(text)):
         return True
     # Plenty of English settles it without a look at every word.
-    if len(_ENGLISH.intersection(roughly)) > len(_FOREIGN.intersection(roughly)) + 1:
+    english_words = sum(map(_ENGLISH.__contains__, roughly))
+    if english_words > sum(map(_FOREIGN.__contains__, roughly)) + len(roughly) / 16:
         return True
     words = _WORD.findall(text.replace(" et al", ""))
     english = 2.0 * len(_POSSESSIVE.findall(text))

@@ -7,6 +7,7 @@ from classifiers.default.reading import Reading
 from classifiers.default.text import Text
 
 _RULE_BASED = " This comes from a rule, as the training data has no examples."
+_NO_EVIDENCE = "No pronoun, title or role here gives this person's gender."
 # These are roles wherever they stand.
 _PLAIN_ROLES = ("address", "kin", "identity")
 
@@ -25,7 +26,11 @@ def context_spans(reading: Reading, role_threshold: float) -> list[Span]:
             reason = f"“{word.text}” is a word for a person that carries a gender."
             spans.append(Span(GENDERED_ROLE, *text.offsets(index, index + 1), reason, score=score))
     for name in reading.names:
-        spans.append(_name_span(text, name))
+        start, end = text.offsets(name.first, name.stop)
+        if name.code == UNKNOWN:
+            spans.append(Span(UNKNOWN, start, end, _NO_EVIDENCE))
+        else:
+            spans.append(_gendered_name(text, name, start, end))
     if reading.jobs:
         for first, stop in _runs([index for index in reading.jobs if index not in reading.named]):
             reason = f"“{text.quote(first, stop)}” is a job title."
@@ -33,15 +38,13 @@ def context_spans(reading: Reading, role_threshold: float) -> list[Span]:
     return spans
 
 
-def _name_span(text: Text, name: Name) -> Span:
-    offsets = text.offsets(name.first, name.stop)
-    if name.code == UNKNOWN:
-        return Span(UNKNOWN, *offsets, "No pronoun, title or role here gives this person's gender.")
+def _gendered_name(text: Text, name: Name, start: int, end: int) -> Span:
     words = " and ".join(dict.fromkeys(f"“{text[index].text}”" for index in name.evidence))
     reason = f"The text refers to this person with {words}."
     return Span(
         name.code,
-        *offsets,
+        start,
+        end,
         reason + _RULE_BASED * (name.code == NON_BINARY),
         evidence=tuple(text.offsets(index, index + 1) for index in sorted(name.evidence)),
     )

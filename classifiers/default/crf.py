@@ -37,7 +37,7 @@ _TEMPLATES = (
     ((LETTER, 0), (LETTER, 1), (LETTER, 2), (LETTER, 3)),
     ((LETTER, 0), (GROUP, 0), (LETTER, -1), (LETTER, 1)),
 )
-_NAME_LETTERS = [stable_hash(letter) for letter in "TtIRAFNCLHp"]
+_NAME_LETTERS = "TtIRAFNCLHp"
 _JOB_GROUPS = [stable_hash(group) for group in JOB_GROUPS]
 
 
@@ -59,8 +59,8 @@ def runs(batch: Batch) -> tuple[np.ndarray, np.ndarray]:
 
     Nothing else is ever marked, so the chain breaks there and most words are never scored.
     """
-    letters, groups = (batch.columns[column][batch.positions] for column in (LETTER, GROUP))
-    chosen = np.flatnonzero(np.isin(letters, _NAME_LETTERS) | np.isin(groups, _JOB_GROUPS))
+    could_be = batch.has_letter(_NAME_LETTERS) | np.isin(batch.columns[GROUP], _JOB_GROUPS)
+    chosen = np.flatnonzero(could_be[batch.positions])
     return chosen, np.diff(batch.positions[chosen], prepend=-2) > 1
 
 

@@ -100,9 +100,12 @@ class Cascade:
 
     def _predict(self, reading: Reading, margins: list[float], scores: list[float]) -> Prediction:
         spans = context_spans(reading, self.tagger.thresholds.item(0))
-        for column, code in enumerate(WEIGHED_CODES):
-            if margins[column] > 0:
-                spans += weighed_spans(reading, code, self.svms.weights[:, column], scores[column])
+        if max(margins) > 0:
+            for code, weights, margin, score in zip(
+                WEIGHED_CODES, self.svms.weights.T, margins, scores, strict=True
+            ):
+                if margin > 0:
+                    spans += weighed_spans(reading, code, weights, score)
         by_code = {OMISSION: scores[0], STEREOTYPE: scores[1], GENERALIZATION: 0.0}
         if reading.text.listed and (words := generalizations(reading)):
             by_code[GENERALIZATION] = words[0][0]
@@ -111,7 +114,8 @@ class Cascade:
                 for score, finding in words
                 if score > self.tagger.thresholds.item(1)
             ]
-        spans.sort(key=_PLACE)
+        if len(spans) > 1:
+            spans.sort(key=_PLACE)
         return Prediction(tuple(spans), by_code)
 
     def _examine(

@@ -27,7 +27,10 @@ _NAME = re.compile(
     """,
     re.VERBOSE,
 )
-_OPENING = re.compile("[pfnFNQTtI]")
+# Where a name may start. The groups are the two commonest forms, which take a short way.
+_OPENING = re.compile(
+    r"[pfnFNQTtI](?:((?<=n)(?<![^|;:].),[fnI](?![^|;:]))|((?<=[fnI])n(?![^w|;:.&o)])))?"
+)
 # An ordinary word, a place or a title is a name in these positions.
 _NAME_BY_POSITION = re.compile(
     r"""
@@ -48,10 +51,6 @@ _MAY_BE_PLACED = re.compile(f"{_WORD_AND_SURNAME.pattern}|{_WRITER.pattern}")
 _SUBJECT = re.compile(r"(?<![^.|])[IfnFNCLKp]{1,3}[fnFNCL](?=(?:\([^()]{1,12}\))?w)")
 _PERSONAL_VERBS = word_set("born died married studied wrote graduated retired emigrated taught")
 _PERSONAL_CUES = _PERSONAL_VERBS | word_set("he she his her")
-# By far the commonest forms in a catalogue, so they take a short way.
-_TWO_WORDS = ("fn", "nn", "In")
-_TWO_WORDS_INVERTED = ("n,f", "n,n", "n,I")
-_PLAIN_NAMES = frozenset(_TWO_WORDS + _TWO_WORDS_INVERTED)
 # Initials in "MR Reid", and part of the surname in "Anne St Clair".
 _MISLEADING = word_set("mr st")
 _CUES = _PERSONAL_CUES | _MISLEADING
@@ -98,12 +97,20 @@ def find_names(text: Text, letters: str) -> list[Name]:
     position = 0
     # Looking for a first letter is far quicker than trying the grammar at every word.
     while opening := _OPENING.search(letters, position):
-        found = _NAME.match(letters, opening.start())
-        if not found:
+        first = opening.start()
+        if opening.lastindex and text[first - 1].lower not in BEFORE_PLACE:
             position = opening.end()
+            if opening.lastindex == 1:
+                names.append(Name(first, position, [], [first + 2], [first], "inverted"))
+            else:
+                names.append(Name(first, position, [], [first], [first + 1], "direct"))
+            continue
+        found = _NAME.match(letters, first)
+        if not found:
+            position = first + 1
             continue
         if found["surname"] and not _is_inverted(letters, found):
-            found = _DIRECT.match(letters, found.start()) or found
+            found = _DIRECT.match(letters, first) or found
         position = found.end()
         if _is_person(text, letters, found):
             names.append(_parse(letters, found))
@@ -188,8 +195,6 @@ def _is_person(text: Text, letters: str, found: re.Match[str]) -> bool:
     after = letters[stop : stop + 2]
     if after[:1] == "H" or after == "sH" or text[first - 1].lower in BEFORE_PLACE:
         return after == "sH" and text[stop + 1].lower in ("lectures", "estate", "works")
-    if shape in _PLAIN_NAMES:
-        return True
     if shape[0] in "Tt" and text[stop - 1].lower in _OFFICES:
         return False
     if found.lastgroup == "peer":
@@ -218,10 +223,6 @@ def _is_placed_like_a_person(text: Text, first: int, stop: int) -> bool:
 
 def _parse(letters: str, found: re.Match[str]) -> Name:
     first, stop = found.span()
-    if found[0] in _TWO_WORDS_INVERTED:
-        return Name(first, stop, [], [first + 2], [first], "inverted")
-    if found[0] in _TWO_WORDS:
-        return Name(first, stop, [], [first], [first + 1], "direct")
     titles = [index for index in range(first, stop) if letters[index] in "Tt"]
     if found.lastgroup == "peer":
         return Name(first, stop, titles, [], [], "peer")

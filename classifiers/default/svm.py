@@ -106,7 +106,9 @@ class Features:
             for feature in _reading_ids(reading)
         ]
         ordered = np.sort(np.concatenate([*keys, np.array(read, dtype=np.int64)]))
-        rows, ids = np.divmod(ordered[np.diff(ordered, prepend=-1) > 0], FEATURE_SPACE)
+        distinct = ordered[np.diff(ordered, prepend=-1) > 0]
+        rows = distinct // FEATURE_SPACE
+        ids = distinct - rows * FEATURE_SPACE
         # A long text has more wording without being more biased.
         damping = np.maximum(batch.lengths, 8) ** -0.5
         return cls(rows, ids, np.where(ids < FIRST_WORDING, 1, damping[rows]), len(readings))

@@ -4,19 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress, count, pairwise
+from itertools import compress, count
 
 import numpy as np
 
 from classifiers.contract import Description
 from classifiers.default.tokens import MARGIN, tokenize
-from classifiers.default.words import (
-    FUNCTION_TAGS,
-    GROUP,
-    Word,
-    describe,
-    stable_hash,
-)
+from classifiers.default.words import CHARACTER, FUNCTION_TAGS, GROUP, Word, describe, stable_hash
 
 _SENTENCE_END = re.compile(r"\.(?=[^wd,;)])|\|")
 _QUOTED = re.compile(r'"[A-Zt][^"|;]{0,14}(?=")')
@@ -115,18 +109,23 @@ class Batch:
             )
         ]
 
+    def has_letter(self, letters: str) -> np.ndarray:
+        """For each place in the row, whether its word has one of these letters."""
+        is_wanted = np.zeros(128, dtype=bool)
+        is_wanted[list(letters.encode())] = True
+        return is_wanted.take(self.columns[CHARACTER])
+
     def by_text(self, values: np.ndarray) -> Iterator[np.ndarray]:
         """Cut one value for each real word into one array for each text."""
-        return (values[a:b] for a, b in pairwise([0, *np.cumsum(self.lengths).tolist()]))
+        stops = np.cumsum(self.lengths).tolist()
+        return map(values.__getitem__, map(slice, [0, *stops], stops))
 
     def positions_by_text(self, chosen: np.ndarray) -> list[list[int]]:
         """For each text, the positions in it of the words for which `chosen` is true."""
         owners = self.owners[chosen]
         positions = self.positions[chosen] - self.starts[owners]
-        found: list[list[int]] = [[] for _ in range(len(self.lengths))]
-        for owner, position in zip(owners.tolist(), positions.tolist(), strict=True):
-            found[owner].append(position)
-        return found
+        stops = np.searchsorted(owners, range(len(self.lengths)), side="right").tolist()
+        return list(map(positions.tolist().__getitem__, map(slice, [0, *stops], stops)))
 
 
 def hashed(

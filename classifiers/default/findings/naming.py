@@ -10,7 +10,6 @@ from classifiers.default.findings.finding import Finding
 from classifiers.default.lexicon.forenames import HUSBANDS_FORENAMES
 from classifiers.default.names import Name
 from classifiers.default.text import Batch, Text
-from classifiers.default.words import LETTER, stable_hash
 from classifiers.dictionary import parts_of_speech, word_set
 
 _WIVES_TITLES = word_set("mrs mme madame frau señora senora signora lady")
@@ -66,9 +65,7 @@ def lone_proper_nouns(batch: Batch) -> np.ndarray:
     """For each word, whether it is a proper noun with no other part of a name beside it."""
 
     def has(distance: int, letters: str) -> np.ndarray:
-        return np.isin(
-            batch.columns[LETTER][batch.positions + distance], list(map(stable_hash, letters))
-        )
+        return batch.has_letter(letters)[batch.positions + distance]
 
     return has(0, "NF") & ~has(-1, "NFITtp") & ~has(1, "NFI")
 
