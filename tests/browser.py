@@ -18,12 +18,13 @@ QUIET = [
     "--disable-component-update",
     "--disable-sync",
 ]
+CHROMIUMS = ("chromium-headless-shell", "chromium", "google-chrome")
 PHONE = {"width": 360, "height": 740}
 
 
 @pytest.fixture(scope="session")
 def browser():
-    program = os.environ.get("CHROMIUM") or need_program("chromium", "google-chrome")
+    program = os.environ.get("CHROMIUM") or need_program(*CHROMIUMS)
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=program, args=QUIET)

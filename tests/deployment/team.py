@@ -26,7 +26,9 @@ class Team:
         self.decided, self.revised = [], []
         self.session.post("/exchange/sample/")
         self.wait_for(1)
-        self.sample_flags = self.read("flags?fonds=1")["items"]
+        # One flag of each description, since revising it may change its other flags.
+        by_field = {flag["field_id"]: flag for flag in self.read("flags?fonds=1")["items"]}
+        self.sample_flags = list(by_field.values())
 
     def read(self, path):
         return self.session.get(f"/api/v1/{path}").json()

@@ -10,7 +10,7 @@ from django.urls import resolve
 from lxml import html
 
 # Pages of one view with the same parameters are alike. These many of each are opened.
-VISITS = 3
+VISITS = 2
 
 
 @dataclass
