@@ -6,9 +6,11 @@ import tempfile
 from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, urlsplit
+from zoneinfo import ZoneInfoNotFoundError
 
 import environ
 import platformdirs
+import tzlocal
 from django.core.exceptions import ImproperlyConfigured
 
 env = environ.Env()
@@ -77,6 +79,14 @@ def public_address() -> SplitResult | None:
             "CATALOG_REVIEW_URL must be a host with no path, such as https://review.example.org."
         )
     return url
+
+
+def time_zone() -> str:
+    try:
+        tzlocal.get_localzone()
+        return tzlocal.get_localzone_name() or "UTC"
+    except ZoneInfoNotFoundError:
+        raise ImproperlyConfigured("Set TZ to a time zone's name, such as Europe/London.") from None
 
 
 def positive_number(name: str, default: int) -> int:

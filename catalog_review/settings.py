@@ -3,8 +3,6 @@
 from datetime import timedelta
 from pathlib import Path
 
-import tzlocal
-
 from catalog_review import environment
 
 DATA_DIR = environment.data_folder()
@@ -132,7 +130,7 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
 DATA_UPLOAD_MAX_NUMBER_FILES = 2_000
 
 LANGUAGE_CODE = "en-gb"
-TIME_ZONE = tzlocal.get_localzone_name() or "UTC"
+TIME_ZONE = environment.time_zone()
 USE_TZ = True
 
 LOGGING = {

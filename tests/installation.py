@@ -11,14 +11,15 @@ from pathlib import Path
 
 import requests
 
-from tests.programs import free_port, listening, wait_until
+from tests.programs import free_port, listening, need_program, wait_until
 
 ROOT = Path(__file__).resolve().parents[1]
 PASSWORD = "quill and vellum 1893"
 
 
 def children_of(process):
-    found = subprocess.run(["pgrep", "-P", str(process.pid)], capture_output=True, text=True)
+    command = [need_program("pgrep"), "-P", str(process.pid)]
+    found = subprocess.run(command, capture_output=True, text=True)
     return [int(child) for child in found.stdout.split()]
 
 

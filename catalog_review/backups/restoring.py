@@ -18,6 +18,7 @@ from django.db import connection, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
+from django.db.models import Q
 
 from catalog_review.backups import layout
 from catalog_review.backups.writing import write_safety_backup
@@ -25,8 +26,13 @@ from catalog_review.catalog.triggers import install_triggers
 from catalog_review.database import insert_rows, on_postgresql
 from catalog_review.errors import Refused
 
-# A new installation has rows too, such as the starter term list, but none in these.
-SIGNS_OF_USE = ("accounts.user", "catalog.source", "audits.audit")
+# A new installation has rows too, such as the starter term list, but none of these.
+SIGNS_OF_USE = {
+    "accounts.user": Q(),
+    "audits.audit": Q(),
+    "catalog.source": Q(),
+    "terms.termlist": Q(is_starter=False),
+}
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, RuntimeError)
 
 
@@ -77,7 +83,11 @@ def _present_tables() -> dict[str, type[models.Model]]:
 
 def _in_use() -> bool:
     tables = _present_tables()
-    return any(tables[label]._base_manager.exists() for label in SIGNS_OF_USE if label in tables)
+    return any(
+        tables[label]._base_manager.filter(rows).exists()
+        for label, rows in SIGNS_OF_USE.items()
+        if label in tables
+    )
 
 
 def _fill(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> None:

@@ -108,9 +108,11 @@ class Ranking:
         if "mine" in asked.asked and equalities and Status.REFERRED not in asked.statuses:
             probes.append(asked.in_my_fonds() & in_status)
         for probe in filter(None, probes):
-            found = Flag.objects.filter(probe).values("pk")[:FEW]
-            if found.count() < FEW:
-                return Q(pk__in=found)
+            found = list(Flag.objects.filter(probe).values_list("pk", flat=True)[:FEW])
+            if len(found) < FEW:
+                # As a subquery, PostgreSQL may run it for each row while its statistics are stale.
+                # No flag has the id 0, which keeps an empty list valid SQL.
+                return Q(pk__in=found or [0])
         return Q()
 
 

@@ -116,6 +116,16 @@ def test_an_upgrade_takes_a_backup_first(install):
     assert later.ask("SELECT count(*) FROM api_token") == 0
 
 
+def test_only_an_unused_installation_is_replaced_unasked(install):
+    new, used = install(), install()
+    new.run("migrate")
+    (used.folder / "terms.txt").write_text("gadabout\n")
+    used.run("import_terms", "terms.txt")
+
+    assert new.run("restore", FIRST_RELEASE, check=False).returncode == 0
+    assert "already holds data" in used.run("restore", FIRST_RELEASE, check=False).stderr
+
+
 def cut_short(path):
     path.write_bytes(FIRST_RELEASE.read_bytes()[:-200])
 

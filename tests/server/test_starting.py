@@ -39,6 +39,7 @@ def test_the_first_start_is_safe_and_its_worker_ends_with_it(install):
         ("DATABASE_URL", "mysql://me:hunter2@127.0.0.1/catalog"),
         ("REDIS_URL", "redis://:hunter2@127.0.0.1:port"),
         ("SECRET_KEY", "hunter2"),
+        ("TZ", "Europe/Lundon"),
         ("CATALOG_REVIEW_URL", "review.example.org"),
         ("CATALOG_REVIEW_LEASE_SECONDS", "soon"),
     ],
