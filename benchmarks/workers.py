@@ -6,7 +6,7 @@ from benchmarks.fictional_catalogue import write_finding_aid
 from benchmarks.harness import ask, new_installation, queue_import, wait_for_jobs
 from tests.programs import wait_until
 
-UNITS = 40_000
+UNITS = 15_000
 STORE_UNCLASSIFIED = (
     "from catalog_review.jobs.runner import run_due; run_due(kind='exchange.import')"
 )
