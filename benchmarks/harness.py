@@ -1,13 +1,10 @@
 """Real installations for the benchmarks, on the servers that the tests use."""
 
-import sqlite3
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
-
-import psycopg2
 
 from tests.installation import Installation
 from tests.programs import PostgreSQL, Redis, wait_until
@@ -32,15 +29,6 @@ def new_installation(on_servers: bool) -> Iterator[Any]:
         yield installation
 
 
-def ask(installation: Any, query: str) -> list[Any]:
-    url = installation.environment.get("DATABASE_URL")
-    path = installation.data / "catalog.sqlite3"
-    with closing(psycopg2.connect(url) if url else sqlite3.connect(path, timeout=60)) as connection:
-        cursor = connection.cursor()
-        cursor.execute(query)
-        return cursor.fetchall()
-
-
 def queue_import(installation: Any, files: list[Path], then: str = "") -> None:
     """Hand files to the workers as an upload does."""
     script = (
@@ -51,7 +39,6 @@ def queue_import(installation: Any, files: list[Path], then: str = "") -> None:
 
 
 def wait_for_jobs(installation: Any) -> None:
-    left = "SELECT 1 FROM jobs_job WHERE state IN ('queued', 'running') LIMIT 1"
-    wait_until(lambda: not ask(installation, left), 4 * 3600, "the jobs", pause=0.5)
-    if failed := ask(installation, "SELECT kind, error FROM jobs_job WHERE state = 'failed'"):
+    wait_until(installation.idle, 4 * 3600, "the jobs", pause=0.5)
+    if failed := installation.rows("SELECT kind, error FROM jobs_job WHERE state = 'failed'"):
         raise RuntimeError(failed)

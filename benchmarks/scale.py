@@ -14,7 +14,7 @@ from typing import Any
 from uuid import uuid4
 
 from benchmarks.fictional_catalogue import ENDS, STARTS, write_finding_aid
-from benchmarks.harness import ask, new_installation, queue_import, wait_for_jobs
+from benchmarks.harness import new_installation, queue_import, wait_for_jobs
 
 REQUESTS = 100
 LONG_SERIES = 20_000
@@ -49,13 +49,13 @@ def page_milliseconds(installation: Any) -> dict[str, float]:
     """The 95th percentile of each page over HTTP, on records picked at random."""
     installation.serve()
     session, pick = installation.first_account(), random.Random(0).choice
-    flags = ask(installation, "SELECT id, field_id, fonds_id, score FROM analysis_flag")
+    flags = installation.rows("SELECT id, field_id, fonds_id, score FROM analysis_flag")
     flags = random.Random(0).sample(flags, REQUESTS)
     undecided = iter(flags)
-    [(series,)] = ask(
-        installation, "SELECT id FROM catalog_unit WHERE fonds_id = 1 AND position = 1"
+    [(series,)] = installation.rows(
+        "SELECT id FROM catalog_unit WHERE fonds_id = 1 AND position = 1"
     )
-    children = ask(installation, f"SELECT id FROM catalog_unit WHERE parent_id = {series}")
+    children = installation.rows(f"SELECT id FROM catalog_unit WHERE parent_id = {series}")
 
     def decide() -> None:
         flag, field, *_ = next(undecided)
@@ -92,8 +92,7 @@ def measure(units: int, on_servers: bool) -> dict[str, float]:
         files = write_catalogue(installation.folder, units)
         figures = {"Import and classify, s": import_seconds(installation, files, on_servers)}
         print(f"{units:,} units: {figures}", flush=True)
-        [(stored, texts, distinct)] = ask(
-            installation,
+        [(stored, texts, distinct)] = installation.rows(
             "SELECT (SELECT count(*) FROM catalog_unit), count(*), count(DISTINCT analysis_id)"
             " FROM analysis_assessment",
         )

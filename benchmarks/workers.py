@@ -3,7 +3,7 @@
 import time
 
 from benchmarks.fictional_catalogue import write_finding_aid
-from benchmarks.harness import ask, new_installation, queue_import, wait_for_jobs
+from benchmarks.harness import new_installation, queue_import, wait_for_jobs
 from tests.programs import wait_until
 
 UNITS = 15_000
@@ -21,7 +21,7 @@ def seconds_with(workers: int) -> float:
         for _ in range(workers):
             installation.start("worker", "--lane", "bulk")
         taken = "SELECT 1 FROM jobs_job WHERE routine AND state <> 'queued'"
-        wait_until(lambda: ask(installation, taken), what="the first batch")
+        wait_until(lambda: installation.rows(taken), what="the first batch")
         started = time.monotonic()
         wait_for_jobs(installation)
         return time.monotonic() - started

@@ -9,6 +9,7 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
+import psycopg2
 import requests
 
 from tests.programs import free_port, listening, need_program, wait_until
@@ -71,10 +72,23 @@ class Installation:
     def health(self):
         return requests.get(f"{self.url}/healthz", timeout=60)
 
+    def connect(self):
+        if url := self.environment.get("DATABASE_URL"):
+            return psycopg2.connect(url)
+        return sqlite3.connect(self.data / "catalog.sqlite3", timeout=60)
+
+    def rows(self, query):
+        with closing(self.connect()) as connection, connection:
+            cursor = connection.cursor()
+            cursor.execute(query)
+            return cursor.fetchall()
+
     def ask(self, query):
-        """One value from its SQLite database."""
-        with closing(sqlite3.connect(self.data / "catalog.sqlite3", timeout=60)) as connection:
-            return connection.execute(query).fetchone()[0]
+        """One value from its database."""
+        return self.rows(query)[0][0]
+
+    def idle(self):
+        return not self.rows("SELECT 1 FROM jobs_job WHERE state IN ('queued', 'running') LIMIT 1")
 
     def log(self):
         return (self.folder / "log").read_text()

@@ -7,7 +7,6 @@ import subprocess
 import zlib
 from contextlib import closing, contextmanager
 
-import psycopg2
 import pytest
 
 from tests.deployment.team import UNITS, Team
@@ -29,10 +28,9 @@ def compose_config(**variables):
 class Cluster:
     def __init__(self, folder, services, postgresql, redis):
         self.services, self.postgresql, self.redis = services, postgresql, redis
-        self.database = postgresql.new_database("catalog")
         variables = {
             **services["web"]["environment"],
-            "DATABASE_URL": self.database,
+            "DATABASE_URL": postgresql.new_database("catalog"),
             "REDIS_URL": redis.url,
             "CATALOG_REVIEW_LEASE_SECONDS": "4",
         }
@@ -55,24 +53,15 @@ class Cluster:
         self.web.wait_until_healthy()
         self.team = Team(self.web)
 
-    def ask(self, query):
-        with closing(psycopg2.connect(self.database)) as connection, connection:
-            cursor = connection.cursor()
-            cursor.execute(query)
-            return cursor.fetchone()[0]
-
     @contextmanager
     def workers_held_mid_batch(self, path):
         """Upload a file, and hold both bulk workers inside a transaction that writes flags."""
-        with closing(psycopg2.connect(self.database)) as holder:
+        with closing(self.web.connect()) as holder:
             holder.cursor().execute("SELECT pg_advisory_lock(%s)", [zlib.crc32(b"flags")])
             upload = self.team.upload(path)
             waiting = "SELECT count(*) FROM pg_locks WHERE locktype = 'advisory' AND NOT granted"
-            wait_until(lambda: self.ask(waiting) >= 2, what="both workers to take a batch")
+            wait_until(lambda: self.web.ask(waiting) >= 2, what="both workers to take a batch")
             yield upload
-
-    def quiet(self):
-        return not self.ask("SELECT count(*) FROM jobs_job WHERE state IN ('queued', 'running')")
 
 
 @pytest.fixture(scope="module")
@@ -94,7 +83,7 @@ def running(tmp_path_factory, services):
 @pytest.fixture
 def cluster(running):
     running.team.decide_and_revise()
-    wait_until(running.quiet, what="earlier jobs")
+    wait_until(running.web.idle, what="earlier jobs")
     return running
 
 
@@ -116,7 +105,7 @@ def test_workers_are_killed_mid_batch(cluster, finding_aid, undisturbed):
     # No bulk worker is left, and small jobs do not wait for one.
     cluster.team.decide_and_revise()
     small = "SELECT count(*) FROM jobs_job WHERE lane = 'interactive' AND state <> 'done'"
-    wait_until(lambda: not cluster.ask(small), what="the small jobs")
+    wait_until(lambda: not cluster.web.ask(small), what="the small jobs")
     wait_until(lambda: cluster.web.health().json()["worker"] == "down", what="/healthz to notice")
 
     cluster.bulk = [cluster.start("worker"), cluster.start("worker")]
@@ -151,7 +140,7 @@ def test_every_job_is_delivered_twice(cluster, finding_aid, undisturbed):
     upload = cluster.team.upload(finding_aid(3))
     cluster.team.wait_for(upload)
 
-    repeated = cluster.ask(
+    repeated = cluster.web.ask(
         "WITH again AS (UPDATE jobs_job SET state = 'queued', due_at = now() WHERE"
         " coalesce(parent_id, id) = (SELECT max(id) FROM jobs_job WHERE kind = 'exchange.import')"
         " RETURNING 1) SELECT count(*) FROM again"
@@ -160,6 +149,7 @@ def test_every_job_is_delivered_twice(cluster, finding_aid, undisturbed):
     assert repeated > 3
     cluster.team.assert_whole(upload, 3, undisturbed)
     assert (
-        cluster.ask("SELECT count(*) FROM catalog_unit WHERE reference_code LIKE 'FIC3%'") == UNITS
+        cluster.web.ask("SELECT count(*) FROM catalog_unit WHERE reference_code LIKE 'FIC3%'")
+        == UNITS
     )
-    assert not cluster.ask("SELECT count(*) FROM jobs_job WHERE state = 'failed'")
+    assert not cluster.web.ask("SELECT count(*) FROM jobs_job WHERE state = 'failed'")
