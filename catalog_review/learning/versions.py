@@ -4,12 +4,14 @@ from dataclasses import asdict
 from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import Sum
 from django.utils import timezone
 
 from catalog_review.accounts.access import check_role
 from catalog_review.accounts.models import Role, User
 from catalog_review.analysis.active_model import activate, shipped_classifier
 from catalog_review.analysis.models import ModelVersion
+from catalog_review.catalog.models import Fonds
 from catalog_review.database import lock
 from catalog_review.errors import Refused
 from catalog_review.jobs.models import UNFINISHED, Job
@@ -21,8 +23,9 @@ from classifiers.adaptation.adapter import Adapter
 from classifiers.adaptation.learning import FEWEST_DECISIONS, learn
 
 LEARN = "learning.learn"
-# A new model classifies the whole catalogue again, which should not happen every few decisions.
 SHORTEST_GAP = timedelta(minutes=15)
+# A new model classifies the whole catalogue again. Resting keeps that to a small share of the day.
+REST_PER_UNIT = timedelta(minutes=1) / 1000
 PAUSED = "Learning is paused because a manager rolled the model back. A manager can resume it."
 
 
@@ -46,7 +49,11 @@ def learn_when_due() -> None:
     recent = Job.objects.filter(kind=LEARN, created_at__gt=timezone.now() - SHORTEST_GAP)
     if is_paused() or busy.exists() or recent.exists():
         return
-    last = Entry.objects.filter(model__base_version=active_model().base_version).last()
+    entries = Entry.objects.filter(model__base_version=active_model().base_version)
+    rest = REST_PER_UNIT * Fonds.objects.aggregate(units=Sum("unit_count", default=0))["units"]
+    if entries.filter(kind=Entry.Kind.TOOK_OVER, made_at__gt=timezone.now() - rest).exists():
+        return
+    last = entries.last()
     if decisions_recorded() - (last.decisions_seen if last else 0) >= FEWEST_DECISIONS:
         request_learning()
 

@@ -5,7 +5,7 @@ from django.core.exceptions import PermissionDenied
 from django.utils import timezone
 
 from catalog_review.analysis.models import Flag, ModelVersion, Status
-from catalog_review.catalog.models import Restriction
+from catalog_review.catalog.models import Fonds, Restriction
 from catalog_review.errors import Refused
 from catalog_review.jobs.models import Job
 from catalog_review.learning import versions
@@ -100,6 +100,23 @@ def test_a_lesson_goes_when_its_decisions_are_taken_back(archivist):
     decide(list(dismissed), Status.OPEN, Act(archivist))
     learn()
     assert versions.active_model().adapter is None
+
+
+def test_a_large_catalogue_rests_after_a_new_model_has_taken_over(archivist):
+    def learns_after(**since_the_takeover):
+        Job.objects.update(created_at=timezone.now() - timedelta(**since_the_takeover))
+        Entry.objects.update(made_at=timezone.now() - timedelta(**since_the_takeover))
+        versions.learn_when_due()
+        return Job.objects.filter(kind=versions.LEARN, state="queued").exists()
+
+    fonds = classified_fonds()
+    decide_first(20, fonds, Status.KEPT, archivist)
+    learn()
+    decide_first(10, fonds, Status.KEPT, archivist)
+    run_jobs()
+    Fonds.objects.update(unit_count=1_000_000)
+    assert not learns_after(hours=16)
+    assert learns_after(hours=17)
 
 
 def test_learning_waits_for_ten_decisions_and_starts_again_on_a_new_release(archivist):
