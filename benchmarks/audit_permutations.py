@@ -1,6 +1,6 @@
 """Time the hierarchy audit's permutation tests against shuffling the labels one by one.
 
-Usage: python benchmarks/audit_permutations.py [SCHEME]
+    python -m benchmarks.audit_permutations [SCHEME]
 
 SCHEME is a tagged scheme such as the LCC outline. Without it, one of that size is invented.
 """

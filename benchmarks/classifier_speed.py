@@ -4,7 +4,7 @@ Each model runs in a fresh process on one core, so every cache starts cold. Both
 distinct texts in batches of the same size. Times are CPU time.
 
     catalog-review train CORPUS --recipe cascade1 --out cascade1
-    python benchmarks/classifier_speed.py CORPUS cascade1
+    python -m benchmarks.classifier_speed CORPUS cascade1
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """CPU time to match the same texts against longer and longer term lists, in one run.
 
-    python benchmarks/term_matching.py CORPUS
+    python -m benchmarks.term_matching CORPUS
 
 Every list has the same real terms. The rest are invented words, and phrases that begin with a
 word of the corpus, so the hits stay the same and only the size of the list varies.
