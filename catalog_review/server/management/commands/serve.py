@@ -1,3 +1,4 @@
+import gc
 import signal
 import socket
 import subprocess
@@ -5,10 +6,12 @@ import sys
 import threading
 import time
 import webbrowser
+from importlib import import_module
 from typing import Any
 
 import waitress
 from django.conf import settings
+from django.core.handlers.wsgi import WSGIHandler
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.core.wsgi import get_wsgi_application
 
@@ -27,13 +30,14 @@ class Command(BaseCommand):
         parser.add_argument("--no-browser", action="store_true", help="do not open the browser")
 
     def handle(self, *args: Any, host: str, port: int | None, **options: Any) -> None:
+        application = _loaded_application()
         listener = _listen(host, port)
         proxy: dict[str, Any] = {}
         if settings.BEHIND_HTTPS_PROXY:
             headers = "x-forwarded-for x-forwarded-proto"
             proxy = {"trusted_proxy": "*", "trusted_proxy_headers": headers}
         server = waitress.create_server(
-            get_wsgi_application(),
+            application,
             sockets=[listener],
             threads=8,
             max_request_body_size=settings.MAX_UPLOAD_BYTES,
@@ -53,6 +57,16 @@ class Command(BaseCommand):
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
         server.run()
+
+
+def _loaded_application() -> WSGIHandler:
+    application = get_wsgi_application()
+    # Django would leave the import of every view to the first visitor.
+    import_module(settings.ROOT_URLCONF)
+    # What is loaded by now stays for good. Each full collection would hold up a page to walk it.
+    gc.collect()
+    gc.freeze()
+    return application
 
 
 def _listen(host: str, port: int | None) -> socket.socket:
