@@ -10,7 +10,6 @@ from django.template.defaultfilters import pluralize
 from catalog_review.errors import Refused
 from catalog_review.formats.records import FormatError
 from catalog_review.formats.spreadsheet import Sheet
-from catalog_review.formats.tables import delimited
 from catalog_review.formats.tables.delimited import NO_SEPARATOR, Dialect, Row
 from catalog_review.formats.tables.grid import Table, candidate_tables, header_key
 from catalog_review.terms.editing import MOST_TERMS, tidy
@@ -77,7 +76,7 @@ def read_terms(path: Path, category: str) -> TermFile:
     elif table := _table_of_categories(candidates):
         layout, entries = "a table with one category a column", _by_column(table)
     else:
-        layout, entries = "a plain list with one term a line", _by_line(path, candidates)
+        layout, entries = "a plain list with one term a line", _by_line(candidates)
     terms: list[Term] = []
     for line, cells in entries:
         if len(terms) == MOST_TERMS:
@@ -189,10 +188,12 @@ def _is_category(heading: str, cells: list[str]) -> bool:
     return bool(heading) and not (repeats_itself or is_prose or is_other_column)
 
 
-def _by_line(path: Path, candidates: list[Table]) -> Iterator[Entry]:
-    table = Table(path, Row(0, [""]), sheet=candidates[0].sheet if candidates else "")
-    if not table.sheet:
-        table = replace(table, dialect=Dialect(delimited.encoding_of(path), NO_SEPARATOR))
+def _by_line(candidates: list[Table]) -> Iterator[Entry]:
+    if not candidates:
+        return
+    table = replace(candidates[0], header=Row(0, [""]))
+    if table.dialect:
+        table = replace(table, dialect=Dialect(table.dialect.encoding, NO_SEPARATOR))
     for row in table.rows():
         for cell in _filled(row):
             if not cell.lstrip().startswith("#"):

@@ -288,6 +288,29 @@ def test_western_european_text_is_never_taken_for_garbled(tmp_path):
     assert outline(read(path)) == [(title, None)]
 
 
+@pytest.mark.parametrize(
+    ("encoding", "title", "to_check"),
+    [
+        ("cp1250", "Dopisy Dvořáka: Dvořák, účty", "“Dvoøáka:”, “úèty”"),
+        ("cp1254", "Kadınlar Birliği", "“Kadýnlar”, “Birliði”"),
+        ("cp1257", "Laiškai žmonai", "“Laiðkai”, “þmonai”"),
+        ("cp1252", "Bréf til Guðrúnar", "“Bréf”, “Guðrúnar”"),
+    ],
+)
+def test_an_assumed_character_set_is_reported_until_one_is_chosen(
+    tmp_path, encoding, title, to_check
+):
+    rows, findings = [["Title"], [title]], Findings()
+    path = save(tmp_path / "a.csv", rows, encoding=encoding)
+    read(path, None, findings)
+    assert (
+        f"read as Western European. Check these spellings: {to_check}." in findings.messages.pop()
+    )
+    assert outline(read(path, {"encoding": encoding}, findings)) == [(title, None)]
+    read(save(path, rows), None, findings)
+    assert not findings.messages
+
+
 def test_the_rule_under_a_markdown_header_is_no_unit(tmp_path):
     (tmp_path / "a.csv").write_text("# List\n\n| Ref | Title |\n|:---| --- |\n| A | Plans |\n")
     assert outline(read(tmp_path / "a.csv")) == [("Plans", None)]

@@ -32,15 +32,16 @@ class Table:
     header: Row
     dialect: Dialect | None = None
     sheet: str = ""
+    # The file is not Unicode, and nobody has said which code page it is in.
+    assumes_western: bool = False
 
     def rows(self) -> Iterator[Row]:
         """The rows below the header that hold anything, each at least as wide as the header."""
         names = self.header.cells
-        is_western = self.dialect and self.dialect.encoding == delimited.WESTERN
         for row in self._all_rows():
             if row.line <= self.header.line or row.is_blank or _is_rule(row):
                 continue
-            if is_western and (garbled := _GARBLED.search(row.raw)):
+            if self.assumes_western and (garbled := _GARBLED.search(row.raw)):
                 raise FormatError(
                     f"Line {row.line}: “{garbled[0]}” suggests a character set other than Western "
                     "European. Save the file as CSV UTF-8, or choose the set in the preview."
@@ -55,6 +56,20 @@ class Table:
             if len(names) == 1 or row.cells != names:
                 yield row
 
+    def assumption(self, most_rows: int | None = None) -> str:
+        """What a person should check if the character set was assumed: a word for each accent."""
+        examples: dict[str, str] = {}
+        for row in islice(self._all_rows(), most_rows) if self.assumes_western else ():
+            for word in () if row.raw.isascii() else " ".join(row.cells).split():
+                if letters := set(re.findall("[¡-ÿ]", word)) - examples.keys():
+                    examples |= dict.fromkeys(letters, f"“{word[:40]}”")
+        words = ", ".join(islice(dict.fromkeys(examples.values()), 8))
+        return words and (
+            "The file does not name its character set, so it was read as Western European. "
+            f"Check these spellings: {words}. If any is wrong, save the file as CSV UTF-8, or "
+            "choose a box list's character set along with its columns."
+        )
+
     def _all_rows(self) -> Iterator[Row]:
         if self.dialect:
             yield from delimited.read_rows(self.path, self.dialect)
@@ -63,20 +78,20 @@ class Table:
                 yield from workbook.sheet_rows(book, self.sheet)
 
 
-def find_table(path: Path, score: Callable[[list[str]], float], encoding: str = "") -> Table:
+def find_table(path: Path, score: Callable[[list[str]], float]) -> Table:
     """The table whose header scores best, over all separators or sheets and the first rows."""
 
     def rank(table: Table) -> tuple[float, int]:
         return score(table.header.cells), -table.header.line
 
-    best = max(candidate_tables(path, encoding), key=rank, default=None)
+    best = max(candidate_tables(path), key=rank, default=None)
     if best is None:
         raise FormatError("The file is empty.")
     return best
 
 
-def candidate_tables(path: Path, encoding: str = "") -> Iterator[Table]:
-    """Every way to read the file's first rows as a header. Unicode overrules `encoding`."""
+def candidate_tables(path: Path, code_page: str = "") -> Iterator[Table]:
+    """Every way to read the file's first rows as a header. Unicode overrules `code_page`."""
     try:
         with path.open("rb") as file:
             head = file.read(4096)
@@ -94,7 +109,8 @@ def candidate_tables(path: Path, encoding: str = "") -> Iterator[Table]:
                 for row in _first_rows(workbook.sheet_rows(book, sheet.title)):
                     yield Table(path, row, sheet=sheet.title)
         return
-    encoding = delimited.encoding_of(path, encoding or delimited.WESTERN)
+    encoding = delimited.encoding_of(path, code_page or delimited.WESTERN)
+    assumes_western = not code_page and encoding == delimited.WESTERN
     if start == b"%PDF" or (head.count(0) > 8 and encoding != "utf_16"):
         raise FormatError("The file is not a catalogue or a spreadsheet in a format that is read.")
     for separator in delimited.SEPARATORS:
@@ -104,7 +120,7 @@ def candidate_tables(path: Path, encoding: str = "") -> Iterator[Table]:
             for row in _first_rows(delimited.read_rows(path, dialect)):
                 if _is_split_by(row, separator):
                     spaced = len(row.cells) > 1 and all(c.startswith(" ") for c in row.cells[1:])
-                    yield Table(path, row, replace(dialect, spaced=spaced))
+                    yield Table(path, row, replace(dialect, spaced=spaced), "", assumes_western)
 
 
 def _is_rule(row: Row) -> bool:

@@ -68,6 +68,8 @@ def read_layout(
         findings.messages.append("The file is an empty template: it has a header and no rows.")
     elif layout.format == BOX_LIST and (unread := [c.label for c in layout.columns if not c.role]):
         findings.messages.append(f"Columns kept in the file but not read: {', '.join(unread)}.")
+    if assumption := layout.tables[0].assumption(limit):
+        findings.messages.append(assumption)
     if lines := reader.lines_with_day_counts:
         findings.messages.append(
             f"Rows whose date is a five-digit number, which gives no year: {len(lines):,}, the "
