@@ -11,8 +11,10 @@ ROLE_CHOICES = [
     ("Descriptive text", list(ELEMENTS.items())),
     ("Identity, place and status", list(FACTS.items())),
 ]
+NEW_VERSION, OTHER_LIST = "new", "other"
 ENCODINGS = {
-    "": "Unicode or Western European",
+    "": "Unicode, or not known",
+    "cp1252": "Western European (Windows)",
     "cp1250": "Central European (Windows)",
     "cp1251": "Cyrillic (Windows)",
     "cp1253": "Greek (Windows)",
@@ -35,8 +37,14 @@ class MappingForm(forms.Form):
         help_text="Change this only if accented letters look wrong in the preview.",
     )
 
+    version = forms.ChoiceField(
+        choices=[(NEW_VERSION, "A new version of it"), (OTHER_LIST, "A different list")],
+        required=False,
+        widget=forms.RadioSelect,
+    )
+
     def __init__(self, columns: list[Column], data: Any = None, initial: Any = None) -> None:
-        super().__init__(data, initial=initial, label_suffix="")
+        super().__init__(data, initial=initial)
         self.columns = columns
         for column in columns:
             self.fields[f"column_{column.index}"] = forms.ChoiceField(

@@ -43,6 +43,8 @@ class Import(models.Model):
     mapping = models.JSONField(null=True)
     # Set beforehand if a person says that the file is a new version of this source.
     source = models.ForeignKey(Source, models.PROTECT, null=True, related_name="imports")
+    # Set beforehand if a person says that it is no version of the source that it resembles.
+    is_separate = models.BooleanField(default=False)
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     messages = models.JSONField(default=list)
     created_at = models.DateTimeField(default=timezone.now)

@@ -1,11 +1,13 @@
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from catalog_review.analysis.models import Flag, Status
 from catalog_review.catalog.models import Field, Fonds, Revision, Source, Unit
 from catalog_review.catalog.revisions import add_field
 from catalog_review.exchange.importing import storing
-from catalog_review.exchange.models import Conflict
+from catalog_review.exchange.models import Conflict, Import
+from catalog_review.jobs.runner import run_due
 from tests.exchange.helpers import C, changed, ead, exported, load, rewrite, tree
 from tests.factories import field_with, run_jobs, unit_titled
 
@@ -202,6 +204,51 @@ def test_lists_that_share_a_few_usual_titles_stay_apart():
     load("Title\nLetters\nPhotographs\nMinutes\nDeeds\n", "box 1.csv")
     second = load("Title\nLetters\nPhotographs\nMinutes\nMaps\n", "box 2.csv")
     assert changed(second) == {"created": 4}
+
+
+def titles_list(titles, dates=""):
+    return "Title,Date\n" + "".join(f"{title},{dates}\n" for title in titles)
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [("abcd", "abxy"), ("abcdef", "ab"), ("abcdefghijklmnop", "abcdefghqrstuvwx")],
+)
+def test_lists_with_one_name_and_half_their_titles_stay_apart_and_say_so(first, second):
+    load(titles_list(first), "box.csv")
+    report = load(titles_list(second), "box.csv")
+    assert changed(report) == {"created": len(second)}
+    assert "both were kept" in report["files"][0]["messages"][0]
+
+    load(titles_list(second), "box.csv", replaces=Source.objects.earliest("pk"))
+    assert Fonds.objects.earliest("pk").unit_count == len(second)
+
+
+def test_a_version_known_by_its_titles_alone_says_so():
+    load(titles_list("abc"), "box.csv")
+    (message,) = load(titles_list("abx"), "box.csv")["files"][0]["messages"]
+    assert "taken as a new version of box.csv" in message and Source.objects.count() == 1
+
+
+def test_dates_settle_that_a_list_is_a_new_version():
+    load(titles_list("abcd", 1912), "box.csv")
+    assert not load(titles_list("abxy", 1912), "box.csv")["files"][0]["messages"]
+    assert Source.objects.count() == 1
+
+
+@pytest.mark.parametrize(
+    ("second", "answer", "sources"), [("abxy", "new", 1), ("abcx", "other", 2)]
+)
+def test_the_preview_asks_about_a_doubtful_version(archivist, client_as, second, answer, sources):
+    load(titles_list("abcd"), "box.csv")
+    client, file = client_as(archivist), SimpleUploadedFile("box.csv", titles_list(second).encode())
+    page = client.post(reverse("exchange:upload"), {"files": file}, follow=True)
+    assert "Which is it?" in page.text
+    address, form = page.request["PATH_INFO"], {"import": "", "column_0": "title"}
+    assert "Say first whether" in client.post(address, form).text
+    assert client.post(address, form | {"version": answer}).status_code == 302
+    run_due(kind="exchange.import")
+    assert (Source.objects.count(), Import.objects.latest("pk").state) == (sources, "done")
 
 
 def test_a_person_can_say_that_a_file_is_a_new_version():

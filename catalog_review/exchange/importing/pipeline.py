@@ -99,7 +99,9 @@ def _is_repeat(run: Run, item: Import) -> bool:
         namesakes = Source.objects.filter(Q(name=item.name) | Q(file=item.file), format=BOX_LIST)
         known = item.source or namesakes.order_by("-imported_at").first()
         item.mapping = known.mapping if known else None
-    for twin in Source.objects.filter(file=item.file):
+    twins = Source.objects.filter(file=item.file).order_by("pk")
+    # A file that was kept apart by mistake can still be named as a version of another.
+    for twin in twins.filter(pk=item.source.pk) if item.source else twins:
         _finish_imports_of(run, [twin.pk])
         if not Unit.objects.filter(fonds__source=twin).exists():
             continue
@@ -122,8 +124,8 @@ def _begin(run: Run, item: Import, reading: Reading) -> None:
     _finish_imports_of(run, affected)
     latest = _latest_imports(affected)
     scopes = list(map(planning.scope_of_record, records))
-    if source and not records:
-        scopes = [Q(fonds__source=source)]
+    if source and (item.source or not records):
+        scopes.insert(0, Q(fonds__source=source))
     plan = (planning.plan_against(reading, scopes) if scopes else Plan()).store()
     with run.step(done=0, total=reading.count):
         lock("exchange.begin")
@@ -145,14 +147,16 @@ def _begin(run: Run, item: Import, reading: Reading) -> None:
 
 def _continued(item: Import, reading: Reading) -> tuple[Source | None, list[Unit]]:
     """The source that the file replaces, if any, and the OAI-PMH records that it renews."""
-    if item.source:
-        return item.source, []
-    if reading.has_oai_records:
-        # A reply lists only some records, so one that it lacks has not gone.
-        records = planning.known_oai_records(reading)
-        if records or reading.tops > 1:
-            return _wholly_renewed(records), records
-    return planning.earlier_version(reading.profile), []
+    records = planning.known_oai_records(reading, item.source) if reading.has_oai_records else []
+    if item.source or item.is_separate:
+        return item.source, records
+    # A reply lists only some records, so one that it lacks has not gone.
+    if records or (reading.has_oai_records and reading.tops > 1):
+        return _wholly_renewed(records), records
+    like = planning.resemblance_of(reading.profile)
+    if like and like.doubtful:
+        item.messages.append(like.caution)
+    return like.source if like and like.is_version else None, []
 
 
 def _wholly_renewed(records: list[Unit]) -> Source | None:

@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from operator import itemgetter
 
-from django.db.models import Count, Q
+from django.db.models import Count, Exists, OuterRef, Q
+from django.utils.formats import date_format
+from django.utils.timezone import localdate
 
 from catalog_review.catalog.models import Field, Revision, Source, Unit
 from catalog_review.catalog.paths import WIDTH, subtree_range
@@ -15,7 +17,7 @@ from catalog_review.database import batched
 from catalog_review.exchange.exporting.changes import unsent_fields
 from catalog_review.exchange.exporting.notes import is_revision_note
 from catalog_review.exchange.importing.reading import Reading
-from catalog_review.exchange.merging.identity import Profile, Revisions, sameness
+from catalog_review.exchange.merging.identity import Profile, Revisions, Sameness, sameness
 from catalog_review.exchange.merging.outline import NONE, Outline
 from catalog_review.exchange.merging.units import match_units
 from catalog_review.exchange.merging.wording import digest, likeness, words
@@ -43,7 +45,32 @@ class Plan:
         return cls(array("q", b"".join(file_blocks(stored)) if stored else b""))
 
 
-def earlier_version(profile: Profile) -> Source | None:
+@dataclass(frozen=True)
+class Resemblance:
+    """A source that a file is a new version of, or may be."""
+
+    source: Source
+    is_version: bool
+    doubtful: bool
+
+    @property
+    def caution(self) -> str:
+        """What to tell a person who could not be asked."""
+        other = f"{self.source.name} (imported {date_format(localdate(self.source.imported_at))})"
+        if self.is_version:
+            return (
+                f"It was taken as a new version of {other}, on its titles alone. If it is a "
+                "different list, put the earlier file back with “Upload a new version”. Then "
+                "upload this one in the browser under another name."
+            )
+        return (
+            f"It shares some titles with {other}, but too few to be sure that it is a new "
+            "version, so both were kept. If it is one, use “Upload a new version” on the earlier "
+            "file's page, and have a manager withdraw this copy."
+        )
+
+
+def resemblance_of(profile: Profile) -> Resemblance | None:
     sharing = SourceKey.objects.filter(key__in=profile.lookup_keys()).values("source")
     likeliest = sharing.annotate(shared=Count("pk")).order_by("-shared", "-source")
     candidates = [row["source"] for row in likeliest[:MOST_CANDIDATES]]
@@ -53,7 +80,10 @@ def earlier_version(profile: Profile) -> Source | None:
         for known in SourceProfile.objects.filter(source__in=candidates).order_by("-pk")
     }
     best = max(scores, key=scores.__getitem__, default=0)
-    return Source.objects.get(pk=best) if scores.get(best) else None
+    score, doubtful = scores.get(best, Sameness())
+    if not score and not doubtful:
+        return None
+    return Resemblance(Source.objects.get(pk=best), bool(score), doubtful)
 
 
 def _revisions_in(source_ids: list[int]) -> dict[int, Revisions]:
@@ -78,13 +108,17 @@ def remember_profile(source: Source, profile: Profile) -> None:
     )
 
 
-def known_oai_records(reading: Reading) -> list[Unit]:
-    """The top units that this file's OAI-PMH records continue, in whichever source they are."""
+def known_oai_records(reading: Reading, own: Source | None) -> list[Unit]:
+    """The top units that this file's OAI-PMH records continue, unless its `own` source has them."""
+    elsewhere = OaiRecord.objects.select_related("unit__fonds")
+    if own:
+        held = OaiRecord.objects.filter(key=OuterRef("key"), unit__fonds__source=own)
+        elsewhere = elsewhere.exclude(Exists(held))
     tops = (unit for unit in reading.units() if "oai_identifier" in unit.extra)
     found = {}
     for batch in batched(tops, 500):
         by_key = {digest(record.extra["oai_identifier"]): record for record in batch}
-        for known in OaiRecord.objects.filter(key__in=by_key).select_related("unit__fonds"):
+        for known in elsewhere.filter(key__in=by_key):
             if _is_same_record(known.unit, by_key[known.key]):
                 found[known.key] = known.unit
     return list(found.values())

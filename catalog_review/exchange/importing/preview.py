@@ -12,6 +12,8 @@ from catalog_review.catalog.models import Source
 from catalog_review.errors import Refused
 from catalog_review.exchange.importing.intake import prepare, queue_imports, start_upload
 from catalog_review.exchange.importing.pipeline import release
+from catalog_review.exchange.importing.planning import resemblance_of
+from catalog_review.exchange.merging.identity import Profiler
 from catalog_review.exchange.models import Import, Upload
 from catalog_review.files.storage import local_copy
 from catalog_review.formats import registry
@@ -34,6 +36,10 @@ class Preview:
     # The first units: depth, record, title, and other fields by label.
     units: list[tuple[int, UnitRecord, str, list[tuple[str, str]]]] = field(default_factory=list)
     is_workbook: bool = False
+    # What was assumed about the character set.
+    assumption: str = ""
+    # A list that this one may or may not be a new version of.
+    resembles: Source | None = None
     problem: str = ""
 
 
@@ -76,7 +82,11 @@ def preview_of(item: Import, mapping: ColumnMapping | None) -> Preview:
             if not any(column.element for column in layout.columns):
                 raise FormatError("Choose which column holds the title or the description.")
             depths: dict[int | None, int] = {None: -1}
-            for unit in islice(read_layout(layout, Findings(), ROWS_READ), ROWS_SHOWN):
+            units = list(read_layout(layout, Findings(), ROWS_READ))
+            preview.assumption = layout.tables[0].assumption(ROWS_READ)
+            if not item.source and len(units) < ROWS_READ:
+                preview.resembles = _doubtful_version(item.name, units)
+            for unit in units[:ROWS_SHOWN]:
                 depths[unit.position] = depths[unit.parent] + 1
                 title = next((f.text for f in unit.fields if f.element == "title"), "")
                 others = [(ELEMENTS[f.element], f.text) for f in unit.fields if f.text != title]
@@ -86,9 +96,23 @@ def preview_of(item: Import, mapping: ColumnMapping | None) -> Preview:
     return preview
 
 
+def _doubtful_version(name: str, units: list[UnitRecord]) -> Source | None:
+    profiler = Profiler(BOX_LIST, name)
+    for unit in units:
+        profiler.add(unit)
+    like = resemblance_of(profiler.finish())
+    return like.source if like and like.doubtful else None
+
+
 @transaction.atomic
-def confirm(item: Import, mapping: ColumnMapping, user: User) -> None:
+def confirm(
+    item: Import, mapping: ColumnMapping, user: User, resembles: Source | None, is_version: bool
+) -> None:
+    """`is_version` is the person's answer if the list resembles another."""
     _end_preview(item, Import.State.WAITING)
+    if resembles:
+        item.source, item.is_separate = resembles if is_version else None, not is_version
+        item.save(update_fields=["source", "is_separate"])
     item.mapping = mapping
     queue_imports([item], user)
 

@@ -4,7 +4,7 @@ import heapq
 import re
 from dataclasses import asdict, dataclass, field
 from itertools import takewhile
-from typing import Any
+from typing import Any, NamedTuple
 
 from catalog_review.exchange.merging.wording import digest, likeness, words
 from catalog_review.formats.records import UnitRecord
@@ -33,6 +33,8 @@ class Profile:
     stem: list[str] = field(default_factory=list)
     # The smallest hashes of its texts: a fair sample that two files draw alike.
     sample: list[int] = field(default_factory=list)
+    # Whether most units have a year. Their hashes then tell one "Minutes" from another.
+    dated: bool = False
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -46,12 +48,14 @@ class Profile:
 class Profiler:
     def __init__(self, format: str, name: str) -> None:
         self.profile = Profile(format, name)
-        self.tops = 0
+        self.units = self.dated_units = self.tops = 0
         self.hashes: set[int] = set()
         self.first_title = 0
 
     def add(self, unit: UnitRecord) -> None:
         profile = self.profile
+        self.units += 1
+        self.dated_units += unit.year_from is not None
         is_first_top = unit.parent is None and not self.tops
         if unit.parent is None:
             self.tops += 1
@@ -77,6 +81,7 @@ class Profiler:
         if self.tops > 1:
             self.hashes.add(self.first_title)
         self.profile.sample = heapq.nsmallest(SAMPLE_SIZE, self.hashes)
+        self.profile.dated = 2 * self.dated_units > self.units
         return self.profile
 
 
@@ -89,13 +94,20 @@ class Revisions:
     replaced: dict[int, int] = field(default_factory=dict)
 
 
-def sameness(old: Profile, new: Profile, revised: Revisions) -> float:
-    """0 for different finding aids. Otherwise, the higher the surer."""
+class Sameness(NamedTuple):
+    # 0 for different finding aids. Otherwise, the higher the surer.
+    score: float = 0
+    # Either answer may be wrong, so a person is asked or told.
+    doubtful: bool = False
+
+
+def sameness(old: Profile, new: Profile, revised: Revisions) -> Sameness:
     if old.format != new.format:
-        return 0
+        return Sameness()
     sample = [revised.replaced.get(hashed, hashed) for hashed in new.sample]
     shared, contained = _overlap(old.sample, sample)
-    many = len(set(old.sample).intersection(sample)) >= _MANY_TEXTS
+    common = len(set(old.sample).intersection(sample))
+    many = common >= _MANY_TEXTS
     title = 1 if new.title in revised.top_titles else _agree(old.title, new.title)
     reference = _agree(old.reference, new.reference)
     identifier = _agree(old.finding_aid_id, new.finding_aid_id)
@@ -107,6 +119,7 @@ def sameness(old: Profile, new: Profile, revised: Revisions) -> float:
     # So short a file can change altogether in one edit, or share all its texts by chance.
     brief = max(len(old.sample), len(new.sample)) <= 3 or not (old.sample and new.sample)
 
+    doubtful = False
     if _agree(old.repository, new.repository) < 0 and shared < 0.8:
         same = False
     elif title > 0 and reference > 0:
@@ -125,11 +138,23 @@ def sameness(old: Profile, new: Profile, revised: Revisions) -> float:
         same = supported and (labelled_alike or reference > 0) and shared >= 0.5
     elif identifier < 0 or _common_start(old.stem, new.stem) not in (old.stem, new.stem):
         same = many and shared >= 0.8
-    elif name > 0:
-        same = contained >= 0.5
     else:
-        same = shared >= (0.5 if many else 0.8) and not brief
-    return 5 + title + reference + identifier + name + 4 * shared if same else 0
+        same = contained >= 0.5 if name > 0 else shared >= (0.5 if many else 0.8) and not brief
+        doubtful = same and not real_id and shared < 1 and _may_be_chance(old, new, common)
+        if doubtful:
+            # Keeping two versions apart does less harm than withdrawing another list's units.
+            same = 3 * common >= 2 * len(old.sample)
+    score = 5 + title + reference + identifier + name + 4 * shared
+    return Sameness(score if same else 0, doubtful)
+
+
+def _may_be_chance(old: Profile, new: Profile, common: int) -> bool:
+    """Whether two lists have no more in common than some titles, with no dates or codes."""
+    collection, *code = _common_start(old.stem, new.stem) or [""]
+    if new.dated or collection or _is_real(" ".join(code)):
+        return False
+    nearly_all = common >= 0.8 * len(old.sample)
+    return common < _MANY_TEXTS * (1 if nearly_all else 3)
 
 
 def _agree(first: str, second: str) -> int:

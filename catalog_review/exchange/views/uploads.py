@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 from catalog_review.accounts.access import SignedInRequest, rate_limited, requires
 from catalog_review.accounts.models import Role
 from catalog_review.catalog.models import Fonds, Source
-from catalog_review.exchange.forms import MappingForm
+from catalog_review.exchange.forms import NEW_VERSION, MappingForm
 from catalog_review.exchange.importing import intake, outcome, preview
 from catalog_review.exchange.models import Import, Upload
 from catalog_review.formats.tables.layout import BOX_LIST
@@ -84,20 +84,25 @@ def columns(request: SignedInRequest, import_id: int) -> HttpResponse:
     if "discard" in request.POST:
         preview.discard(item)
         return redirect("exchange:progress", item.upload_id)
-    mapping = item.mapping or {}
+    mapping, version = item.mapping or {}, ""
     if request.method == "POST":
         # The labels depend on the character set, so that is applied first.
         chosen = MappingForm([], request.POST)
-        shown = preview.preview_of(
-            item, mapping | (chosen.cleaned_data if chosen.is_valid() else {})
-        )
+        if chosen.is_valid():
+            mapping = mapping | {"encoding": chosen.cleaned_data["encoding"]}
+            version = chosen.cleaned_data["version"]
+        shown = preview.preview_of(item, mapping)
         form = MappingForm([column for column, _ in shown.columns], request.POST)
         mapping = form.mapping() if form.is_valid() else mapping
     shown = preview.preview_of(item, mapping)
     if "import" in request.POST and not shown.problem:
-        preview.confirm(item, mapping, request.user)
-        return redirect("exchange:progress", item.upload_id)
-    form = MappingForm([column for column, _ in shown.columns], initial=mapping)
+        if version or not shown.resembles:
+            preview.confirm(item, mapping, request.user, shown.resembles, version == NEW_VERSION)
+            return redirect("exchange:progress", item.upload_id)
+        messages.error(request, f"Say first whether this is a new version of {shown.resembles}.")
+    form = MappingForm(
+        [column for column, _ in shown.columns], initial=mapping | {"version": version}
+    )
     rows = zip(form.column_fields(), (cells[:3] for _, cells in shown.columns), strict=True)
     context = {"item": item, "form": form, "rows": list(rows), "preview": shown}
     return render(request, "exchange/columns.html", context)
