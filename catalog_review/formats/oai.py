@@ -1,7 +1,13 @@
 """The OAI-PMH envelope around records of any format."""
 
+import tempfile
 from collections.abc import Collection, Iterable, Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import IO
+from xml.sax.saxutils import escape, quoteattr
 
+from .markup.decoding import utf8_chunks
 from .markup.nodes import Node
 from .markup.parser import Parser
 from .records import Findings, FormatError
@@ -64,3 +70,39 @@ def read_reply(reply: Node, findings: Findings) -> None:
             raise OaiError(error.get("code"), error.text())
         findings.messages.append(NO_RECORDS)
     findings.resumption_token = reply.text("ListRecords", "resumptionToken")
+
+
+def records_of(path: Path) -> Iterator[tuple[str, bytes | None]]:
+    """Each record's identifier, and its markup in UTF-8 or None if it is deleted."""
+    with tempfile.TemporaryFile() as utf8:
+        utf8.writelines(utf8_chunks(path))
+        for record in Parser({"record"}, Findings()).parse(utf8_chunks(path)):
+            if header := record.find("header"):
+                is_gone = header.get("status") == "deleted"
+                yield header.text("identifier"), None if is_gone else _standing_alone(record, utf8)
+
+
+def _standing_alone(record: Node, utf8: IO[bytes]) -> bytes:
+    """The record as it was written, with the namespaces that its reply declared for it."""
+    declared = {
+        name: value
+        for above in reversed(list(record.ancestors()))
+        for name, value in above.attributes.items()
+        if name.startswith("xmlns")
+    }
+    attributes = "".join(f" {n}={quoteattr(v)}" for n, v in (declared | record.attributes).items())
+    start = utf8.seek(record.elements()[0].start)
+    content = utf8.read(record.close - start)
+    return f"<{record.tag}{attributes}>".encode() + content + f"</{record.tag}>\n".encode()
+
+
+def write_reply(records: Iterable[bytes], url: str, out: IO[bytes]) -> None:
+    """One reply that lists all these records, as `records_of` gives them."""
+    out.write(
+        '<?xml version="1.0" encoding="UTF-8"?>\n'
+        '<OAI-PMH xmlns="http://www.openarchives.org/OAI/2.0/">\n'
+        f"<responseDate>{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}</responseDate>\n"
+        f"<request>{escape(url)}</request>\n<ListRecords>\n".encode()
+    )
+    out.writelines(records)
+    out.write(b"</ListRecords>\n</OAI-PMH>\n")

@@ -4,16 +4,10 @@ from catalog_review.remote.archivesspace import sending
 from catalog_review.remote.archivesspace.transfers import end_spent_logins
 from catalog_review.remote.harvesting.harvest import harvest
 from catalog_review.remote.harvesting.repositories import start_due_harvests
-from catalog_review.remote.network import patience
 
 chore(start_due_harvests)
 chore(end_spent_logins)
-
-
-@job("remote.harvest", "Harvesting")
-def harvest_repository(run: Run) -> dict[str, int]:
-    with patience(run):
-        return harvest(run)
+job("remote.harvest", "Harvesting")(harvest)
 
 
 @job("remote.preview", "Comparing revisions with ArchivesSpace")

@@ -4,8 +4,9 @@ from django.utils import timezone
 from django.utils.safestring import SafeString
 
 from catalog_review.accounts.models import User
-from catalog_review.catalog.models import Fonds, Revision
+from catalog_review.catalog.models import Fonds, Revision, Source
 from catalog_review.exchange.models import Upload
+from catalog_review.files.models import StoredFile
 from catalog_review.jobs.models import Job
 from catalog_review.review.diffs import word_diff
 
@@ -27,14 +28,27 @@ class Repository(models.Model):
     # When the last complete harvest began, by the repository's own clock.
     harvested_to = models.DateTimeField(null=True)
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
-    # The pages of the latest harvest.
+    # The files of the latest harvest.
     upload = models.ForeignKey(Upload, models.SET_NULL, null=True, related_name="+")
+    # The one file in which its Dublin Core or MARC records are gathered.
+    source = models.ForeignKey(Source, models.SET_NULL, null=True, related_name="+")
 
     class Meta:
         verbose_name_plural = "repositories"
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def file_stem(self) -> str:
+        return self.name.replace("/", "-").replace("\\", "-")
+
+
+class WaitingPage(models.Model):
+    """A page of Dublin Core or MARC records that is not yet in its repository's one file."""
+
+    repository = models.ForeignKey(Repository, models.CASCADE, related_name="waiting_pages")
+    file = models.ForeignKey(StoredFile, models.PROTECT, related_name="+")
 
 
 class ListedRecord(models.Model):

@@ -7,6 +7,14 @@ from .loopback import Loopback, Response
 FORMATS = {
     "oai_dc": "http://www.openarchives.org/OAI/2.0/oai_dc/",
     "oai_ead": "urn:isbn:1-931666-22-9",
+    "marc21": "http://www.loc.gov/MARC21/slim",
+}
+RECORDS = {
+    "oai_dc": "<dc><identifier>{name}</identifier><title>{title}</title></dc>",
+    "oai_ead": "<ead><eadheader><eadid>{name}</eadid></eadheader><archdesc level='fonds'><did>"
+    "<unitid>{name}</unitid><unittitle>{title}</unittitle></did></archdesc></ead>",
+    "marc21": "<record><leader>00000nam a2200000 a 4500</leader><datafield tag='245' ind1='0' "
+    "ind2='0'><subfield code='a'>{title}</subfield></datafield></record>",
 }
 PAGE = 2
 
@@ -78,10 +86,5 @@ class OaiServer(Loopback):
         header = f"<identifier>oai:fictional:{name}</identifier><datestamp>{stamp}</datestamp>"
         if title is None:
             return f'<record><header status="deleted">{header}</header></record>'
-        metadata = (
-            f"<ead><eadheader><eadid>{name}</eadid></eadheader><archdesc level='fonds'><did>"
-            f"<unitid>{name}</unitid><unittitle>{title}</unittitle></did></archdesc></ead>"
-            if prefix == "oai_ead"
-            else f"<dc><identifier>{name}</identifier><title>{title}</title></dc>"
-        )
+        metadata = RECORDS[prefix].format(name=name, title=title)
         return f"<record><header>{header}</header><metadata>{metadata}</metadata></record>"

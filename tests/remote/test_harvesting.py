@@ -53,11 +53,11 @@ def test_tokens_are_followed_until_an_empty_one_in_the_richest_format(oai, repos
 
 
 @pytest.mark.parametrize(
-    ("prefix", "has_times", "since"),
-    [("oai_ead", True, "2026-01-11T08:00:00Z"), ("oai_dc", False, "2026-01-11")],
+    ("prefix", "has_times", "since", "units"),
+    [("oai_ead", True, "2026-01-11T08:00:00Z", 3), ("oai_dc", False, "2026-01-11", 5)],
 )
 def test_a_later_harvest_takes_only_changes_and_keeps_revisions(
-    oai, repository, archivist, prefix, has_times, since
+    oai, repository, archivist, prefix, has_times, since, units
 ):
     oai.has_times = has_times
     Repository.objects.update(metadata_prefix=prefix)
@@ -75,7 +75,7 @@ def test_a_later_harvest_takes_only_changes_and_keeps_revisions(
 
     assert oai.lists()[3]["from"] == since
     assert titles() == [*ALL[1:3], "Papers of D, with additions", "Papers of Eve", "Photographs"]
-    assert (result["created"], result["units"], result["withdrawn"]) == (1, 3, 1)
+    assert (result["created"], result["units"], result["withdrawn"]) == (1, units, 1)
     assert Unit.objects.count() == 6
 
 

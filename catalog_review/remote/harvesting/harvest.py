@@ -1,4 +1,4 @@
-"""One harvest: each page is fetched, kept as a source and imported before the next is asked for."""
+"""One harvest: each page is fetched and kept before the next is asked for."""
 
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
@@ -13,10 +13,13 @@ from catalog_review.exchange.importing.outcome import totals_of
 from catalog_review.exchange.importing.pipeline import UNDER_WAY, run_import, withdraw_oai_records
 from catalog_review.exchange.merging.wording import digest
 from catalog_review.exchange.models import Import
+from catalog_review.files.storage import store_file
 from catalog_review.formats.oai import OaiError
+from catalog_review.formats.records import FormatError
 from catalog_review.jobs.run import Run
-from catalog_review.remote.harvesting import protocol
-from catalog_review.remote.models import ListedRecord, Repository
+from catalog_review.remote.harvesting import gathering, protocol
+from catalog_review.remote.models import ListedRecord, Repository, WaitingPage
+from catalog_review.remote.network import patience
 
 MOST_RESTARTS = 2
 
@@ -43,15 +46,20 @@ def harvest(run: Run) -> dict[str, int]:
     if not repository or not repository.upload:
         raise Refused("A newer harvest has replaced this one, or its address has been removed.")
     saved = run.cursor.get("place")
-    place = Place(**saved) if saved else Place(_first_arguments(run, repository))
-    pages = repository.upload.imports.order_by("pk")
-    while True:
-        for page in pages.filter(state__in=UNDER_WAY):
-            run_import(run, page)
-        if place.finished:
-            break
-        place = _fetch(run, repository, place)
-    if refused := pages.filter(state=Import.State.FAILED).first():
+    with patience(run):
+        place = Place(**saved) if saved else Place(_first_arguments(run, repository))
+    _import_files(run, repository)
+    try:
+        with patience(run):
+            while not place.finished:
+                place = _fetch(run, repository, place)
+                _import_files(run, repository)
+    except (Refused, FormatError):
+        # Some repositories always break at the same page. What came before it is worth having.
+        _import_gathered(run, repository)
+        raise
+    _import_gathered(run, repository)
+    if refused := repository.upload.imports.filter(state=Import.State.FAILED).first():
         raise Refused(
             f"{refused.name} was refused. {' '.join(refused.messages)} "
             "The next harvest will ask for the same records again."
@@ -65,6 +73,18 @@ def harvest(run: Run) -> dict[str, int]:
             began = datetime.fromisoformat(place.began)
             Repository.objects.filter(job=run.job).update(harvested_to=began)
     return totals
+
+
+def _import_files(run: Run, repository: Repository) -> None:
+    files = Import.objects.filter(upload=repository.upload).order_by("pk")
+    for file in files.filter(state__in=UNDER_WAY):
+        run_import(run, file)
+
+
+def _import_gathered(run: Run, repository: Repository) -> None:
+    gathering.gather(run, repository)
+    _import_files(run, repository)
+    gathering.remember_source(run, repository)
 
 
 def _first_arguments(run: Run, repository: Repository) -> dict[str, str]:
@@ -116,10 +136,14 @@ def _after(place: Place, reply: protocol.Reply) -> Place:
     )
 
 
-def _page(run: Run, repository: Repository, reply: protocol.Reply, number: int) -> Import:
-    name = f"{repository.name.replace('/', '-')}, {timezone.localdate()}, page {number}.xml"
+def _page(
+    run: Run, repository: Repository, reply: protocol.Reply, number: int
+) -> Import | WaitingPage:
+    """Unsaved. A page of finding aids is a source of its own, and is imported at once."""
     with reply.path.open("rb") as stream:
-        page = prepare(name, stream)
+        if gathering.is_gathered(repository, reply):
+            return WaitingPage(repository=repository, file=store_file(stream))
+        page = prepare(f"{repository.file_stem}, {timezone.localdate()}, page {number}.xml", stream)
     page.upload, page.job = repository.upload, run.job
     return page
 

@@ -11,6 +11,7 @@ from catalog_review.errors import Refused
 from catalog_review.exchange.models import Upload
 from catalog_review.jobs.models import UNFINISHED
 from catalog_review.jobs.queue import cancel, enqueue
+from catalog_review.remote.harvesting.gathering import drop_waiting_pages
 from catalog_review.remote.models import ListedRecord, Repository
 from catalog_review.remote.network import check_address
 
@@ -28,9 +29,10 @@ def save_repository(repository: Repository, manager: User) -> None:
         return
     if repository.job:
         cancel(repository.job)
-    repository.harvested_to = repository.job = None
+    repository.harvested_to = repository.job = repository.source = None
     repository.save()
     ListedRecord.objects.filter(repository=repository).delete()
+    drop_waiting_pages(repository)
     start_harvest(repository, manager)
 
 
@@ -40,6 +42,7 @@ def remove_repository(repository: Repository, manager: User) -> None:
     check_role(manager, Role.MANAGER)
     if repository.job:
         cancel(repository.job)
+    drop_waiting_pages(repository)
     repository.delete()
 
 
