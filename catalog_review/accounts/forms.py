@@ -35,16 +35,21 @@ class PasswordForm(forms.Form):
         return again
 
 
+class CaselessUsernameField(UsernameField):
+    def to_python(self, value: Any) -> str:
+        return (super().to_python(value) or "").casefold()
+
+
 class NewAccountForm(PasswordForm):
     name = forms.CharField(
         label="Full name", max_length=150, help_text="Shown beside your revisions and decisions."
     )
-    username = UsernameField(max_length=150)
+    username = CaselessUsernameField(max_length=150)
 
     field_order = ["name", "username"]
 
     def clean_username(self) -> str:
-        username = self.cleaned_data["username"].casefold()
+        username = self.cleaned_data["username"]
         if User.objects.filter(username=username).exists():
             raise forms.ValidationError("Someone already has this username.")
         return username

@@ -73,3 +73,8 @@ def test_a_closed_account_is_signed_out(client_as, manager, archivist):
     session = client_as(archivist)
     client_as(manager).post(reverse("accounts:access", args=[archivist.pk]), {"role": 2})
     assert session.get("/").status_code == 302
+
+
+def test_a_username_is_measured_as_it_will_be_stored(client):
+    response = client.post(team.first_account_link(), {**NEW, "username": "ß" * 100})
+    assert "at most 150 characters" in response.text
