@@ -2,6 +2,7 @@
 
 import logging
 import time
+from ssl import CERT_REQUIRED
 
 import redis
 from celery import Celery
@@ -27,7 +28,14 @@ app.conf.update(
     worker_hijack_root_logger=False,
     broker_connection_max_retries=None,
     broker_connection_retry_on_startup=True,
-    broker_transport_options={"socket_connect_timeout": TIMEOUT_SECONDS, "max_retries": 0},
+    broker_transport_options={
+        "socket_connect_timeout": TIMEOUT_SECONDS,
+        # Without it, a Redis that has frozen holds every page that queues a job.
+        "socket_timeout": TIMEOUT_SECONDS,
+        "max_retries": 0,
+    },
+    # Left to itself, Celery would accept any certificate.
+    broker_use_ssl=settings.REDIS_URL.startswith("rediss:") and {"ssl_cert_reqs": CERT_REQUIRED},
 )
 
 
@@ -52,8 +60,11 @@ def sweep() -> None:
     """Wake workers for jobs whose message was lost, whose lease ran out or whose time has come."""
     for lane in Lane.values:
         wanted = due(Job.objects.filter(lane=lane))[:MOST_WAKE_UPS].count()
-        with _client() as client:
-            unread = client.llen(lane)
+        try:
+            with _client() as client:
+                unread = client.llen(lane)
+        except redis.RedisError as error:
+            raise ConnectionError(f"Redis cannot be reached: {error}") from error
         for _ in range(wanted - unread):
             wake(lane)
 

@@ -49,6 +49,7 @@ class Job(models.Model):
     error = models.TextField(blank=True)
 
     created_at = models.DateTimeField(default=timezone.now)
+    # Moved on by the time for which the job lay idle, so that it gives the pace of the work.
     started_at = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True)
 

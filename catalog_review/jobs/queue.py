@@ -7,7 +7,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from catalog_review.database import batched
@@ -34,7 +34,9 @@ def enqueue(
     """Queue a job in the caller's transaction. With `once`, an equal waiting job serves instead."""
     if once:
         waiting = Job.objects.filter(state=State.QUEUED, kind=kind, cursor={})
-        if twin := waiting.filter(payload=payload or {}).first():
+        twin = waiting.filter(payload=payload or {}).first()
+        # The update locks the row, so the twin cannot start before the caller's write is visible.
+        if twin and waiting.filter(pk=twin.pk).update(attempts=0):
             return twin
     job = Job.objects.create(
         kind=kind,
@@ -73,17 +75,22 @@ def family(job: Job) -> QuerySet[Job]:
     return Job.objects.filter(Q(pk=job.pk) | Q(parent=job))
 
 
-def cancel(job: Job) -> None:
+def cancel(job: Job) -> bool:
     """Stop a job at its next step. Routine jobs still run, so what is stored stays consistent."""
     stoppable = family(job).filter(state__in=UNFINISHED, routine=False)
-    stoppable.update(state=State.CANCELLED, lease=None, finished_at=timezone.now())
+    return bool(
+        stoppable.update(state=State.CANCELLED, lease=None, error="", finished_at=timezone.now())
+    )
 
 
 def retry(job: Job) -> None:
-    """Go on from the last step that was saved."""
-    stopped = family(job).filter(state__in=(State.FAILED, State.CANCELLED))
-    stopped.update(
-        state=State.QUEUED, attempts=0, error="", due_at=timezone.now(), finished_at=None
+    """Go on from the last step that was saved.
+
+    One full disk can fail thousands of routine jobs, so those are all taken up together.
+    """
+    jobs = Job.objects.filter(routine=True) if job.routine else family(job)
+    jobs.filter(state__in=(State.FAILED, State.CANCELLED)).update(
+        state=State.QUEUED, attempts=0, error="", due_at=F("finished_at"), finished_at=None
     )
     _wake(job.lane)
 

@@ -30,8 +30,11 @@ def lease_end() -> datetime:
 
 
 class Run:
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: Job, after_crash: bool = False) -> None:
         self.job = job
+        # The try before this one ended with its worker, not with a failed write or a pause.
+        self.after_crash = after_crash
+        self._part: tuple[int, int, int] | None = None
 
     @property
     def payload(self) -> dict[str, Any]:
@@ -54,6 +57,9 @@ class Run:
         total: int | None = None,
     ) -> Iterator[None]:
         """A transaction that commits together with the job's progress, or not at all."""
+        if self._part and done is not None:
+            before, size, whole = self._part
+            done, total = before + (size * done // total if total else 0), whole
         given = {"cursor": cursor, "done": done, "total": total}
         changes: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
         if cursor is not None and cursor != self.cursor:
@@ -65,6 +71,15 @@ class Run:
             self.held().update(due_at=lease_end())
         for name, value in changes.items():
             setattr(self.job, name, value)
+
+    @contextmanager
+    def part(self, before: int, size: int, whole: int) -> Iterator[None]:
+        """Count the progress reported inside as one part of the job, such as one file of many."""
+        self._part = before, size, whole
+        try:
+            yield
+        finally:
+            self._part = None
 
     def progress(self, done: int, total: int | None = None) -> None:
         """Show progress, and stop here if the job was cancelled."""

@@ -12,7 +12,6 @@ from typing import Any
 from django.conf import settings
 from django.db import Error, InterfaceError, OperationalError, connection
 from django.db.models import F, QuerySet
-from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from catalog_review.errors import Refused
@@ -28,6 +27,7 @@ log = logging.getLogger(__name__)
 MOST_ATTEMPTS = 12
 LONGEST_PAUSE_SECONDS = 600
 POLL_SECONDS = 0.2
+WORKER_DIED = "Its worker was ended in the middle of it, perhaps for lack of memory."
 
 
 def due(jobs: QuerySet[Job]) -> QuerySet[Job]:
@@ -37,17 +37,17 @@ def due(jobs: QuerySet[Job]) -> QuerySet[Job]:
 
 def run_next(jobs: QuerySet[Job]) -> bool:
     """Run the oldest of these jobs that is due. False if there is none."""
-    while candidate := due(jobs).order_by("id").values_list("id", flat=True).first():
-        lease = uuid.uuid4()
-        claimed = due(Job.objects.filter(pk=candidate)).update(
+    while found := due(jobs).order_by("id").only("state", "due_at", "started_at").first():
+        lease, now = uuid.uuid4(), timezone.now()
+        claimed = due(Job.objects.filter(pk=found.pk, state=found.state)).update(
             state=State.RUNNING,
             lease=lease,
             due_at=lease_end(),
             attempts=F("attempts") + 1,
-            started_at=Coalesce("started_at", timezone.now()),
+            started_at=found.started_at + (now - found.due_at) if found.started_at else now,
         )
-        if claimed and (job := Job.objects.filter(pk=candidate, lease=lease).first()):
-            _attempt(Run(job))
+        if claimed and (job := Job.objects.filter(pk=found.pk, lease=lease).first()):
+            _attempt(Run(job, after_crash=found.state == State.RUNNING))
             return True
     return False
 
@@ -71,21 +71,22 @@ def _attempt(run: Run) -> None:
     job = run.job
     try:
         if job.attempts > MOST_ATTEMPTS:
-            raise Refused(f"Gave up after {MOST_ATTEMPTS} tries. {job.error}".strip())
+            cause = WORKER_DIED if run.after_crash else job.error
+            raise Refused(f"Gave up after {MOST_ATTEMPTS} tries. {cause}".strip())
         with _lease_renewed(run):
             result = KINDS[job.kind].handler(run)
     except LeaseLost:
         pass
     except TryLater as wait:
-        _postpone(run, str(wait), wait.seconds, attempts=job.attempts - 1)
+        _postpone(run, _storable(wait), wait.seconds, attempts=job.attempts - 1)
     except (OperationalError, InterfaceError, OSError) as error:
         log.warning("%s will be tried again: %s", job.title, error)
         if not connection.in_atomic_block:
             connection.close()
-        message = f"The disk or the database could not be used ({str(error).strip()})."
+        message = f"The disk or the database could not be used ({_storable(error)})."
         _postpone(run, message, min(2**job.attempts, LONGEST_PAUSE_SECONDS), job.attempts)
     except (Refused, FormatError, ModelError) as error:
-        _finish(run, State.FAILED, error=str(error))
+        _finish(run, State.FAILED, error=_storable(error))
     except Exception as error:
         log.exception("%s failed", job.title)
         message = f"An unexpected fault ({type(error).__name__}). The server's log has details."
@@ -95,6 +96,11 @@ def _attempt(run: Run) -> None:
         raise
     else:
         _finish(run, State.DONE, result=result or {}, done=F("total"), error="")
+
+
+def _storable(error: Exception) -> str:
+    """A message may quote a damaged file, with characters that no database takes."""
+    return str(error).strip().replace("\0", "?").encode(errors="replace").decode()
 
 
 def _finish(run: Run, state: State, **outcome: Any) -> None:

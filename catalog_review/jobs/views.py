@@ -7,8 +7,8 @@ from django.views.decorators.http import require_POST
 from catalog_review.accounts.access import SignedInRequest, requires
 from catalog_review.accounts.models import Role
 from catalog_review.jobs import queue
-from catalog_review.jobs.models import UNFINISHED, Job, State
-from catalog_review.jobs.progress import backlogs
+from catalog_review.jobs.models import UNFINISHED, Job
+from catalog_review.jobs.progress import backlogs, failures
 from catalog_review.jobs.worker import idle_lanes
 
 SHOWN = 50
@@ -18,7 +18,7 @@ SHOWN = 50
 def index(request: SignedInRequest) -> HttpResponse:
     jobs = Job.objects.select_related("created_by").defer("payload", "cursor").order_by("-id")
     context = {
-        "failed": list(jobs.filter(state=State.FAILED, routine=True)[:SHOWN]),
+        "failed": failures(),
         "active": list(jobs.filter(state__in=UNFINISHED, routine=False).reverse()[:SHOWN]),
         "ended": list(jobs.filter(routine=False).exclude(state__in=UNFINISHED)[:SHOWN]),
         "backlogs": backlogs(),
@@ -38,8 +38,10 @@ def retry(request: SignedInRequest, job_id: int) -> HttpResponse:
 @requires(Role.ARCHIVIST)
 @require_POST
 def cancel(request: SignedInRequest, job_id: int) -> HttpResponse:
-    queue.cancel(_controlled_job(request, job_id))
-    messages.success(request, "The job has been cancelled.")
+    if queue.cancel(_controlled_job(request, job_id)):
+        messages.success(request, "The job has been cancelled.")
+    else:
+        messages.warning(request, "It was too late to cancel the job.")
     return redirect("jobs:index")
 
 

@@ -3,11 +3,13 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
 
 from django.conf import settings
+from django.contrib.sessions.backends.db import SessionStore
 from django.db import Error, connection
 from django.utils import timezone
 
@@ -17,6 +19,7 @@ from catalog_review.jobs.registry import CHORES
 log = logging.getLogger(__name__)
 
 CHORE_SECONDS = 60
+PAUSE_AFTER_FAULT_SECONDS = 1
 ROUTINE_JOBS_KEPT = timedelta(hours=1)
 
 
@@ -27,14 +30,10 @@ def keep_doing(
 
     def loop() -> None:
         while True:
-            try:
+            with _surviving():
                 action()
                 if pulse:
                     pulse.touch()
-            except Exception as error:
-                log.warning("Will try again: %s", error, exc_info=not isinstance(error, Error))
-                connection.close()
-                time.sleep(1)
             time.sleep(pause)
 
     thread = threading.Thread(target=loop, daemon=True)
@@ -58,7 +57,24 @@ def idle_lanes() -> list[str]:
 
 
 def do_chores() -> None:
+    """One that keeps failing must not keep the others from their turn."""
+    for each in (_forget_routine_jobs, SessionStore.clear_expired, *CHORES):
+        with _surviving():
+            each()
+
+
+def _forget_routine_jobs() -> None:
     long_ago = timezone.now() - ROUTINE_JOBS_KEPT
-    Job.objects.filter(routine=True, state=State.DONE, finished_at__lt=long_ago).delete()
-    for chore in CHORES:
-        chore()
+    Job.objects.filter(routine=True, state=State.DONE, finished_at__lt=long_ago).only("pk").delete()
+
+
+@contextmanager
+def _surviving() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        foreseen = isinstance(error, Error | OSError)
+        log.warning("Will try again: %s", error, exc_info=not foreseen)
+        if not connection.in_atomic_block:
+            connection.close()
+        time.sleep(PAUSE_AFTER_FAULT_SECONDS)

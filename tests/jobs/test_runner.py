@@ -1,13 +1,15 @@
+from concurrent.futures import ThreadPoolExecutor, wait
 from datetime import timedelta
 
 import pytest
-from django.db import OperationalError
+from django.db import OperationalError, connection, transaction
 from django.urls import reverse
 from django.utils import timezone
+from lxml import html
 
 from catalog_review.accounts.models import Role, User
 from catalog_review.errors import Refused
-from catalog_review.jobs import queue
+from catalog_review.jobs import queue, worker
 from catalog_review.jobs.models import Job, Lane, State
 from catalog_review.jobs.registry import KINDS, JobKind
 from catalog_review.jobs.runner import MOST_ATTEMPTS, run_due, wait_for
@@ -100,6 +102,7 @@ def test_a_job_that_keeps_killing_its_worker_is_given_up(start):
     Job.objects.update(state=State.RUNNING, attempts=MOST_ATTEMPTS)
     wait_for(job)
     assert (job.state, rows()) == (State.FAILED, [])
+    assert "lack of memory" in job.error
 
 
 def test_the_jobs_page_gives_the_cause_and_only_the_owner_retries(start, client_as, archivist):
@@ -126,3 +129,88 @@ def test_a_small_change_does_not_wait_behind_a_large_one(start):
 
     assert handled == [[7]]
     assert Job.objects.filter(state=State.QUEUED, routine=True).count() == 3
+
+
+def test_routine_work_shows_why_it_waits_and_is_all_taken_up_at_once(start, client_as, archivist):
+    def write(run):
+        if disk_is_full:
+            raise OperationalError("database or disk is full")
+
+    disk_is_full, client = True, client_as(archivist)
+    start(write).delete()
+    queue.enqueue_for_units("test", range(2500))
+    run_due()
+    assert "disk is full). It will be tried again" in client.get(reverse("jobs:index")).text
+    Job.objects.update(attempts=MOST_ATTEMPTS)
+    time_passes()
+    run_due()
+    page = client.get(reverse("jobs:index")).text
+    assert "2,500 units" in page and page.count("disk is full") == 1
+
+    disk_is_full = False
+    (retry,) = html.fromstring(page).xpath("//form[button='Try again']/@action")
+    client.post(retry)
+    run_due()
+    assert [job.state for job in Job.objects.all()] == [State.DONE] * 3
+
+
+def test_time_left_covers_every_part_and_ignores_a_night_s_rest(start):
+    def halfway_through_the_second_of_four(run):
+        with run.part(before=100, size=100, whole=400):
+            run.progress(5, 10)
+        seen.append(Job.objects.get().time_left)
+
+    seen, job = [], start(halfway_through_the_second_of_four)
+    last_night = timezone.now() - timedelta(hours=12)
+    began = last_night - timedelta(minutes=30)
+    Job.objects.update(state=State.CANCELLED, started_at=began, finished_at=last_night)
+
+    queue.retry(job)
+    run_due()
+
+    assert round(seen[0] / timedelta(minutes=1)) == 50
+
+
+def test_a_try_knows_a_crash_from_a_failed_write(start):
+    def fail(run):
+        crashes.append(run.after_crash)
+        raise OSError("No space left on device")
+
+    crashes = []
+    start(fail)
+    for state in (State.QUEUED, State.QUEUED, State.RUNNING):
+        Job.objects.update(state=state)
+        time_passes()
+        run_due()
+    assert crashes == [False, False, True]
+
+
+def test_a_cause_that_quotes_a_damaged_file_is_recorded(start):
+    def refuse(run):
+        raise Refused("Cannot read \0 or \ud800.")
+
+    start(refuse)
+    run_due()
+    assert Job.objects.get(state=State.FAILED).error == "Cannot read ? or ?."
+
+
+def test_a_job_asked_for_once_sees_every_write_that_asked(transactional_db, start):
+    def work():
+        run_due()
+        connection.close()
+
+    seen = []
+    start(lambda run: seen.append(rows()), once=True)
+    with ThreadPoolExecutor() as workers, transaction.atomic():
+        User.objects.create(username="row0")
+        queue.enqueue("test", once=True)
+        wait([workers.submit(work)], timeout=0.3)
+    assert seen == [["row0"]]
+
+
+def test_a_failing_chore_does_not_starve_the_next(monkeypatch):
+    done = []
+    monkeypatch.setattr(worker, "PAUSE_AFTER_FAULT_SECONDS", 0)
+    monkeypatch.setattr(worker, "CHORES", [lambda: 1 / 0, lambda: done.append("next")])
+    worker.do_chores()
+    assert done == ["next"]
