@@ -9,15 +9,18 @@ from catalog_review.api.tokens import TokenAuth
 from catalog_review.catalog.revisions import EditConflict
 from catalog_review.errors import Refused
 from catalog_review.formats.records import FormatError
+from catalog_review.jobs.run import TryLater
 from catalog_review.review.decisions import DecisionConflict
 
 STATUS_OF: dict[type[Exception], int] = {
     EditConflict: 409,
     DecisionConflict: 409,
+    writing.BatchReused: 409,
     PermissionDenied: 403,
     RequestDataTooBig: 413,
     Refused: 400,
     FormatError: 400,
+    TryLater: 503,
 }
 
 # The usual Swagger page needs inline styles, so views.reference shows the description instead.

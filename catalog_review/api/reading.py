@@ -11,17 +11,16 @@ from catalog_review.accounts.models import Role, User
 from catalog_review.analysis.active_model import active_classifier
 from catalog_review.analysis.flags import visible_flags
 from catalog_review.api import schemas
-from catalog_review.api.schemas import Id, Page, Paging
+from catalog_review.api.schemas import MOST_CHARACTERS, Id, Page, Paging
 from catalog_review.catalog import visibility
 from catalog_review.catalog.models import Unit
 from catalog_review.errors import Refused
 from catalog_review.learning.corpus_files import field_named
 from catalog_review.review.filters import QueueFilter
+from catalog_review.review.history import versions_of
 from catalog_review.review.visibility import visible_decisions
 from catalog_review.terms.findings import with_term_hits
 from classifiers.contract import Description
-
-MOST_CHARACTERS = 1_000_000
 
 router = Router(tags=["Reading"])
 
@@ -66,8 +65,7 @@ def read_unit(request: SignedInRequest, unit_id: int) -> Any:
 def read_history(request: SignedInRequest, field_id: int) -> Any:
     """Every version of a field that you may see, oldest first."""
     field = get_object_or_404(visibility.visible_fields(request.user), pk=field_id)
-    revisions = visibility.visible_revisions(request.user).filter(field=field)
-    return revisions.select_related("author").order_by("sequence")
+    return [version for version in versions_of(request.user, [field])[field.pk] if version.revision]
 
 
 @router.get("/flags", response=Page[schemas.FlagOut])

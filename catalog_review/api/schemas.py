@@ -13,6 +13,7 @@ Row = TypeVar("Row")
 Id = Annotated[int, Field(ge=0, le=2**62)]
 
 MOST_TEXTS = 1000
+MOST_CHARACTERS = 1_000_000
 LONGEST_PAGE = 500
 
 
@@ -39,8 +40,10 @@ class FlagFilters(Paging):
 
 
 class TextIn(Schema):
-    text: str
-    field: str = Field("", description="The ISAD(G) element. Default: Scope and Contents.")
+    text: str = Field(max_length=MOST_CHARACTERS)
+    field: str = Field(
+        "", max_length=1000, description="The ISAD(G) element. Default: Scope and Contents."
+    )
     language: str = Field("", max_length=60, description="The language of description, if known.")
 
 
@@ -76,6 +79,7 @@ class ImportOut(Schema):
     withdrawn: int
     conflicts: int
     files: list[dict[str, Any]] = Field(description="Each file's state, counts and messages.")
+    problems: list[str] = Field(description="Why work stopped short. The Jobs page resumes it.")
 
 
 class FondsOut(Schema):
@@ -112,14 +116,14 @@ class UnitOut(Schema):
 
 
 class RevisionOut(Schema):
-    id: int
+    id: int = Field(alias="revision.pk")
     sequence: int
-    text: str
-    inherited: bool
-    author: str | None = Field(None, alias="author.name")
-    reason: str
-    recorded_at: datetime
-    written_year: int | None
+    text: str = Field(alias="revision.text")
+    inherited: bool = Field(alias="revision.inherited")
+    author: str | None = Field(None, alias="revision.author.name")
+    reason: str = Field(description="Blank if it replaced a version that you may not see.")
+    recorded_at: datetime = Field(alias="revision.recorded_at")
+    written_year: int | None = Field(alias="revision.written_year")
 
 
 class FlagOut(Schema):
@@ -156,7 +160,7 @@ class DecisionOut(Schema):
 class ActIn(Schema):
     voice: Voice | None = Field(None, description="Whose words they are.")
     batch: UUID = Field(
-        default_factory=uuid4, description="Your own UUID makes the call safe to repeat."
+        default_factory=uuid4, description="A new UUID of your own makes the call safe to repeat."
     )
 
 

@@ -27,13 +27,16 @@ def tokens_of(user: User) -> QuerySet[Token]:
     return Token.objects.filter(user=user, password_digest=digest_of(user.password))
 
 
+def token_owner(secret: str) -> User | None:
+    tokens = Token.objects.filter(user__is_active=True).select_related("user")
+    found = tokens.filter(digest=digest_of(secret)).first()
+    return found.user if found and found.password_digest == digest_of(found.user.password) else None
+
+
 class TokenAuth(HttpBearer):
     def authenticate(self, request: HttpRequest, token: str) -> User | None:
-        tokens = Token.objects.filter(user__is_active=True).select_related("user")
-        found = tokens.filter(digest=digest_of(token)).first()
-        if not found or found.password_digest != digest_of(found.user.password):
-            return None
-        if over_rate(f"api:{found.user_id}", CALLS_PER_MINUTE):
-            raise Throttled(wait=60)
-        request.user = found.user
-        return found.user
+        if owner := token_owner(token):
+            if over_rate(f"api:{owner.pk}", CALLS_PER_MINUTE):
+                raise Throttled(wait=60)
+            request.user = owner
+        return owner

@@ -1,14 +1,15 @@
 from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
 from django.forms import modelform_factory
-from django.http import HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from catalog_review.accounts.access import SignedInRequest, rate_limited, requires
+from catalog_review.accounts.access import SignedInRequest, public, rate_limited, requires
 from catalog_review.accounts.models import Role
 from catalog_review.api import reference
 from catalog_review.api.models import Token
-from catalog_review.api.tokens import CALLS_PER_MINUTE, issue_token, tokens_of
+from catalog_review.api.tokens import CALLS_PER_MINUTE, issue_token, token_owner, tokens_of
 
 TokenForm = modelform_factory(Token, fields=["name"])
 
@@ -42,6 +43,10 @@ def reference_page(request: SignedInRequest) -> HttpResponse:
     return render(request, "api/reference.html", context)
 
 
-@requires(Role.VOLUNTEER)
-def openapi(request: SignedInRequest) -> JsonResponse:
+@public
+def openapi(request: HttpRequest) -> HttpResponse:
+    """For a person who has signed in, or a program with a token."""
+    bearer = request.headers.get("Authorization", "").removeprefix("Bearer ")
+    if not (request.user.is_authenticated or token_owner(bearer)):
+        return redirect_to_login(request.get_full_path())
     return JsonResponse(reference.description())

@@ -9,13 +9,24 @@ from ninja import File, Router, Status, UploadedFile
 from catalog_review.accounts.access import SignedInRequest, check_role
 from catalog_review.accounts.models import Role, User
 from catalog_review.api import schemas
+from catalog_review.catalog.revisions import checked_text
 from catalog_review.catalog.visibility import visible_fields
+from catalog_review.errors import Refused
 from catalog_review.exchange.importing import intake, outcome
 from catalog_review.exchange.models import Upload
+from catalog_review.jobs.models import State
 from catalog_review.review import decisions, rewording, undoing
-from catalog_review.review.ledger import Act
+from catalog_review.review.ledger import Act, checked_note
+from catalog_review.review.models import Decision
 
 router = Router(tags=["Writing"])
+
+
+class BatchReused(Refused):
+    """A known batch writes nothing, so anything but a true repeat must not pass for saved."""
+
+    def __init__(self) -> None:
+        super().__init__("This batch names a different action. Nothing was saved: send a new UUID.")
 
 
 @router.post("/imports", response={202: schemas.ImportOut})
@@ -44,6 +55,11 @@ def decide(request: SignedInRequest, body: schemas.DecisionIn) -> Any:
         action = decisions.decide(
             body.flags, verdict, act, colleague=colleague, expected=body.expected
         )
+    asked = set(body.flags)
+    made = Decision.objects.filter(batch=action.batch, verdict=verdict, note=checked_note(act.note))
+    decided = set(made.filter(author=request.user).values_list("flag", flat=True))
+    if not decided or not decided <= asked or len(asked - decided) != action.skipped:
+        raise BatchReused
     return Status(201, action)
 
 
@@ -52,7 +68,11 @@ def revise(request: SignedInRequest, field_id: int, body: schemas.RevisionIn) ->
     """Add a revision. Flags whose words go are marked as revised."""
     field = get_object_or_404(visible_fields(request.user), pk=field_id)
     change = rewording.Change(field.pk, body.based_on, body.text)
-    return Status(201, rewording.revise_fields([change], _act(request.user, body, body.reason)))
+    action = rewording.revise_fields([change], _act(request.user, body, body.reason))
+    made = field.revisions.filter(batch=action.batch, author=request.user)
+    if not made.filter(text=checked_text(body.text)).exists():
+        raise BatchReused
+    return Status(201, action)
 
 
 @router.post("/actions/{uuid:batch}/undo", response={201: schemas.ActionOut})
@@ -67,4 +87,7 @@ def _act(user: User, body: schemas.ActIn, note: str) -> Act:
 
 def _described(upload: Upload) -> dict[str, Any]:
     stage = outcome.progress_of(upload).stage or "finished"
-    return {"id": upload.pk, "stage": stage, **outcome.report_of(upload)}
+    stopped = outcome.jobs_of(upload).filter(state__in=(State.FAILED, State.CANCELLED))
+    errors = stopped.values_list("error", flat=True).distinct()
+    problems = sorted(error or "The import was cancelled." for error in errors)
+    return {"id": upload.pk, "stage": stage, "problems": problems, **outcome.report_of(upload)}

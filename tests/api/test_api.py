@@ -4,12 +4,17 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
-from catalog_review.accounts.models import User
+from catalog_review.accounts.models import Role, User
+from catalog_review.analysis.models import Flag
 from catalog_review.api import tokens
+from catalog_review.catalog.models import Field
 from catalog_review.catalog.revisions import restrict
 from catalog_review.exchange.importing.intake import SAMPLE
 from catalog_review.formats.records import FieldRecord
+from catalog_review.jobs.models import Job
+from catalog_review.jobs.queue import cancel
 from tests.factories import field_with, make_fonds, run_jobs
+from tests.worked_archive import INTERNAL_WORD, RESTRICTED_WORD, work_in_archive
 
 TEXT = "Letter from Mrs John Ashby about the harbour."
 
@@ -51,6 +56,7 @@ def test_a_token_made_on_the_page_works_until_revoked(client_as, volunteer):
     page = client_as(volunteer).post(reverse("api:tokens"), {"name": "A script"})
     caller = Client(headers={"Authorization": f"Bearer {page.context['secret']}"})
     assert caller.get("/api/v1/fonds").json() == {"items": [], "next": None}
+    assert "/api/v1/fonds" in caller.get(reverse("api:openapi")).json()["paths"]
 
     client_as(volunteer).post(reverse("api:revoke", args=[page.context["tokens"][0].pk]))
     assert caller.get("/api/v1/fonds").status_code == 401
@@ -90,7 +96,16 @@ def test_importing_and_paging(archivist):
     while after is not None:
         page = caller.get("units", after=after, limit=25).json()
         ids, after = ids | {unit["id"] for unit in page["items"]}, page["next"]
-    assert report["stage"] == "finished" and report["created"] == len(ids) > 50
+    assert (report["stage"], report["problems"]) == ("finished", [])
+    assert report["created"] == len(ids) > 50
+
+
+def test_an_import_that_stopped_short_says_so(archivist):
+    caller = Caller(archivist)
+    with SAMPLE.open("rb") as file:
+        started = caller.client.post("/api/v1/imports", {"files": [file]}).json()
+    cancel(Job.objects.get())
+    assert "cancelled" in caller.get(f"imports/{started['id']}").json()["problems"][0]
 
 
 def test_deciding_is_safe_to_repeat_and_can_be_undone(field, archivist):
@@ -150,4 +165,47 @@ def test_text_that_cannot_be_stored_is_refused(field, archivist, text):
         caller.post("decisions", flags=[flag], verdict="referred", colleague=text),
     ]
     assert {answer.status_code for answer in answers} <= {400, 422}
-    assert caller.post("classify", descriptions=[{"text": text}]).status_code in (200, 422)
+    for asked in ({"text": f"Mrs John {text} Vane and his wife"}, {"text": TEXT, "field": text}):
+        assert caller.post("classify", descriptions=[asked]).status_code in (200, 422)
+
+
+def test_no_call_gives_words_that_the_pages_hide(db):
+    team = work_in_archive()
+    paths = ["fonds", "units", "flags?status=all"]
+    paths += [f"fields/{field.pk}/history" for field in Field.objects.all()]
+    paths += [f"flags/{flag.pk}/decisions" for flag in Flag.objects.all()]
+
+    def words_shown_to(role):
+        client = Caller(team[role]).client
+        text = "".join(client.get(f"/api/v1/{path}").text for path in paths)
+        return [word for word in (INTERNAL_WORD, RESTRICTED_WORD) if word in text]
+
+    assert words_shown_to(Role.VOLUNTEER) == []
+    assert words_shown_to(Role.ARCHIVIST) == [INTERNAL_WORD]
+    assert words_shown_to(Role.MANAGER) == [INTERNAL_WORD, RESTRICTED_WORD]
+
+
+def test_a_batch_that_is_used_for_something_else_is_not_acknowledged(field, archivist, manager):
+    caller, path = Caller(archivist), f"fields/{field.pk}/revisions"
+    first, second = (flag["id"] for flag in caller.omissions())
+    decision = {"flags": [first], "verdict": "dismissed", "batch": str(uuid4())}
+    revision = {"text": "New ", "reason": "Why", "based_on": field.current_id, "batch": uuid4()}
+    for _ in range(2):
+        assert caller.post("decisions", **decision).status_code == 201
+        assert caller.post(path, **revision).status_code == 201
+
+    others = [{"flags": [second]}, {"flags": [first, second]}, {"verdict": "confirmed"}]
+    answers = [
+        *(caller.post("decisions", **decision | other) for other in others),
+        Caller(manager).post("decisions", **decision),
+        caller.post(path, **revision | {"text": "Newer"}),
+        caller.post(path, **revision | {"batch": decision["batch"]}),
+    ]
+    assert [answer.status_code for answer in answers] == [409] * 6
+
+
+def test_every_failure_is_json(archivist):
+    caller = Caller(archivist)
+    answers = [caller.get("nowhere"), caller.get("decisions"), caller.get("flags", code="\0")]
+    assert [answer.status_code for answer in answers] == [404, 405, 400]
+    assert all(answer.json()["detail"] for answer in answers)

@@ -1,0 +1,16 @@
+"""Failures that Django answers by itself, such as an unknown address, read like the API's own."""
+
+import json
+
+from django.http import HttpRequest, HttpResponse
+from django.utils.deprecation import MiddlewareMixin
+
+
+class JsonErrorMiddleware(MiddlewareMixin):
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        failed_call = request.path.startswith("/api/v1/") and response.status_code >= 400
+        if failed_call and "json" not in response["Content-Type"]:
+            response.content = json.dumps({"detail": response.reason_phrase})
+            response["Content-Type"] = "application/json"
+            response["Content-Length"] = len(response.content)
+        return response
