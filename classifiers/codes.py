@@ -1,4 +1,4 @@
-"""The ten codes of Havens et al., and the fields that the models read."""
+"""The ten codes of Havens et al., and what each means."""
 
 GENDERED_PRONOUN = "Gendered Pronoun"
 GENDERED_ROLE = "Gendered Role"
@@ -17,8 +17,6 @@ CODES = (*LINGUISTIC_CODES, *NAME_CODES, OCCUPATION, OMISSION, STEREOTYPE)
 
 # Only possible bias asks for a decision. The other codes are context.
 BIAS_CODES = (OMISSION, STEREOTYPE, GENERALIZATION)
-
-FIELDS = ("Title", "Scope and Contents", "Biographical / Historical", "Processing Information")
 
 MEANINGS = {
     GENDERED_PRONOUN: "A pronoun that gives a person's gender, such as she, he or xe.",

@@ -7,6 +7,7 @@ from catalog_review.accounts.models import User
 from catalog_review.catalog.indexing import mirror_top_units
 from catalog_review.catalog.ingest import Place, add_units
 from catalog_review.catalog.models import Field, Fonds, Source, Unit
+from catalog_review.catalog.revisions import add_fields
 from catalog_review.files.storage import store_file
 from catalog_review.formats.elements import ELEMENTS
 from catalog_review.formats.records import FieldRecord, UnitRecord
@@ -50,6 +51,10 @@ def _records(unit, parent, positions):
     yield record
     for child in children:
         yield from _records(child, record.position, positions)
+
+
+def add_field(unit, element, text, *, author, reason, internal=False):
+    return add_fields({unit.pk: internal}, element, text, author=author, reason=reason)[0]
 
 
 def unit_titled(title):

@@ -11,7 +11,7 @@ from django.utils import timezone
 from catalog_review.accounts.access import check_role
 from catalog_review.accounts.models import Role, User
 from catalog_review.catalog.indexing import units_changed
-from catalog_review.catalog.models import Field, Restriction, Revision, Unit
+from catalog_review.catalog.models import Field, Restriction, Revision
 from catalog_review.database import reserve_ids
 from catalog_review.errors import Refused
 from catalog_review.formats.text import clean_text
@@ -89,21 +89,6 @@ def append_revisions(
     return revisions
 
 
-def add_field(
-    unit: Unit,
-    element: str,
-    text: str,
-    *,
-    author: User,
-    reason: str,
-    internal: bool = False,
-    batch: UUID | None = None,
-) -> Field:
-    """Add a note that the source does not have, such as context or a content warning."""
-    units = {unit.pk: internal}
-    return add_fields(units, element, text, author=author, reason=reason, batch=batch)[0]
-
-
 @transaction.atomic
 def add_fields(
     internal_by_unit: Mapping[int, bool],
@@ -114,7 +99,7 @@ def add_fields(
     reason: str,
     batch: UUID | None = None,
 ) -> list[Field]:
-    """Add the same note to each of these units."""
+    """Add a note that the source lacks, such as context or a content warning, to each unit."""
     reason, text = _checked_reason(author, reason), checked_text(text)
     revision_ids = reserve_ids(Revision, len(internal_by_unit))
     fields = Field.objects.bulk_create(

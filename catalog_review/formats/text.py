@@ -35,8 +35,3 @@ def tidy_lines(text: str) -> str:
 def one_line(text: str) -> str:
     """Collapse all white space. No-break spaces too, or a search would miss the phrase."""
     return unicodedata.normalize("NFC", " ".join(text.split()))
-
-
-def same_wording(first: str, second: str) -> bool:
-    """Compare texts apart from white space, since MARC cannot hold a line break."""
-    return first.split() == second.split()

@@ -6,11 +6,11 @@ from django.db import IntegrityError, connection, transaction
 
 from catalog_review.catalog.append_only import AppendOnly
 from catalog_review.catalog.models import Revision
-from catalog_review.catalog.revisions import EditConflict, add_field, restrict, revise
+from catalog_review.catalog.revisions import EditConflict, restrict, revise
 from catalog_review.catalog.triggers import triggers_installed
 from catalog_review.errors import Refused
 from catalog_review.formats.records import FormatError
-from tests.factories import field_with, make_fonds
+from tests.factories import add_field, field_with, make_fonds
 
 
 @pytest.fixture

@@ -10,14 +10,14 @@ from django.utils import timezone
 from openpyxl import load_workbook
 
 from catalog_review.catalog.models import Field, Revision, Source
-from catalog_review.catalog.revisions import add_field, restrict
+from catalog_review.catalog.revisions import restrict
 from catalog_review.exchange.exporting import atom
 from catalog_review.exchange.exporting.notes import is_revision_note
 from catalog_review.exchange.models import ExportPolicy
 from catalog_review.formats import registry
 from catalog_review.formats.records import Findings
 from tests.exchange.helpers import C, changed, ead, exported, load, rewrite
-from tests.factories import field_with, run_jobs, unit_titled
+from tests.factories import add_field, field_with, run_jobs, unit_titled
 
 pytestmark = pytest.mark.django_db
 

@@ -4,12 +4,11 @@ from django.urls import reverse
 
 from catalog_review.analysis.models import Flag, Status
 from catalog_review.catalog.models import Field, Fonds, Revision, Source, Unit
-from catalog_review.catalog.revisions import add_field
 from catalog_review.exchange.importing import storing
 from catalog_review.exchange.models import Conflict, Import
 from catalog_review.jobs.runner import run_due
 from tests.exchange.helpers import C, changed, ead, exported, load, rewrite, tree
-from tests.factories import field_with, run_jobs, unit_titled
+from tests.factories import add_field, field_with, run_jobs, unit_titled
 
 pytestmark = pytest.mark.django_db
 

@@ -9,7 +9,7 @@ from django.core.exceptions import PermissionDenied
 from django.urls import reverse
 
 from catalog_review.catalog.models import Field, Restriction
-from catalog_review.catalog.revisions import add_field, revise
+from catalog_review.catalog.revisions import revise
 from catalog_review.errors import Refused
 from catalog_review.exchange.models import ExportPolicy
 from catalog_review.jobs.queue import cancel
@@ -17,7 +17,7 @@ from catalog_review.jobs.worker import do_chores
 from catalog_review.remote.archivesspace import transfers
 from catalog_review.remote.archivesspace.wording import Wording
 from catalog_review.remote.models import Login
-from tests.factories import unit_titled
+from tests.factories import add_field, unit_titled
 
 from .aspace_server import DIARY, LETTER, PASSWORD, RESOURCE
 from .loopback import Response, work, work_after_waiting

@@ -5,7 +5,7 @@ import pytest
 from django.core.management import call_command
 
 from catalog_review.analysis.models import Flag, Origin, Status
-from catalog_review.catalog.revisions import add_field, revise
+from catalog_review.catalog.revisions import revise
 from catalog_review.formats import registry
 from catalog_review.formats.elements import ELEMENTS
 from catalog_review.formats.records import Findings
@@ -17,7 +17,7 @@ from catalog_review.terms import editing, scanning, starter
 from catalog_review.terms.models import Term, TermList
 from catalog_review.terms.scanning import term_spans
 from classifiers.contract import Description
-from tests.factories import field_with, make_fonds, run_jobs
+from tests.factories import add_field, field_with, make_fonds, run_jobs
 
 
 @pytest.fixture

@@ -43,10 +43,6 @@ class Editor:
             end = self.end_of(node)
             self.replace(end, end, self.indent_of(node) + markup)
 
-    def insert_before(self, node: Node, markup: str) -> None:
-        if self.is_literal(node):
-            self.replace(node.start, node.start, markup + self.indent_of(node))
-
     def append(self, parent: Node, markup: str) -> None:
         """Add a last child."""
         if children := parent.elements():
