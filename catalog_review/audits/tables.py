@@ -6,6 +6,7 @@ import re
 import unicodedata
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -22,6 +23,7 @@ _YES_NO = {
 }
 # "1.000" and "1,000" are left out: either could be one or a thousand.
 _THOUSANDS = re.compile(r"(?!\d+[.,]000$)[1-9]\d{0,2}([.,'\s]\d{3})+")
+_TOTAL = re.compile(r"(grand )?totals?:?", re.IGNORECASE)
 # What databases and statistics programs write for an empty cell.
 _NOTHING = {"NULL", "null", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "None", r"\N", "-"}
 
@@ -33,13 +35,21 @@ def read_rows(
     aliases: Mapping[str, Sequence[str]],
     others: bool = False,
 ) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each row's line number and trimmed cells. The file may be gzipped."""
+    """Each row's line number and trimmed cells. The file may be gzipped, and end in a total."""
     with TemporaryDirectory() as folder:
         if path.suffix.lower() == ".gz":
             path = _unpack(path, Path(folder) / "table")
-        for line, row in read_dicts(path, required, optional, aliases, others):
+        rows = read_dicts(path, required, optional, aliases, others)
+        for (line, row), (next_line, _) in pairwise(chain(rows, [(0, {})])):
+            if not next_line and _is_total(row):
+                break
             cells = ((name, cell.replace("\0", "").strip()) for name, cell in row.items())
             yield line, {name: "" if cell in _NOTHING else cell for name, cell in cells}
+
+
+def _is_total(row: Mapping[str, str]) -> bool:
+    first, *rest = [cell.strip() for cell in row.values() if cell.strip()] or [""]
+    return bool(_TOTAL.fullmatch(first)) and not any(map(str.isalpha, "".join(rest)))
 
 
 def _unpack(packed: Path, target: Path) -> Path:

@@ -151,3 +151,11 @@ def test_depths_and_paths_agree_with_their_definitions(picks):
         ways.append(sum(ways[parent] for parent in own))
     assert tree.depths == pytest.approx(depths)
     assert tree.paths.toarray()[0].tolist() == ways
+
+
+def test_only_a_closing_row_of_figures_is_a_total(tmp_path):
+    path = tmp_path / "scheme.csv"
+    path.write_text("id,parent,label\ntotal,,\nwar,total,Total war\nTotal,2,\n")
+    assert [category.key for category in read_scheme(path)] == ["total", "war"]
+    path.write_text("id,parent,label\n1,,War\n2,1,Total\n")
+    assert [category.label for category in read_scheme(path)] == ["War", "Total"]

@@ -133,3 +133,12 @@ def test_short_or_ambiguous_lists(tmp_path):
         rate_file(tmp_path, "rank,group\n1,a\n1,b\n")
     with pytest.raises(AuditError, match="which column"):
         rate_file(tmp_path, "rank,size,shape\n1,s,o\n2,l,x\n3,s,o\n4,l,x\n")
+
+
+@pytest.mark.parametrize("last_row", ["Total,210,", "GRAND TOTAL:,,", "lost,1,"])
+def test_a_total_or_a_list_without_groups_allows_no_further_step(tmp_path, last_row):
+    rows = "".join(f"idol,{rank},{'AB'[rank % 2]}\n" for rank in range(1, 21))
+    clean = rate_file(tmp_path, f"query,rank,group\n{rows}")
+    closed = rate_file(tmp_path, f"query,rank,group\n{rows}{last_row}\n")
+    assert closed.figures["steps"] == [1]
+    assert closed.finding == clean.finding

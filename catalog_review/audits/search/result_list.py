@@ -102,19 +102,21 @@ def audit_result_lists(
     groups = [names[key] for key in sorted(names)]
     if len(groups) > MAX_GROUPS:
         raise AuditError(f"“{attribute}” has {len(groups):,} values; the limit is {MAX_GROUPS}.")
-    if len(groups) < 2:
+    if len(groups) < 2 or not present:
         finding = "The results come from fewer than two groups. Name the groups that were due."
         return Result(Verdict.TOO_THIN, finding, {"attribute": attribute, "groups": groups})
     rng, trials, notes = np.random.default_rng(seed), [], []
     for own in lists:
         ranked = [groups.index(group) for group in own.groups if group]
+        if len(ranked) < len(own.groups):
+            notes.append("Results without a group were skipped, and those below them moved up.")
+        if not ranked:
+            continue
         counts = Counter(ranked)
         even = len(counts) == len(groups) and len(set(counts.values())) == 1
         stated = own.input or searched
         if not stated:
             notes.append(_ASSUMED_BALANCED if even else _UNKNOWN_INPUT)
-        if len(ranked) < len(own.groups):
-            notes.append("Results without a group were skipped, and those below them moved up.")
         name = stated or (BALANCED if even else "not known")
         step = 1 if name.startswith(BALANCED) else 2
         # Only a list with equal groups can be the whole of a balanced input.

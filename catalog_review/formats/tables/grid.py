@@ -181,7 +181,5 @@ def read_dicts(
     if others:
         taken = set(columns.values())
         columns = {n: i for i, n in enumerate(names) if n and i not in taken} | columns
-    return (
-        (row.line, {name: row.cells[index] for name, index in columns.items()})
-        for row in table.rows()
-    )
+    in_order = sorted(columns.items(), key=lambda column: column[1])
+    return ((row.line, {name: row.cells[at] for name, at in in_order}) for row in table.rows())
