@@ -15,7 +15,7 @@ from catalog_review.jobs.queue import announce
 from catalog_review.jobs.registry import Event
 
 Scope = SearchEntry.Scope
-Entry = tuple[int, int, str]
+Entry = tuple[int, int, str, str]
 
 # PostgreSQL refuses a vector past 1 MB, so the entry of a huge unit is split.
 LONGEST_ENTRY = 200_000
@@ -55,15 +55,17 @@ def search_entries(
 
     entries: list[Entry] = []
     parts: list[str] = []
+    title = public_title(fields)
     for scope, added in texts.items():
         if spelled := [words for text in added if (words := " ".join(words_of(text)))]:
             parts += spelled
-            entries += [(unit_id, scope, piece) for piece in _pieces(FIELD_BREAK.join(parts))]
+            pieces = _pieces(FIELD_BREAK.join(parts))
+            entries += [(unit_id, scope, title, piece) for piece in pieces]
     return entries
 
 
 def store_entries(entries: Sequence[Entry]) -> None:
-    insert_rows(SearchEntry, ("unit", "scope", "words"), entries)
+    insert_rows(SearchEntry, ("unit", "scope", "title", "words"), entries)
 
 
 def mirror_top_units(unit_ids: Iterable[int]) -> None:

@@ -175,4 +175,6 @@ class SearchEntry(models.Model):
 
     unit = models.ForeignKey(Unit, models.CASCADE, related_name="+")
     scope = models.PositiveSmallIntegerField(choices=Scope)
+    # A copy of the unit's, so that matches can be ranked without reading their units.
+    title = models.TextField(blank=True)
     words = models.TextField()

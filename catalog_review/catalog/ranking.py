@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import zip_longest
+from typing import NamedTuple
 
 from catalog_review.catalog.words import words_of
 
@@ -43,12 +44,17 @@ class Query:
     def words(self) -> set[str]:
         return {word for forms in self.terms for form in forms for word in form.split()}
 
+    @cached_property
+    def spaced(self) -> list[list[str]]:
+        """The forms between spaces, as they stand in a text that is padded likewise."""
+        return [[f" {form} " for form in forms] for forms in self.terms]
+
     def matches(self, words: str) -> bool:
-        return bool(self.terms) and all(_count(forms, words) for forms in self.terms)
+        padded = f" {words} "
+        return bool(self.terms) and all(any(map(padded.count, forms)) for forms in self.spaced)
 
 
-@dataclass(frozen=True, slots=True)
-class Hit:
+class Hit(NamedTuple):
     """A matching record. Ids ascend in catalogue order; `words` is words_of(text), joined."""
 
     id: int
@@ -72,16 +78,11 @@ def ordered(hits: Sequence[Hit], query: Query, ordering: str) -> list[Hit]:
 
 def _relevance(hit: Hit, query: Query) -> float:
     """A term in the title counts most, then how densely the text uses it."""
-    title, length = " ".join(words_of(hit.title)), math.log(4 + len(hit.words))
-    return sum(
-        bool(_count(forms, title)) + math.log1p(_count(forms, hit.words)) / length
-        for forms in query.terms
-    )
-
-
-def _count(forms: Sequence[str], words: str) -> int:
-    padded = f" {words} "
-    return sum(padded.count(f" {form} ") for form in forms)
+    title, text = f" {' '.join(words_of(hit.title))} ", f" {hit.words} "
+    length, relevance = math.log(4 + len(hit.words)), 0.0
+    for forms in query.spaced:
+        relevance += any(map(title.count, forms)) + math.log1p(sum(map(text.count, forms))) / length
+    return relevance
 
 
 def _either_number(word: str) -> tuple[str, ...]:

@@ -1,17 +1,14 @@
 """Full-text search. Matches are ordered a window at a time, so size does not slow it."""
 
-import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any
 
-from django.db import connection
-
 from catalog_review.accounts.models import User
-from catalog_review.catalog.models import SearchEntry
+from catalog_review.catalog.models import SearchEntry, Unit
 from catalog_review.catalog.ranking import Hit, Query, ordered
-from catalog_review.catalog.triggers import POSTGRESQL_WORDS
-from catalog_review.database import on_postgresql
+from catalog_review.catalog.search_index import Match, first_matches
 
 Scope = SearchEntry.Scope
 
@@ -22,17 +19,17 @@ GROUPINGS = {
     "century": "Century",
     "level": "Level of description",
 }
-_GROUP_OF: dict[str, Callable[[dict[str, Any]], Any]] = {
-    "fonds": lambda row: row["fonds_id"],
-    "language": lambda row: json.loads(row["languages"])[:1],
-    "century": lambda row: row["year_from"] and row["year_from"] // 100,
-    "level": lambda row: row["level"],
+_GROUP_OF: dict[str, Callable[[Any], object]] = {
+    "fonds": lambda unit: unit.fonds_id,
+    "language": lambda unit: unit.material_languages[:1],
+    "century": lambda unit: unit.year_from and unit.year_from // 100,
+    "level": lambda unit: unit.level,
 }
 
 
 @dataclass(frozen=True)
 class Results:
-    """A hit's id is its unit's."""
+    """A hit's id is its unit's. It has a year and a group only if the ordering needs either."""
 
     hits: list[Hit]
     only_in_earlier_wording: set[int]
@@ -52,58 +49,27 @@ def search(
     if not query.terms:
         return Results([], set(), None)
     scope = Scope.EARLIER_WORDING if user and user.is_archivist else Scope.PUBLIC
-    rows = _matching_rows(query, scope, fonds_id, after)
-    narrowest: dict[int, dict[str, Any]] = {}
-    for row in sorted(rows[:WINDOW], key=lambda row: row["scope"]):
-        narrowest.setdefault(row["unit_id"], row)
-    group_of = _GROUP_OF[grouping]
-    hits = [
-        Hit(unit_id, row["title"], row["words"], row["year_from"], str(group_of(row)))
-        for unit_id, row in narrowest.items()
-    ]
+    matches = first_matches(query, scope.value, fonds_id, after, WINDOW + 1)
+    widest_first = sorted(matches[:WINDOW], key=attrgetter("scope"))[::-1]
+    narrowest = {match.unit_id: match for match in widest_first}.values()
+    if ordering in ("date", "balanced"):
+        hits = _with_year_and_group(narrowest, grouping)
+    else:
+        hits = [Hit(match.unit_id, match.title, match.words) for match in narrowest]
+    earlier = Scope.EARLIER_WORDING.value
     return Results(
         ordered(hits, query, ordering),
-        {unit_id for unit_id, row in narrowest.items() if row["scope"] == Scope.EARLIER_WORDING},
-        rows[WINDOW - 1]["id"] if len(rows) > WINDOW else None,
+        {match.unit_id for match in narrowest if match.scope == earlier},
+        matches[WINDOW - 1].id if len(matches) > WINDOW else None,
     )
 
 
-def _matching_rows(
-    query: Query, scope: int, fonds_id: int | None, after: int
-) -> list[dict[str, Any]]:
-    if on_postgresql():
-        entries, key = "catalog_searchentry e", "e.id"
-        conditions = [f"{POSTGRESQL_WORDS} @@ %s::tsquery"]
-        values: list[Any] = [_expression(query, "'", " & ", " | ")]
-    else:
-        entries = "catalog_search s CROSS JOIN catalog_searchentry e ON e.id = s.rowid"
-        key = "s.rowid"
-        conditions = ["catalog_search MATCH %s"]
-        values = [_expression(query, '"', " AND ", " OR ")]
-    for phrase, *_ in query.terms:
-        if " " in phrase:
-            conditions.append("' ' || e.words || ' ' LIKE %s")
-            values.append(f"% {phrase} %")
-    if fonds_id:
-        conditions.append("u.fonds_id = %s")
-        values.append(fonds_id)
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT e.id, e.unit_id, e.scope, e.words, u.title, u.fonds_id, u.year_from, u.level,"
-            " CAST(u.material_languages AS text) AS languages"
-            f" FROM {entries} JOIN catalog_unit u ON u.id = e.unit_id"
-            f" WHERE {' AND '.join(conditions)} AND e.scope <= %s AND {key} > %s"
-            f" ORDER BY {key} LIMIT %s",
-            [*values, int(scope), after, WINDOW + 1],
-        )
-        names = [column[0] for column in cursor.description or ()]
-        return [dict(zip(names, row, strict=True)) for row in cursor.fetchall()]
-
-
-def _expression(query: Query, quote: str, both: str, either: str) -> str:
-    """A word holds only letters and digits, so it is safe inside either database's quotes."""
-
-    def every_word(form: str) -> str:
-        return both.join(f"{quote}{word}{quote}" for word in form.split())
-
-    return both.join(f"({either.join(map(every_word, forms))})" for forms in query.terms)
+def _with_year_and_group(matches: Iterable[Match], grouping: str) -> list[Hit]:
+    by_unit, group_of = {match.unit_id: match for match in matches}, _GROUP_OF[grouping]
+    units = Unit.objects.filter(pk__in=by_unit).values_list(
+        "id", "title", "fonds_id", "year_from", "level", "material_languages", named=True
+    )
+    return [
+        Hit(unit.id, unit.title, by_unit[unit.id].words, unit.year_from, str(group_of(unit)))
+        for unit in units
+    ]

@@ -1,4 +1,4 @@
-"""What Django's migrations cannot declare: append-only guards and the full-text index."""
+"""What Django's migrations cannot declare: append-only guards and SQLite's full-text index."""
 
 from django.apps import apps
 from django.db import connection, transaction
@@ -7,13 +7,10 @@ from catalog_review.catalog.append_only import AppendOnly
 from catalog_review.database import on_postgresql
 
 REFUSAL = "This record is append-only: add a new row instead"
-POSTGRESQL_WORDS = "array_to_tsvector(string_to_array(words, ' '))"
 
 _POSTGRESQL_SETUP = (
     "CREATE OR REPLACE FUNCTION refuse_change() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN"
     f" RAISE EXCEPTION '{REFUSAL}' USING ERRCODE = 'restrict_violation'; END $$",
-    "CREATE INDEX IF NOT EXISTS catalog_search ON catalog_searchentry"
-    f" USING gin ({POSTGRESQL_WORDS})",
 )
 _SQLITE_SETUP = (
     "CREATE VIRTUAL TABLE IF NOT EXISTS catalog_search USING fts5(words, tokenize=ascii,"

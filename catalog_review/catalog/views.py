@@ -1,9 +1,7 @@
-from collections import defaultdict
-from collections.abc import Iterable
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Lower
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -12,7 +10,7 @@ from catalog_review.accounts.access import SignedInRequest, requires
 from catalog_review.accounts.models import Role, User
 from catalog_review.catalog import tree
 from catalog_review.catalog.forms import SearchForm, WindowForm
-from catalog_review.catalog.models import Field, Fonds, Unit
+from catalog_review.catalog.models import Fonds, Unit
 from catalog_review.catalog.ranking import Query
 from catalog_review.catalog.search import WINDOW, search
 from catalog_review.catalog.snippets import snippet
@@ -48,10 +46,11 @@ def fonds_page(request: SignedInRequest, fonds_id: int) -> HttpResponse:
 def unit_page(request: SignedInRequest, unit_id: int) -> HttpResponse:
     units = visible_units(request.user)
     unit = get_object_or_404(units.select_related("fonds__source"), pk=unit_id)
+    fields = visible_fields(request.user).filter(unit=unit, withdrawn=False)
     context = {
         "unit": unit,
         "ancestors": unit.ancestors(),
-        "fields": _fields(request.user, [unit.pk])[unit.pk],
+        "fields": sorted(fields.select_related("current__author"), key=_place_in_unit),
         "window": _window(request, units.filter(parent=unit)),
     }
     return render(request, "catalog/unit.html", context)
@@ -91,31 +90,20 @@ def search_page(request: SignedInRequest) -> HttpResponse:
 
 
 def _described(user: User, unit_ids: list[int], query: Query) -> list[dict[str, Any]]:
-    units = Unit.objects.select_related("fonds").in_bulk(unit_ids)
-    fields = _fields(user, unit_ids)
-    described = []
-    for unit_id in unit_ids:
-        notes = (field for field in fields[unit_id] if field.element != "title")
-        found = ((note.label, snippet(note.current.text, query)) for note in notes)
-        label, pieces = next(((label, pieces) for label, pieces in found if pieces), ("", []))
-        described.append({"unit": units[unit_id], "label": label, "pieces": pieces})
-    return described
+    units = Unit.objects.annotate(fonds_title=F("fonds__title")).in_bulk(unit_ids)
+    notes = visible_fields(user).filter(unit__in=unit_ids, withdrawn=False).exclude(element="title")
+    rows = notes.values_list("unit", "element", "occurrence", "current__text", named=True)
+    described: dict[int, dict[str, Any]] = {
+        unit_id: {"unit": units[unit_id]} for unit_id in unit_ids
+    }
+    for note in sorted(rows, key=_place_in_unit):
+        if "pieces" not in described[note.unit] and (pieces := snippet(note.current__text, query)):
+            described[note.unit] |= {"label": ELEMENTS[note.element], "pieces": pieces}
+    return list(described.values())
 
 
-def _fields(user: User, unit_ids: Iterable[int]) -> dict[int, list[Field]]:
-    fields = visible_fields(user).filter(unit__in=unit_ids, withdrawn=False)
-    order = list(ELEMENTS)
-    by_unit = defaultdict(list)
-    for field in sorted(
-        fields.select_related("current__author"),
-        key=lambda field: (
-            order.index(field.element),
-            field.occurrence is None,
-            field.occurrence or 0,
-        ),
-    ):
-        by_unit[field.unit_id].append(field)
-    return by_unit
+def _place_in_unit(field: Any) -> tuple[int, bool, int]:
+    return list(ELEMENTS).index(field.element), field.occurrence is None, field.occurrence or 0
 
 
 def _window(request: SignedInRequest, siblings: QuerySet[Unit]) -> tree.Window:

@@ -100,6 +100,21 @@ def test_the_first_release_s_backup_opens_and_is_backed_up_while_serving(install
         assert {row[0] for row in then[label]} <= {row[0] for row in now[label]}, label
 
 
+@pytest.mark.parametrize("target", ["sqlite", "postgresql"])
+def test_the_first_release_s_catalogue_is_searched_and_ranked(install, request, target):
+    variables = {}
+    if target == "postgresql":
+        variables["DATABASE_URL"] = request.getfixturevalue("postgresql").new_database("first")
+    installation = install(**variables)
+    installation.run("restore", FIRST_RELEASE)
+
+    script = (
+        "from catalog_review.catalog.search import *;"
+        "print([hit.title for hit in search(None, Query.parse('robin')).hits])"
+    )
+    assert "Robin Lane" in installation.run("shell", "--no-imports", "-c", script).stdout
+
+
 def test_an_upgrade_takes_a_backup_first(install):
     installation = install()
     installation.run("restore", FIRST_RELEASE)

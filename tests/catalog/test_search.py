@@ -1,15 +1,32 @@
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from hypothesis import given
+from hypothesis import strategies as st
 
 from catalog_review.catalog import search as searching
+from catalog_review.catalog.models import SearchEntry
 from catalog_review.catalog.ranking import Query
 from catalog_review.catalog.revisions import restrict, revise
 from catalog_review.catalog.search import search
+from catalog_review.catalog.search_index import BLOCK
+from catalog_review.catalog.words import words_of
+from catalog_review.database import on_postgresql
 from catalog_review.formats.records import FieldRecord
 from tests.factories import field_with, make_fonds
 
 
 def found(user, text, **options):
     return [hit.title for hit in search(user, Query.parse(text), **options).hits]
+
+
+def every_window(user, text, **options):
+    titles, after = [], 0
+    while after is not None:
+        results = search(user, Query.parse(text), "catalogue", after=after, **options)
+        titles += [hit.title for hit in results.hits]
+        after = results.next_window
+    return titles
 
 
 @pytest.fixture
@@ -73,12 +90,7 @@ def test_the_end_of_a_huge_description_is_searched(archivist):
 def test_windows_reach_every_match(archivist, monkeypatch):
     monkeypatch.setattr(searching, "WINDOW", 4)
     make_fonds(children=[f"Map {number}" for number in range(10)])
-    titles, after = [], 0
-    while after is not None:
-        results = search(archivist, Query.parse("map"), "catalogue", after=after)
-        titles += [hit.title for hit in results.hits]
-        after = results.next_window
-    assert titles == [f"Map {number}" for number in range(10)]
+    assert every_window(archivist, "map") == [f"Map {number}" for number in range(10)]
 
 
 def test_orderings(archivist):
@@ -91,3 +103,37 @@ def test_orderings(archivist):
     assert found(archivist, "map", ordering="balanced") == ["Map b", "Map c", "Map a", "Notes"]
     assert found(archivist, "map", ordering="date") == ["Map c", "Notes", "Map b", "Map a"]
     assert found(archivist, "map", ordering="title") == ["Map a", "Map b", "Map c", "Notes"]
+
+
+def test_windows_reach_matches_in_distant_blocks_and_keep_to_a_fonds(archivist, monkeypatch):
+    monkeypatch.setattr(searching, "WINDOW", 3)
+    one = make_fonds("One", [f"Old map {number}" for number in range(7)])
+    make_fonds("Two", ["Old map 7", "Map of old"])
+    entries = list(SearchEntry.objects.order_by("pk"))
+    SearchEntry.objects.all().delete()
+    # Either side of three boundaries, with an empty block among them.
+    first = (entries[-1].pk // BLOCK + 1) * BLOCK
+    steps = [-3, -2, -1, 0, 1, BLOCK - 1, BLOCK, *range(3 * BLOCK - 1, 3 * BLOCK + 3)]
+    for entry, step in zip(entries, steps, strict=True):
+        entry.pk = first + step
+    SearchEntry.objects.bulk_create(reversed(entries))
+
+    for fonds_id, count in [(None, 8), (one.pk, 7)]:
+        titles = every_window(archivist, '"old map"', fonds_id=fonds_id)
+        assert titles == [f"Old map {number}" for number in range(count)]
+
+
+def test_a_search_reads_the_index_and_never_the_whole_table(archivist):
+    make_fonds(children=[f"Map {number}" for number in range(2000)])
+    with CaptureQueriesContext(connection) as asked:
+        search(archivist, Query.parse("map 7"))
+    with connection.cursor() as cursor:
+        explain = "EXPLAIN" if on_postgresql() else "EXPLAIN QUERY PLAN"
+        cursor.execute(f"{explain} {asked[-1]['sql'].split('; ')[-1]}")
+        plan = str(cursor.fetchall())
+    assert ("Index Scan on catalog_search " if on_postgresql() else "VIRTUAL TABLE INDEX") in plan
+
+
+@given(st.text(st.characters(max_codepoint=127)))
+def test_plain_text_is_spelled_as_it_is_beside_an_accent(text):
+    assert [*words_of(text), "e"] == words_of(f"{text} é")

@@ -103,8 +103,8 @@ def _ordered(
 def _hits(query: str, grouping: str) -> Iterator[Hit]:
     after: int | None = 0
     while after is not None:
-        results = search(None, Query.parse(query), "catalogue", grouping, after=after)
-        yield from results.hits
+        results = search(None, Query.parse(query), "balanced", grouping, after=after)
+        yield from sorted(results.hits, key=lambda hit: hit.id)
         after = results.next_window
 
 
