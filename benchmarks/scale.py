@@ -71,6 +71,7 @@ def page_milliseconds(installation: Any) -> dict[str, float]:
         "Search, a common word": lambda: f"/search/?q={pick(['plan', 'minutes', 'accounts'])}",
         "Search, a name": lambda: f"/search/?q={pick(STARTS)}ber{pick(ENDS)}",
         "Search, two common words": lambda: f"/search/?q={pick(['diary', 'sketch'])}+harbour",
+        "Search, words that seldom meet": lambda: f"/search/?q={pick(['diary', 'sketch'])}+plan",
         "Dashboard": lambda: "/dashboard/",
         "Dashboard of a fonds": lambda: f"/dashboard/fonds/{pick(flags)[2]}/",
     }
