@@ -143,6 +143,10 @@ def _emptied_postgresql() -> Iterator[None]:
         for app, name in layout.own_migrations(recorder.applied_migrations()):
             recorder.record_unapplied(app, name)
         yield
+        # Until the planner has statistics, a filter of a large queue takes seconds.
+        with connection.cursor() as cursor:
+            for model in _present_tables().values():
+                cursor.execute(f'ANALYZE "{model._meta.db_table}"')
 
 
 @contextmanager

@@ -113,6 +113,8 @@ def test_the_first_release_s_catalogue_is_searched_and_ranked(install, request, 
         "print([hit.title for hit in search(None, Query.parse('robin')).hits])"
     )
     assert "Robin Lane" in installation.run("shell", "--no-imports", "-c", script).stdout
+    if target == "postgresql":
+        assert installation.ask("SELECT count(*) FROM pg_stats WHERE tablename = 'analysis_flag'")
 
 
 def test_an_upgrade_takes_a_backup_first(install):
