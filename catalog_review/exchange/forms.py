@@ -44,7 +44,7 @@ class MappingForm(forms.Form):
     )
 
     def __init__(self, columns: list[Column], data: Any = None, initial: Any = None) -> None:
-        super().__init__(data, initial=initial)
+        super().__init__(data, initial=initial, label_suffix="")
         self.columns = columns
         for column in columns:
             self.fields[f"column_{column.index}"] = forms.ChoiceField(
