@@ -63,7 +63,9 @@ services:
   postgres:
     image: postgres:17
     restart: unless-stopped
-    command: ["postgres", "-c", "shared_buffers=512MB", "-c", "max_wal_size=4GB", "-c", "random_page_cost=1.1", "-c", "jit=off"]
+    command: >-
+      postgres -c shared_buffers=512MB -c max_wal_size=4GB -c random_page_cost=1.1
+      -c effective_io_concurrency=64 -c jit=off
     shm_size: 512mb
     environment:
       POSTGRES_USER: catalog

@@ -11,7 +11,8 @@ from tests.programs import PostgreSQL, Redis, wait_until
 
 # As in docker-compose.yml, and writing to disk as a real server does.
 POSTGRESQL_SETTINGS = (
-    "-c fsync=on -c shared_buffers=512MB -c max_wal_size=4GB -c random_page_cost=1.1 -c jit=off"
+    "-c fsync=on -c shared_buffers=512MB -c max_wal_size=4GB -c random_page_cost=1.1"
+    " -c effective_io_concurrency=64 -c jit=off"
 )
 
 

@@ -1,5 +1,6 @@
 """How much faster two Celery workers classify than one: python -m benchmarks.workers"""
 
+import statistics
 import time
 
 from benchmarks.fictional_catalogue import write_finding_aid
@@ -7,6 +8,8 @@ from benchmarks.harness import new_installation, queue_import, wait_for_jobs
 from tests.programs import wait_until
 
 UNITS = 15_000
+# The machine's own speed drifts by a fifth, so one pair of runs says little.
+ROUNDS = 5
 STORE_UNCLASSIFIED = (
     "from catalog_review.jobs.runner import run_due; run_due(kind='exchange.import')"
 )
@@ -28,7 +31,9 @@ def seconds_with(workers: int) -> float:
 
 
 if __name__ == "__main__":
-    one, two = seconds_with(1), seconds_with(2)
-    print(
-        f"{UNITS:,} units: one worker {one:.1f} s, two {two:.1f} s, {one / two:.2f} times as fast"
-    )
+    ratios = []
+    for _ in range(ROUNDS):
+        one, two = seconds_with(1), seconds_with(2)
+        ratios.append(one / two)
+        print(f"{UNITS:,} units: one worker {one:.1f} s, two {two:.1f} s: {one / two:.2f}")
+    print(f"The median: {statistics.median(ratios):.2f} times as fast")
