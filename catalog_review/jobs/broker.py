@@ -50,8 +50,10 @@ def work(lane: str) -> None:
 
 
 def wake(lane: str) -> None:
+    """A worker runs every due job on one message, and would read thousands more for nothing."""
     try:
-        work.apply_async([lane], queue=lane, retry=False)
+        if _unread(lane) < MOST_WAKE_UPS:
+            work.apply_async([lane], queue=lane, retry=False)
     except (OperationalError, redis.RedisError) as error:
         log.warning("Redis cannot be reached, so the job waits for the scheduler: %s", error)
 
@@ -61,8 +63,7 @@ def sweep() -> None:
     for lane in Lane.values:
         wanted = due(Job.objects.filter(lane=lane))[:MOST_WAKE_UPS].count()
         try:
-            with _client() as client:
-                unread = client.llen(lane)
+            unread = _unread(lane)
         except redis.RedisError as error:
             raise ConnectionError(f"Redis cannot be reached: {error}") from error
         for _ in range(wanted - unread):
@@ -75,6 +76,11 @@ def reachable() -> bool:
             return bool(client.ping())
     except redis.RedisError:
         return False
+
+
+def _unread(lane: str) -> int:
+    with _client() as client:
+        return client.llen(lane)
 
 
 def _client() -> redis.Redis:
