@@ -21,6 +21,8 @@ from classifiers.corpus import read_corpus
 
 BATCH = 2000
 LENGTHS = (12_500, 25_000, 50_000, 100_000)
+# These make a model load the parts that it loads only when they are needed.
+WARM_UP = [Description("Letter from Mrs Example."), Description("Briefe seiner Frau")]
 
 
 def seconds_for(model: Classifier, descriptions: list[Description]) -> float:
@@ -40,7 +42,7 @@ def measure(directory: Path | None, descriptions: list[Description]) -> dict[str
     from classifiers.store import load
 
     model = load(directory)
-    model.classify([Description("Letter from Mrs Example, so that lazy parts load too.")])
+    model.classify(WARM_UP)
     figures = {"Load, imports included (s)": time.process_time() - started}
     figures["Descriptions a second"] = len(descriptions) / seconds_for(model, descriptions)
     prose = " ".join(description.text for description in descriptions)

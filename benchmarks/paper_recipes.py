@@ -8,10 +8,11 @@ import sys
 import time
 from pathlib import Path
 
-from classifiers import evaluation
 from classifiers.corpus import read_corpus
-from classifiers.paper.training import Training
-from classifiers.recipes import PAPER_RECIPES, codes_given_by
+from classifiers.recipes import codes_given_by
+from classifiers.research import evaluation
+from classifiers.research.paper import STAGES
+from classifiers.research.paper.training import Training
 
 
 def main() -> None:
@@ -22,19 +23,19 @@ def main() -> None:
     parser.add_argument("--keep", type=Path, help="Save the first fold's cascade1 in this folder.")
     options = parser.parse_args()
     corpus = read_corpus(options.corpus)
-    predicted: dict[str, dict[str, frozenset[str]]] = {recipe: {} for recipe in PAPER_RECIPES}
+    predicted: dict[str, dict[str, frozenset[str]]] = {recipe: {} for recipe in STAGES}
     for fold, (rest, held_out) in enumerate(
         evaluation.splits(corpus, options.folds)[: options.first]
     ):
         training = Training(rest)
-        for recipe in PAPER_RECIPES:
+        for recipe in STAGES:
             model = training.model(recipe)
             predicted[recipe] |= evaluation.predict(model, held_out)
             if options.keep and (fold, recipe) == (0, "cascade1"):
                 model.save(options.keep)
             print(f"Fold {fold + 1}, {recipe}: {time.process_time():.0f} s", file=sys.stderr)
     scored = [row for row in corpus.rows if row.id in predicted["baseline"]]
-    for recipe in PAPER_RECIPES:
+    for recipe in STAGES:
         summary = evaluation.summarise(scored, predicted[recipe], codes_given_by(recipe))
         print(f"== {recipe}", *evaluation.summary_lines(summary), "", sep="\n")
 

@@ -7,7 +7,6 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from django.db import connection, models
-from psycopg2.extras import execute_values
 
 T = TypeVar("T")
 
@@ -49,6 +48,9 @@ def insert_rows(
     tail = f"ON CONFLICT {on_conflict}" if on_conflict else ""
     with connection.cursor() as cursor, connection.wrap_database_errors:
         if on_postgresql():
+            # Some platforms have no psycopg2, and SQLite needs none.
+            from psycopg2.extras import execute_values
+
             execute_values(cursor.cursor, f"{head} %s {tail}", rows, page_size=2000)
         else:
             cursor.executemany(f"{head} ({', '.join(['%s'] * len(columns))}) {tail}", rows)

@@ -12,7 +12,7 @@ from classifiers.codes import CODES
 LIKELY = 0.7
 
 # The ids of an examination's features are below this.
-FEATURE_SPACE = 2**20
+FEATURE_SPACE = 2**30
 
 
 class ModelError(Exception):
@@ -27,6 +27,8 @@ class Description:
     language: str = ""
     # Read only by a model that has adapted to an archive's own fonds.
     fonds: str = ""
+    # What `detection.language_of_fonds` gave. It decides where the text is too short to tell.
+    fonds_language: str = ""
 
 
 # Never changed once made. Freezing would triple the cost of making one.

@@ -4,20 +4,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Protocol
 
-from classifiers.codes import CODES, LINGUISTIC_CODES, NAME_CODES, OCCUPATION
+from classifiers.codes import CODES
 from classifiers.contract import Classifier, ModelError
-from classifiers.corpus import DESCRIPTION_CODES, Corpus
+from classifiers.corpus import Corpus
+from classifiers.models.files import RECIPE as DEFAULT
+from classifiers.research.paper import STAGES
 
-DEFAULT = "default"
-# Whether each has the Linguistic Classifier, and the Person Name and Occupation Classifier.
-STAGES = {
-    "baseline": (False, False),
-    "cascade1": (True, True),
-    "cascade2": (True, False),
-    "cascade3": (False, True),
-}
-PAPER_RECIPES = tuple(STAGES)
-RECIPES = (DEFAULT, *PAPER_RECIPES)
+RECIPES = (DEFAULT, *STAGES)
 
 
 class TrainedModel(Classifier, Protocol):
@@ -25,28 +18,17 @@ class TrainedModel(Classifier, Protocol):
         """Write the model so that `classifiers.store.load` reads it back."""
 
 
-Trainer = Callable[[Corpus], TrainedModel]
-
-
-def trainer(recipe: str) -> Trainer:
-    """The function that trains this recipe."""
+def trainer(recipe: str) -> Callable[[Corpus], TrainedModel]:
     if recipe == DEFAULT:
-        from classifiers.default import train
+        from classifiers.models.training.cascade import train_cascade
 
-        return train
-    if recipe in PAPER_RECIPES:
-        from classifiers.paper.training import Training
+        return train_cascade
+    if recipe in STAGES:
+        from classifiers.research.paper.training import Training
 
         return lambda corpus: Training(corpus).model(recipe)
     raise ModelError(f"There is no recipe named {recipe}. Choose from: {', '.join(RECIPES)}.")
 
 
 def codes_given_by(recipe: str) -> tuple[str, ...]:
-    if recipe == DEFAULT:
-        return CODES
-    has_linguistic, has_names = STAGES[recipe]
-    return (
-        *(LINGUISTIC_CODES if has_linguistic else ()),
-        *((*NAME_CODES, OCCUPATION) if has_names else ()),
-        *DESCRIPTION_CODES,
-    )
+    return CODES if recipe == DEFAULT else STAGES[recipe].codes

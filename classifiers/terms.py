@@ -8,8 +8,8 @@ from itertools import pairwise
 from typing import Generic, NamedTuple, TypeVar
 
 from classifiers.contract import Description, Span
-from classifiers.dictionary import word_set
-from classifiers.language import is_english
+from classifiers.languages import ENGLISH
+from classifiers.languages.detection import is_in_language
 
 T = TypeVar("T")
 
@@ -33,7 +33,7 @@ _ADDRESS = re.compile(
     re.IGNORECASE,
 )
 _PAUSE = re.compile(r"[.,;:!?()\[\]|]|\n\s*\n")
-_ABBREVIATIONS = word_set("mr mrs ms messrs dr st rev prof mme mlle")
+_ABBREVIATIONS = frozenset(map(str.lower, ENGLISH.words("abbreviation")))
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -157,7 +157,7 @@ class TermMatcher:
             for first, stop, term in self._terms.find(words, range(len(words.folded)))
             if term.except_fonds.isdisjoint(fonds) and not self._excepted(words, first, stop, term)
         ]
-        if any(term.english_only for *_, term in hits) and not is_english(description):
+        if any(term.english_only for *_, term in hits) and not is_in_language(ENGLISH, description):
             hits = [hit for hit in hits if not hit[2].english_only]
         spans = []
         reached: dict[str, int] = {}

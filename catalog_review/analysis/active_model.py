@@ -8,9 +8,11 @@ from catalog_review.analysis.models import ModelVersion
 from catalog_review.database import lock
 from catalog_review.jobs.queue import enqueue
 from catalog_review.jobs.run import TryLater
-from classifiers import default, store
-from classifiers.adaptation.adapter import Adapted, Adapter
+from classifiers import store
 from classifiers.contract import Classifier
+from classifiers.languages import ENGLISH
+from classifiers.models.adaptation.adapter import Adapted, Adapter
+from classifiers.models.cascade import Cascade
 
 
 def active_version() -> str:
@@ -22,8 +24,8 @@ def active_classifier() -> Classifier:
 
 
 @cache
-def shipped_classifier() -> default.Cascade:
-    return default.load(store.SHIPPED)
+def shipped_classifier() -> Cascade:
+    return Cascade.load(store.SHIPPED, ENGLISH)
 
 
 def fonds_as_read(classifier: Classifier, fonds_id: int) -> str:
@@ -42,10 +44,19 @@ def activate(model: ModelVersion) -> None:
 
 
 def adopt_shipped_model() -> None:
-    """Activate this release's model, unless the active one is it or was adapted from it."""
+    """Activate this release's model, with whatever the active one had learned here."""
     version = store.shipped_version()
-    if not ModelVersion.objects.filter(active=True, base_version=version).exists():
-        activate(ModelVersion.objects.get_or_create(version=version, base_version=version)[0])
+    earlier = ModelVersion.objects.filter(active=True).first()
+    if earlier and earlier.base_version == version:
+        return
+    model, _ = ModelVersion.objects.get_or_create(version=version, base_version=version)
+    if earlier and earlier.adapter:
+        adapter = Adapter.from_json(earlier.adapter).carried_from(earlier.base_version)
+        model, _ = ModelVersion.objects.get_or_create(
+            version=adapter.version(version),
+            defaults={"base_version": version, "adapter": adapter.as_json()},
+        )
+    activate(model)
 
 
 @lru_cache(maxsize=2)

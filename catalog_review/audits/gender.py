@@ -3,23 +3,33 @@
 import re
 from collections import Counter
 
+from classifiers.codes import FEMININE, MASCULINE
+from classifiers.languages import ENGLISH
+
 WOMEN, MEN = "women", "men"
 
-_PRONOUNS = {
-    **dict.fromkeys(["she", "her", "hers", "herself"], WOMEN),
-    **dict.fromkeys(["he", "him", "his", "himself"], MEN),
-}
+
+def _genders(group: str) -> dict[str, str]:
+    by_code = {FEMININE: WOMEN, MASCULINE: MEN}
+    return {w: by_code[code] for code in by_code for w in ENGLISH.words(group, gender=code)}
+
+
+_PRONOUNS = _genders("pronoun")
 _TITLES = {
-    **dict.fromkeys(["Mrs", "Miss", "Lady", "Dame", "Madame", "Mme", "Mlle"], WOMEN),
-    **dict.fromkeys(["Mr", "Sir", "Lord", "Monsieur"], MEN),
+    title.capitalize(): gender
+    for title, gender in _genders("address").items()
+    if title not in ENGLISH.words("unsure_address")
 }
-# "Ms" is left out because catalogues also write it for "manuscript", and "Her Majesty's
-# Stationery Office" says nothing of the people whom a record is about.
-_PRONOUN = re.compile(rf"\b({'|'.join(_PRONOUNS)})\b(?! Majesty)", re.IGNORECASE)
-_TITLE = re.compile(rf"(?<!Notre.)(?<!Our )\b({'|'.join(_TITLES)})\.? (?=[A-Z]|and |& )")
+_PRONOUN = re.compile(
+    rf"\b({'|'.join(_PRONOUNS)})\b(?! {ENGLISH.any_of('after_no_pronoun')})", re.IGNORECASE
+)
+_TITLE = re.compile(
+    "".join(rf"(?<!\b{word}.)" for word in ENGLISH.words("before_no_title"))
+    + rf"\b({'|'.join(_TITLES)})\.? (?=[A-Z]|{ENGLISH.any_of('conjunction')} )"
+)
 _SPELLINGS = {
-    **dict.fromkeys(["women", "woman", "female", "feminine", "f", "w"], WOMEN),
-    **dict.fromkeys(["men", "man", "male", "masculine", "m"], MEN),
+    **dict.fromkeys(ENGLISH.words("women_label"), WOMEN),
+    **dict.fromkeys(ENGLISH.words("men_label"), MEN),
 }
 CLEAR_MAJORITY = 0.8
 

@@ -10,6 +10,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from catalog_review.catalog.words import words_of
+from classifiers.languages import ENGLISH
 
 ORDERINGS = {
     "relevance": "Best match first",
@@ -19,7 +20,8 @@ ORDERINGS = {
     "balanced": "Balanced: groups in turn",
 }
 
-_HISSING = ("ss", "x", "ch", "sh")
+# "Mrs" is no plural of "Mr".
+_SHORTEST_NOUN = 3
 _TERM = re.compile(r'["“”„]([^"“”„]+)["“”]|(\S+)')
 
 
@@ -86,19 +88,11 @@ def _relevance(hit: Hit, query: Query) -> float:
 
 
 def _either_number(word: str) -> tuple[str, ...]:
-    """By the regular English rules. A form that is no word finds nothing, and does no harm."""
-    if len(word) < 3:
+    """A form that is no word finds nothing, and does no harm."""
+    if len(word) < _SHORTEST_NOUN:
         return (word,)
-    if word.endswith("ies"):
-        return word, word[:-1], f"{word[:-3]}y"
-    if word.endswith(tuple(f"{ending}es" for ending in _HISSING)):
-        return word, word[:-1], word[:-2]
-    if word.endswith(_HISSING):
-        return word, f"{word}es"
-    if word.endswith("s"):
-        # "Mrs" is no plural of "Mr".
-        return (word, word[:-1]) if len(word) > 3 else (word,)
-    return (word, f"{word}s", f"{word[:-1]}ies") if word.endswith("y") else (word, f"{word}s")
+    singulars = [form for form in ENGLISH.singulars(word) if len(form) >= _SHORTEST_NOUN]
+    return word, *singulars, *ENGLISH.plurals(word)
 
 
 def _in_turn(hits: Sequence[Hit]) -> list[Hit]:

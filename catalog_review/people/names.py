@@ -6,32 +6,26 @@ from typing import NamedTuple
 
 from catalog_review.catalog.words import words_of
 from catalog_review.people.models import Naming
-from classifiers.default.lexicon.gendered import ROLES
-from classifiers.default.lexicon.people import PARTICLES, SURE_TITLES, TITLES
-from classifiers.dictionary import word_set
+from classifiers.languages import ENGLISH
 
-_RANKS = {word for word, (_, group) in ROLES.items() if group == "rank"}
-_ADDRESSES = {word for word, (_, group) in ROLES.items() if group == "address"}
-ALL_TITLES = frozenset({*_RANKS, *_ADDRESSES, *SURE_TITLES, *TITLES, "fraulein"})
+
+def _listed(*names: str) -> frozenset[str]:
+    """The words of these lists, spelt as `_tokens` spells them."""
+    return frozenset("".join(words_of(word)) for word in ENGLISH.words(*names))
+
+
+ALL_TITLES = _listed("rank", "address", "listed_sure_title", "listed_title")
+_CAPITALISED = ENGLISH.words("rank", "address")
 # With one of these, even a full name may be her husband's, so she is never grouped with him.
-_WIVES_TITLES = word_set("mrs mme madam madame frau senora signora lady princess countess baroness")
-_FORENAME_TITLES = _RANKS | word_set("sir dame uncle aunt brother sister")
-_SPELLED_OUT = {
-    "prof": "professor",
-    "dr": "doctor",
-    "rev": "reverend",
-    "revd": "reverend",
-    "capt": "captain",
-    "col": "colonel",
-    "mme": "madame",
-    "mlle": "mademoiselle",
-}
-_RELATIVES = {word for word, (_, group) in ROLES.items() if group == "kin"} | word_set(
-    "spouse partner parent cousin sibling grandchild twin"
-)
-# These are relatives only when they are somebody's.
-_OWNED_CHILD = re.compile(r"\b(?:his|her|their|s)\b.* (?:child|baby)$")
-_GROUPS = word_set("family children people men women al crowd couple")
+_WIVES_TITLES = _listed("wife_title")
+_FORENAME_TITLES = _listed("rank", "forename_title")
+_PARTICLES = _listed("listed_particle")
+_SPELLED_OUT = ENGLISH.tables["titles_in_full"]
+_BEFORE_A_SEAT = _listed("before_a_seat")
+_CHILDREN = _listed("child_of_someone")
+_RELATIVES = _listed("kin", "one_relative") - _CHILDREN
+_OWNERS = _listed("owner_pronoun", "possessive_ending")
+_GROUPS = _listed("group_of_people")
 _BREAK = re.compile(r"[\s.]+")
 _NUMERAL = re.compile(r"[ivx]+")
 
@@ -48,10 +42,11 @@ class Name(NamedTuple):
 @lru_cache(maxsize=50_000)
 def read_name(wording: str) -> Name:
     titles, parts = _titles_and_parts(wording)
-    proper = [part for part in parts if part not in PARTICLES] or parts or [""]
+    proper = [part for part in parts if part not in _PARTICLES] or parts or [""]
     whole = " ".join(titles + parts)
-    if len(proper) == 1 or "of" in parts:
-        has_surname = titles and (titles[-1] not in _FORENAME_TITLES or "of" in parts)
+    has_seat = not _BEFORE_A_SEAT.isdisjoint(parts)
+    if len(proper) == 1 or has_seat:
+        has_surname = titles and (titles[-1] not in _FORENAME_TITLES or has_seat)
         naming = Naming.TITLE_AND_SURNAME if has_surname else Naming.ONE_NAME
         return Name(naming, whole, proper[-1], False)
     if len(proper[0]) == 1 or _NUMERAL.fullmatch(proper[-1]) or len(proper[-1]) == 1:
@@ -64,16 +59,15 @@ def naming_of_unnamed(wording: str) -> Naming | None:
     """None for several people, such as "her colleagues", since no one name would do."""
     words = words_of(wording) or [""]
     last = words[-1]
-    if last in _RELATIVES or _OWNED_CHILD.search(" ".join(words)):
+    if last in _RELATIVES or (last in _CHILDREN and not _OWNERS.isdisjoint(words)):
         return Naming.UNNAMED_RELATIVE
-    is_plural = last.endswith(("s", "men")) and not last.endswith("ss")
-    return None if is_plural or last in _GROUPS else Naming.UNNAMED
+    return None if ENGLISH.singulars(last) or last in _GROUPS else Naming.UNNAMED
 
 
 def as_evidence(word: str) -> str:
     """One spelling for counting, wherever in a sentence the word stood."""
     lower = word.lower()
-    return lower.capitalize() if lower in _ADDRESSES or lower in _RANKS else lower
+    return lower.capitalize() if lower in _CAPITALISED else lower
 
 
 def _titles_and_parts(wording: str) -> tuple[list[str], list[str]]:

@@ -57,7 +57,7 @@ def test_two_lives_that_differ_only_in_gender_give_the_same_words():
         "Actors praised his grandsons and brother-in-law."
     ).replace("fond", "")
     assert forms(hers, "Rose Vale") == forms(his, "Mark Vale")
-    assert {"noble", "actor", "chairperson", "grandchild"} <= set(forms(hers))
+    assert {"noble", "actor", "chair", "grandchild"} <= set(forms(hers))
 
 
 def test_a_planted_word_is_found_with_its_tone_and_an_example():

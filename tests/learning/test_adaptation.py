@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 
 from classifiers import store
-from classifiers.adaptation.adapter import RAISED_HERE, Adapted, Adapter
-from classifiers.adaptation.cases import Cases
-from classifiers.adaptation.learning import Evidence, learn
-from classifiers.adaptation.selection import choose
-from classifiers.adaptation.simulation import teach
 from classifiers.contract import Description
 from classifiers.corpus import Row
+from classifiers.models.adaptation.adapter import RAISED_HERE, Adapted, Adapter
+from classifiers.models.adaptation.cases import Cases
+from classifiers.models.adaptation.learning import Evidence, learn
+from classifiers.models.adaptation.selection import choose
+from classifiers.research.simulation import teach
 from tests.learning.fictional import LETTERS, NAMES, PLAIN
 
 SITTERS = [f"Studio portrait of an unrecorded sitter, plate {n}" for n in range(40)]

@@ -2,6 +2,8 @@
 
 import re
 
+from classifiers.languages import ENGLISH
+
 from ..gender import subject_gender
 from ..wording.occupations import first_occupation
 from ..wording.people import Biography
@@ -9,7 +11,9 @@ from ..wording.words import words_of
 from .units import current_units, texts_by_unit
 
 # "Ann B. Vale (1850-1920) was" or "Ann Vale, painter": it finds notes on the same person.
-_OPENING_NAME = re.compile(r"(?!The |In |On |Born )(?:[A-Z][\w.'’-]* )+[A-Z][\w'’-]+")
+_OPENING_NAME = re.compile(
+    rf"(?!{ENGLISH.any_of('opens_no_name')} )(?:[A-Z][\w.'’-]* )+[A-Z][\w'’-]+"
+)
 
 
 def catalogue_biographies() -> list[Biography]:

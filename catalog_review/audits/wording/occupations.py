@@ -2,37 +2,19 @@
 
 from collections.abc import Iterable
 
-# The paper's ten fields. Forms are neutral ones: "actor" covers "actress".
-_FIELDS = {
-    "Arts": "actor artist painter sculptor writer author poet novelist playwright dramatist "
-    "composer musician singer pianist organist violinist dancer photographer architect designer "
-    "illustrator engraver director filmmaker journalist editor translator critic comedian",
-    "Business and law": "business businessperson merchant banker manufacturer industrialist "
-    "entrepreneur publisher bookseller accountant trader farmer planter law lawyer solicitor "
-    "barrister advocate attorney judge",
-    "Education": "academic teacher professor lecturer educator educationalist tutor scholar "
-    "librarian archivist curator",
-    "Military": "military soldier officer admiral colonel lieutenant sailor pilot",
-    "Modelling": "model supermodel",
-    "Politics": "politician statesperson diplomat senator congressperson councillor mayor governor "
-    "activist campaigner reformer suffragist abolitionist",
-    "Religion": "religion priest clergyperson bishop archbishop missionary theologian monastic "
-    "rabbi imam pastor preacher chaplain",
-    "Science and medicine": "scientist physician surgeon doctor nurse midwife chemist physicist "
-    "biologist botanist zoologist geologist geneticist mathematician astronomer engineer "
-    "naturalist psychiatrist pathologist inventor",
-    "Social sciences": "historian economist philosopher sociologist anthropologist archaeologist "
-    "psychologist linguist geographer folklorist",
-    "Sport": "athlete footballer cricketer golfer swimmer cyclist boxer sportsperson mountaineer",
+from classifiers.languages import ENGLISH
+
+FIELD_OF = {
+    job.strip(): field
+    for field, jobs in ENGLISH.tables["fields_of_work"].items()
+    for job in jobs.split(",")
 }
-FIELD_OF = {job: field for field, jobs in _FIELDS.items() for job in jobs.split()}
+_SUBJECTS = ENGLISH.words("subject_of_study")
 
 
 def first_occupation(words: Iterable[str]) -> str:
     """The field of the first occupation among a biography's words, or ""."""
-    # These are too often something other than the subject's job.
-    subjects = {"business", "law", "military", "religion", "academic", "model"}
-    jobs = (word for word in words if word not in subjects)
+    jobs = (word for word in words if word not in _SUBJECTS)
     return next((FIELD_OF[job] for job in jobs if job in FIELD_OF), "")
 
 

@@ -1,5 +1,7 @@
 import json
 from argparse import ArgumentParser
+from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +13,8 @@ from catalog_review.learning.corpus_files import field_named
 from catalog_review.terms.findings import with_term_hits
 from classifiers import store
 from classifiers.contract import Description
+from classifiers.languages import ENGLISH
+from classifiers.languages.detection import FONDS_SAMPLE, language_of_fonds
 
 BATCH = 1000
 
@@ -25,14 +29,30 @@ class Command(BaseCommand):
         parser.add_argument("--model", type=Path, help="A model folder (default: the shipped one).")
 
     def handle(self, *args: Any, file: Path, model: Path | None, **options: Any) -> None:
-        rows = read_dicts(file, ["text"], ["id", "field", "fonds", "language"])
-        classifier = store.load(model)
-        for batch in batched(enumerate((cells for _, cells in rows), 1), BATCH):
+        classifier, languages = store.load(model), _fonds_languages(file)
+        for batch in batched(enumerate(_rows(file), 1), BATCH):
             descriptions = [
-                Description(row["text"], field_named(row.get("field", "")), row.get("language", ""))
+                Description(
+                    row["text"],
+                    field_named(row.get("field", "")),
+                    row.get("language", ""),
+                    fonds_language=languages.get(row.get("fonds", "").strip(), ""),
+                )
                 for _, row in batch
             ]
             found = with_term_hits(classifier, descriptions, [row.get("fonds") for _, row in batch])
             for (number, row), findings in zip(batch, found, strict=True):
                 identifier = row["id"].strip() if "id" in row else str(number)
                 self.stdout.write(json.dumps({"id": identifier, **findings}))
+
+
+def _rows(file: Path) -> Iterator[dict[str, str]]:
+    return (cells for _, cells in read_dicts(file, ["text"], ["id", "field", "fonds", "language"]))
+
+
+def _fonds_languages(file: Path) -> dict[str, str]:
+    samples: dict[str, list[str]] = defaultdict(list)
+    for row in _rows(file):
+        if (fonds := row.get("fonds", "").strip()) and len(samples[fonds]) < FONDS_SAMPLE:
+            samples[fonds].append(row["text"])
+    return {fonds: language_of_fonds(ENGLISH, texts) for fonds, texts in samples.items()}

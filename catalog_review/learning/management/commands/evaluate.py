@@ -10,11 +10,10 @@ from django.core.management.base import BaseCommand, CommandError
 from tqdm import tqdm
 
 from catalog_review.learning.corpus_files import read_corpus_file
-from classifiers import evaluation
-from classifiers.adaptation import simulation
 from classifiers.codes import CODES
 from classifiers.corpus import Row
 from classifiers.recipes import DEFAULT, RECIPES, codes_given_by, trainer
+from classifiers.research import evaluation, simulation
 from classifiers.store import read_evaluation
 
 

@@ -5,8 +5,8 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 from catalog_review.learning.corpus_files import read_corpus_file
+from classifiers.manifest import check_destination
 from classifiers.recipes import DEFAULT, RECIPES, trainer
-from classifiers.store import check_destination
 
 
 class Command(BaseCommand):

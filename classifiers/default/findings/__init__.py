@@ -1,1 +1,0 @@
-"""Rules that point at wording which may be biased. The SVMs weigh what they find."""

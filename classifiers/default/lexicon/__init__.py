@@ -1,1 +1,0 @@
-"""Word lists, written from general knowledge of English and of cataloguing."""

@@ -1,0 +1,1 @@
+"""The paper's recipes, the span labels that they train on, and evaluation."""
