@@ -9,7 +9,7 @@ from catalog_review.files.storage import store_file
 from catalog_review.formats.elements import ELEMENTS
 from catalog_review.formats.records import FieldRecord, UnitRecord
 from classifiers.corpus import read_corpus
-from classifiers.evaluation import by_fonds
+from classifiers.research.evaluation import by_fonds
 
 ELEMENT_NAMED = {label: element for element, label in ELEMENTS.items()}
 

@@ -16,9 +16,9 @@ from catalog_review.learning.descriptions import (
 )
 from catalog_review.learning.evidence import gather
 from catalog_review.learning.models import Question, Round
-from classifiers.adaptation.cases import Cases
-from classifiers.adaptation.selection import choose
 from classifiers.codes import BIAS_CODES
+from classifiers.models.adaptation.cases import Cases
+from classifiers.models.adaptation.selection import choose
 
 # From a larger fonds, teaching chooses among a fresh random sample for each round.
 LARGEST_POOL = 20_000

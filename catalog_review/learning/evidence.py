@@ -11,10 +11,10 @@ from catalog_review.database import batched
 from catalog_review.learning.descriptions import classified_fields, descriptions_of
 from catalog_review.learning.models import Question
 from catalog_review.review.models import Decision
-from classifiers.adaptation.cases import Cases
-from classifiers.adaptation.learning import Evidence, anchors_wanted
 from classifiers.codes import BIAS_CODES
 from classifiers.contract import Description
+from classifiers.models.adaptation.cases import Cases
+from classifiers.models.adaptation.learning import Evidence, anchors_wanted
 
 # Learning reads the latest decisions, so that its time does not grow with the project's age.
 MOST_DECISIONS = 10_000

@@ -22,7 +22,7 @@ class Entry(models.Model):
     # The model in use afterwards.
     model = models.ForeignKey(ModelVersion, models.PROTECT, related_name="+")
     manager = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
-    # By code, the fields of a classifiers.adaptation.learning.Comparison.
+    # By code, the fields of a classifiers.models.adaptation.learning.Comparison.
     comparisons = models.JSONField(default=dict)
     # How many decisions and answers had been recorded, to tell when there are new ones.
     decisions_seen = models.PositiveIntegerField(default=0)

@@ -18,8 +18,8 @@ from catalog_review.learning.descriptions import classified_fields
 from catalog_review.learning.models import Question, Round
 from catalog_review.review.decisions import LONGEST_FLAG, add_flag, decide
 from catalog_review.review.ledger import Act
-from classifiers.adaptation.selection import ROUND
 from classifiers.codes import BIAS_CODES
+from classifiers.models.adaptation.selection import ROUND
 
 DRAW = "learning.draw"
 SPOT_CHECK_SIZES = (100, 300)

@@ -19,8 +19,8 @@ from catalog_review.jobs.queue import enqueue
 from catalog_review.jobs.run import Run, TryLater
 from catalog_review.learning.evidence import decisions_recorded, gather
 from catalog_review.learning.models import Entry
-from classifiers.adaptation.adapter import Adapter
-from classifiers.adaptation.learning import FEWEST_DECISIONS, learn
+from classifiers.models.adaptation.adapter import Adapter
+from classifiers.models.adaptation.learning import FEWEST_DECISIONS, learn
 
 LEARN = "learning.learn"
 SHORTEST_GAP = timedelta(minutes=15)

@@ -10,10 +10,10 @@ from catalog_review.learning.evidence import answers_by_description
 from catalog_review.learning.models import Round
 from catalog_review.learning.spot_checks import Verdict, result_of
 from classifiers import store
-from classifiers.adaptation.cases import Cases
-from classifiers.adaptation.learning import Evidence
-from classifiers.adaptation.selection import choose
 from classifiers.contract import Description
+from classifiers.models.adaptation.cases import Cases
+from classifiers.models.adaptation.learning import Evidence
+from classifiers.models.adaptation.selection import choose
 from tests.factories import make_fonds, run_jobs
 from tests.learning.fictional import (
     LETTERS,

@@ -6,7 +6,7 @@ from catalog_review.review.decisions import add_flag, decide
 from catalog_review.review.ledger import Act
 from classifiers import store
 from classifiers.corpus import Row
-from classifiers.evaluation import summarise
+from classifiers.research.evaluation import summarise
 from tests.factories import field_with
 from tests.reports.helpers import judge
 
