@@ -1,6 +1,7 @@
 """The `catalog-review` command."""
 
 import os
+import sqlite3
 import sys
 from importlib.metadata import version
 
@@ -9,12 +10,22 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import BaseCommand, execute_from_command_line
 from django.db import DatabaseError
 
+from catalog_review.disk import disk_problem
 from catalog_review.errors import Refused
 from catalog_review.formats.records import FormatError
 from classifiers.contract import ModelError
 
 # These need no database, or must find it as it is.
-UNPREPARED = {"check", "evaluate", "help", "makemigrations", "restore", "showmigrations", "train"}
+UNPREPARED = {
+    "backup",
+    "check",
+    "evaluate",
+    "help",
+    "makemigrations",
+    "restore",
+    "showmigrations",
+    "train",
+}
 
 USAGE = """Usage: catalog-review COMMAND [options]
 
@@ -43,10 +54,13 @@ def main() -> None:
         # The reader has gone, as with `| head`. Keep the final flush from complaining.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
-    except (Refused, FormatError, ModelError, ImproperlyConfigured, OSError) as error:
+    except (Refused, FormatError, ModelError, ImproperlyConfigured) as error:
         sys.exit(f"Error: {error}")
-    except DatabaseError as error:
-        sys.exit(f"Error: the database could not be used: {error}")
+    except OSError as error:
+        problem, place = disk_problem(error), f" ({error.filename})" * bool(error.filename)
+        sys.exit(f"Error: {problem}{place}" if problem else f"Error: {error}")
+    except (DatabaseError, sqlite3.Error) as error:
+        sys.exit(f"Error: the database could not be used. {disk_problem(error) or error}")
     except KeyboardInterrupt:
         sys.exit(130)
 

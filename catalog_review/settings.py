@@ -32,6 +32,7 @@ INSTALLED_APPS = [
     "catalog_review.server",
     "catalog_review.api",
     "catalog_review.backups",
+    "catalog_review.removal",
     "catalog_review.reports",
     "catalog_review.guidelines",
     "catalog_review.audits",

@@ -9,7 +9,7 @@ from catalog_review.analysis.models import Flag, ModelVersion, Status
 from catalog_review.api.tokens import issue_token
 from catalog_review.audits.starting import start_audit
 from catalog_review.catalog.models import Fonds
-from catalog_review.catalog.revisions import restrict
+from catalog_review.catalog.privacy import restrict
 from catalog_review.exchange.importing.intake import import_files
 from catalog_review.guidelines.editing import add_page
 from catalog_review.guidelines.examples import add_example

@@ -1,9 +1,11 @@
 """Who may open which view. A view that declares nothing is for managers alone."""
 
+import hashlib
 import time
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeVar
+from urllib.parse import urlsplit
 
 from django.contrib.auth.views import redirect_to_login
 from django.core.cache import cache
@@ -11,10 +13,12 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
+from django.utils.http import url_has_allowed_host_and_scheme
 
 from catalog_review.accounts.models import Role, User
 
 View = TypeVar("View", bound=Callable[..., Any])
+MOST_FORMS_REMEMBERED = 20
 
 
 class SignedInRequest(HttpRequest):
@@ -56,9 +60,32 @@ class AccessMiddleware(MiddlewareMixin):
         if role is None:
             return None
         if not isinstance(request.user, User):
-            return redirect_to_login(request.get_full_path())
+            return _to_sign_in(request)
         check_role(request.user, role)
         return None
+
+
+def _to_sign_in(request: HttpRequest) -> HttpResponse:
+    """Signing in leads on by GET, so after a form it must lead to the page that had the form."""
+    if request.method in ("GET", "HEAD"):
+        return redirect_to_login(request.get_full_path())
+    page = request.headers.get("Referer", "")
+    is_ours = url_has_allowed_host_and_scheme(page, request.get_host())
+    path = urlsplit(page)._replace(scheme="", netloc="").geturl() if is_ours else "/"
+    response = redirect_to_login(path)
+    response["Location"] += "&unsaved=1"
+    return response
+
+
+def is_repeat(request: HttpRequest) -> bool:
+    """Whether this browser has sent this very form before, as it does on reloading.
+
+    Each page has a CSRF token of its own, so filling in a new page alike is no repeat.
+    """
+    sent = hashlib.sha256(f"{request.path}?{request.POST.urlencode()}".encode()).hexdigest()
+    earlier = request.session.get("forms_sent", [])
+    request.session["forms_sent"] = [*earlier[-MOST_FORMS_REMEMBERED:], sent]
+    return sent in earlier
 
 
 def over_rate(key: str, per_minute: int) -> bool:

@@ -23,6 +23,8 @@ class User(AbstractBaseUser):
     name = models.CharField("full name", max_length=150, blank=True)
     role = models.PositiveSmallIntegerField(choices=Role, default=Role.VOLUNTEER)
     is_active = models.BooleanField(default=True)
+    # Sessions and tokens depend on it, so reopening an account does not bring them back.
+    times_closed = models.PositiveIntegerField(default=0)
     joined_at = models.DateTimeField(default=timezone.now)
 
     objects = UserManager()
@@ -31,6 +33,14 @@ class User(AbstractBaseUser):
 
     def __str__(self) -> str:
         return self.name or self.username
+
+    def get_session_auth_hash(self) -> str:
+        return super().get_session_auth_hash() + "+" * self.times_closed
+
+    @property
+    def credentials(self) -> str:
+        """What a token must have been made with."""
+        return self.password + "+" * self.times_closed
 
     @property
     def is_archivist(self) -> bool:

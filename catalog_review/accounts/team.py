@@ -7,7 +7,7 @@ from typing import Any
 
 from axes.utils import reset as lift_lockout
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
@@ -59,7 +59,11 @@ def use_link(link: AccountLink, password: str, username: str = "", name: str = "
 @transaction.atomic
 def change_access(user: User, role: int, is_active: bool) -> None:
     lock("team")
-    User.objects.filter(pk=user.pk).update(role=role, is_active=is_active)
+    member = User.objects.filter(pk=user.pk)
+    if not is_active:
+        member.filter(is_active=True).update(times_closed=F("times_closed") + 1)
+        AccountLink.objects.filter(user=user).delete()
+    member.update(role=role, is_active=is_active)
     if not User.objects.filter(role=Role.MANAGER, is_active=True).exists():
         raise Refused("The team needs a manager. Make someone else a manager first.")
 

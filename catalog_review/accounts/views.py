@@ -1,3 +1,5 @@
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from django.conf import settings
@@ -10,7 +12,7 @@ from django.urls import reverse_lazy
 from django.views.decorators.http import require_POST
 
 from catalog_review.accounts import team
-from catalog_review.accounts.access import public, rate_limited, requires
+from catalog_review.accounts.access import is_repeat, public, rate_limited, requires
 from catalog_review.accounts.forms import AccessForm, InvitationForm, NewAccountForm, PasswordForm
 from catalog_review.accounts.models import AccountLink, Role, User
 from catalog_review.errors import Refused
@@ -51,8 +53,8 @@ def follow_link(request: HttpRequest, secret: str) -> HttpResponse:
 def team_page(request: HttpRequest) -> HttpResponse:
     form = InvitationForm(request.POST or None)
     if form.is_valid():
-        path = team.invitation_link(**form.cleaned_data)
-        return _show_link(request, path, form.cleaned_data["name"])
+        invite = partial(team.invitation_link, **form.cleaned_data)
+        return _show_link(request, invite, form.cleaned_data["name"])
     context = {
         "form": form,
         "members": User.objects.order_by("-is_active", "name", "username"),
@@ -66,7 +68,7 @@ def team_page(request: HttpRequest) -> HttpResponse:
 @require_POST
 def reset_password(request: HttpRequest, user_id: int) -> HttpResponse:
     member = get_object_or_404(User, pk=user_id, is_active=True)
-    return _show_link(request, team.password_reset_link(member), str(member))
+    return _show_link(request, partial(team.password_reset_link, member), str(member))
 
 
 @requires(Role.MANAGER)
@@ -89,6 +91,10 @@ def withdraw_invitation(request: HttpRequest, link_id: int) -> HttpResponse:
     return redirect("accounts:team")
 
 
-def _show_link(request: HttpRequest, path: str, name: str) -> HttpResponse:
+def _show_link(request: HttpRequest, issue: Callable[[], str], name: str) -> HttpResponse:
+    if is_repeat(request):
+        messages.info(request, f"The link for {name} was shown once. No second one was made.")
+        return redirect("accounts:team")
+    path = issue()
     url = settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
     return render(request, "accounts/link_issued.html", {"url": url, "name": name})

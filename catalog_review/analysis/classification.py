@@ -3,13 +3,15 @@
 import logging
 from collections.abc import Iterable
 
+from django.db import transaction
+
 from catalog_review.analysis import flags
 from catalog_review.analysis.active_model import active_classifier, active_version, fonds_as_read
 from catalog_review.analysis.models import Analysis, Assessment, Origin, Outcome, pack_spans
 from catalog_review.analysis.texts import FieldText, digest, field_texts
 from catalog_review.database import batched, insert_rows, lock
 from catalog_review.formats.elements import CLASSIFIED_ELEMENTS, ELEMENTS
-from catalog_review.jobs.queue import announce
+from catalog_review.jobs.queue import announce, enqueue_for_units
 from catalog_review.jobs.registry import Event
 from catalog_review.jobs.run import Run, TryLater
 from classifiers.codes import BIAS_CODES
@@ -45,10 +47,24 @@ def classify_units(run: Run) -> None:
             raise TryLater("The model changed meanwhile.", seconds=0)
         _store(analyses.values())
         texts = flags.still_current(texts)
+        assessed = Assessment.objects.filter(field__unit__in=unit_ids)
+        read_before = set(assessed.values_list("revision", flat=True))
         _record_assessments(texts, keys)
         found = {field_id: bias_spans[key] for field_id, key in keys.items()}
-        flags.reconcile(Origin.MODEL, texts, found, classifier.version)
+        flags.reconcile(Origin.MODEL, texts, found, classifier.version, read_before)
         announce(Event.FINDINGS_CHANGED, unit_ids, run.job)
+
+
+@transaction.atomic
+def retry_failures() -> int:
+    """Classify again the descriptions on which the classifier failed. Returns how many."""
+    lock("flags")
+    failed = Assessment.objects.filter(analysis__outcome=Outcome.FAILED)
+    unit_ids = list(failed.values_list("field__unit", flat=True))
+    failed.delete()
+    Analysis.objects.filter(outcome=Outcome.FAILED).delete()
+    enqueue_for_units("analysis.classify", unit_ids)
+    return len(unit_ids)
 
 
 def _key(classifier: Classifier, text: FieldText) -> str:
@@ -63,6 +79,9 @@ def _analyse(classifier: Classifier, texts: dict[str, FieldText]) -> dict[str, A
     ]
     try:
         predictions = classifier.classify(descriptions) if descriptions else []
+    except OSError:
+        # The disk is at fault, not the text. The job is tried again.
+        raise
     except Exception:
         if len(texts) > 1:
             return {key: _analyse(classifier, {key: text})[key] for key, text in texts.items()}
@@ -76,11 +95,14 @@ def _analyse_one_by_one(
 ) -> dict[str, Analysis]:
     """Note each text before reading it, so that the next try knows which one killed this one."""
     analyses: dict[str, Analysis] = {}
+    suspect = run.cursor.get("reading")
     for key, text in texts.items():
-        if run.cursor.get("reading") == key:
+        # A worker that could not write also looks dead, so a text is given a second chance.
+        deaths = run.cursor.get("deaths", 0) + run.after_crash if key == suspect else 0
+        if deaths >= DEATHS_BEFORE_CARE:
             analyses[key] = _failure(key)
         else:
-            with run.step(cursor={"reading": key}):
+            with run.step(cursor={"reading": key, "deaths": deaths}):
                 pass
             analyses |= _analyse(classifier, {key: text})
         with run.step(cursor={"reading": None}):
@@ -127,4 +149,6 @@ def _record_assessments(texts: list[FieldText], keys: dict[int, str]) -> None:
         "(field_id) DO UPDATE SET revision_id = excluded.revision_id,"
         " analysis_id = excluded.analysis_id",
     )
-    Assessment.objects.filter(field__in=[t.field_id for t in texts if t.withdrawn]).delete()
+    unread = [text.field_id for text in texts if text.field_id not in keys]
+    for field_ids in batched(unread, 5000):
+        Assessment.objects.filter(field__in=field_ids).delete()

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from django.db import transaction
@@ -11,8 +11,8 @@ from django.db.models import QuerySet
 from catalog_review.accounts.models import User
 from catalog_review.analysis.models import Flag, Origin, Status
 from catalog_review.analysis.texts import FieldText, digest
-from catalog_review.catalog.models import Field, Restriction
-from catalog_review.catalog.visibility import public_fields
+from catalog_review.catalog.models import Field, Revision
+from catalog_review.catalog.visibility import readable_versions
 from catalog_review.catalog.words import words_of
 from catalog_review.database import batched, insert_rows, lock
 from classifiers.contract import Span
@@ -21,11 +21,7 @@ Identity = tuple[str, str]
 
 
 def visible_flags(user: User) -> QuerySet[Flag]:
-    if user.is_manager:
-        return Flag.objects.all()
-    # Not a join through the revisions, which PostgreSQL would read whole.
-    unrestricted = Flag.objects.exclude(revision__in=Restriction.objects.values("revision"))
-    return unrestricted if user.is_archivist else unrestricted.filter(public_fields("field__"))
+    return Flag.objects.filter(readable_versions(user, "revision", "field__"))
 
 
 def fingerprint(matched: str) -> str:
@@ -45,9 +41,11 @@ def reconcile(
     texts: Sequence[FieldText],
     found: Mapping[int, Sequence[Span]],
     model_version: str = "",
+    read_before: Collection[int] = (),
 ) -> set[int]:
     """Make `found` (spans by field id) the current flags of this origin on these texts.
 
+    `read_before` has the ids of the revisions that an earlier model has read.
     Returns the ids of units whose flags changed, for the caller to announce.
     """
     texts = still_current(texts)
@@ -63,21 +61,29 @@ def reconcile(
         if not (flags or spans):
             continue
         groups = _group(() if text.withdrawn else spans, text.text, flags)
+        changed_by = model_version if text.revision_id in read_before and not text.withdrawn else ""
         for flag in flags:
             group = groups.pop((flag.code, flag.fingerprint), None)
-            if flag.origin == Origin.PERSON:
-                state = _relocated(flag, text)
-            elif flag.origin != origin:
+            if flag.origin not in (origin, Origin.PERSON):
                 continue
+            if group and flag.origin == origin:
+                state = _state(group, text, model_version)
+            elif flag.origin == Origin.PERSON or flag.in_hand:
+                state = _relocated(flag, text)
             else:
-                state = _state(group, text, model_version) if group else {"current": False}
-            if _update(flag, {**state, "fonds_id": text.fonds_id}):
+                state = {"current": False}
+            if state["current"] != flag.current:
+                state["changed_by"] = changed_by
+                if _has_come_back(flag, text, state):
+                    state["status"] = Status.OPEN
+            if _update(flag, {**state, "fonds_id": text.fonds_id, "element": text.element}):
                 changed.add(text.unit_id)
         for (code, words), group in groups.items():
             identity = {"field_id": text.field_id, "code": code, "fingerprint": words}
             home = {"unit_id": text.unit_id, "fonds_id": text.fonds_id, "element": text.element}
             state = _state(group, text, model_version)
-            new_rows.append({**identity, **home, **state, "origin": origin, "status": Status.OPEN})
+            state |= {"origin": origin, "status": Status.OPEN, "changed_by": changed_by}
+            new_rows.append({**identity, **home, **state})
             changed.add(text.unit_id)
     if new_rows:
         names = [name.removesuffix("_id") for name in new_rows[0]]
@@ -137,12 +143,23 @@ def _state(spans: Sequence[Span], text: FieldText, model_version: str) -> dict[s
 
 
 def _relocated(flag: Flag, text: FieldText) -> dict[str, Any]:
-    """A reviewer's own flag lasts as long as its words do."""
+    """A flag that a reviewer raised or has in hand lasts as long as its words do."""
     same_text = flag.revision_id == text.revision_id
     places = flag.places if same_text else places_of(flag.matched, text.text)
     if text.withdrawn or not places:
         return {"current": False}
     return {**_found_in(text), "places": places}
+
+
+def _has_come_back(flag: Flag, text: FieldText, state: dict[str, Any]) -> bool:
+    """Whether an import has brought back words that a revision took out."""
+    if (
+        flag.status != Status.REVISED
+        or not state["current"]
+        or flag.revision_id == text.revision_id
+    ):
+        return False
+    return Revision.objects.filter(pk=text.revision_id, author=None).exists()
 
 
 def _found_in(text: FieldText) -> dict[str, Any]:
@@ -156,4 +173,8 @@ def _found_in(text: FieldText) -> dict[str, Any]:
 
 def _update(flag: Flag, state: dict[str, Any]) -> bool:
     changes = {name: value for name, value in state.items() if getattr(flag, name) != value}
-    return bool(changes and Flag.objects.filter(pk=flag.pk).update(**changes))
+    row = Flag.objects.filter(pk=flag.pk)
+    if changes.get("current") is False:
+        # A person may have taken it in hand since it was read.
+        row = row.filter(in_hand=flag.in_hand)
+    return bool(changes and row.update(**changes))

@@ -126,6 +126,10 @@ class Flag(models.Model):
     # False once the words are gone, or no longer flagged.
     current = models.BooleanField(default=True)
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
+    # A person has postponed it, passed it on or put it back, so no model may drop it.
+    in_hand = models.BooleanField(default=False, db_default=False)
+    # The model whose taking over raised or dropped it, if that is how it last came or went.
+    changed_by = models.CharField(max_length=64, blank=True, db_default="")
 
     # Copied in for the queue's indexes.
     unit = models.ForeignKey(Unit, models.PROTECT, related_name="flags")
@@ -151,6 +155,9 @@ class Flag(models.Model):
                 for column in QUEUE_COLUMNS
             ),
             models.Index(fields=["status", "current", "written_year"], name="flag_written"),
+            models.Index(
+                fields=["changed_by"], name="flag_changed", condition=Q(changed_by__gt="")
+            ),
         ]
 
     @property

@@ -10,6 +10,6 @@ class Token(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
     name = models.CharField("what it is for", max_length=100)
     digest = models.CharField(max_length=64, unique=True)
-    # A new password ends a person's tokens, as it ends their sessions.
+    # A new password, or closing the account, ends a person's tokens along with their sessions.
     password_digest = models.CharField(max_length=64)
     created_at = models.DateTimeField(default=timezone.now)

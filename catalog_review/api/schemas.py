@@ -79,7 +79,7 @@ class ImportOut(Schema):
     withdrawn: int
     conflicts: int
     files: list[dict[str, Any]] = Field(description="Each file's state, counts and messages.")
-    problems: list[str] = Field(description="Why work stopped short. The Jobs page resumes it.")
+    problems: list[str] = Field(description="Why work stopped short, or what it waits to be told.")
 
 
 class FondsOut(Schema):
@@ -121,7 +121,7 @@ class RevisionOut(Schema):
     text: str = Field(alias="revision.text")
     inherited: bool = Field(alias="revision.inherited")
     author: str | None = Field(None, alias="revision.author.name")
-    reason: str = Field(description="Blank if it replaced a version that you may not see.")
+    reason: str = Field(description="Blank if there is an earlier version that you may not see.")
     recorded_at: datetime = Field(alias="revision.recorded_at")
     written_year: int | None = Field(alias="revision.written_year")
 

@@ -18,19 +18,21 @@ CALLS_PER_MINUTE = 1200
 def issue_token(user: User, name: str) -> str:
     secret = secrets.token_urlsafe(32)
     Token.objects.create(
-        user=user, name=name, digest=digest_of(secret), password_digest=digest_of(user.password)
+        user=user, name=name, digest=digest_of(secret), password_digest=digest_of(user.credentials)
     )
     return secret
 
 
 def tokens_of(user: User) -> QuerySet[Token]:
-    return Token.objects.filter(user=user, password_digest=digest_of(user.password))
+    return Token.objects.filter(user=user, password_digest=digest_of(user.credentials))
 
 
 def token_owner(secret: str) -> User | None:
     tokens = Token.objects.filter(user__is_active=True).select_related("user")
     found = tokens.filter(digest=digest_of(secret)).first()
-    return found.user if found and found.password_digest == digest_of(found.user.password) else None
+    return (
+        found.user if found and found.password_digest == digest_of(found.user.credentials) else None
+    )
 
 
 class TokenAuth(HttpBearer):

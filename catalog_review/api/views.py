@@ -5,7 +5,13 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from catalog_review.accounts.access import SignedInRequest, public, rate_limited, requires
+from catalog_review.accounts.access import (
+    SignedInRequest,
+    is_repeat,
+    public,
+    rate_limited,
+    requires,
+)
 from catalog_review.accounts.models import Role
 from catalog_review.api import reference
 from catalog_review.api.models import Token
@@ -18,6 +24,9 @@ TokenForm = modelform_factory(Token, fields=["name"])
 @rate_limited(per_minute=20)
 def tokens(request: SignedInRequest) -> HttpResponse:
     form, secret = TokenForm(request.POST or None), ""
+    if form.is_valid() and is_repeat(request):
+        messages.info(request, "That token was shown once. No second one was made.")
+        return redirect("api:tokens")
     if form.is_valid():
         form, secret = TokenForm(), issue_token(request.user, form.cleaned_data["name"])
     context = {"form": form, "secret": secret, "tokens": tokens_of(request.user).order_by("pk")}

@@ -13,7 +13,7 @@ from catalog_review.catalog.revisions import checked_text
 from catalog_review.catalog.visibility import visible_fields
 from catalog_review.errors import Refused
 from catalog_review.exchange.importing import intake, outcome
-from catalog_review.exchange.models import Upload
+from catalog_review.exchange.models import Import, Upload
 from catalog_review.jobs.models import State
 from catalog_review.review import decisions, rewording, undoing
 from catalog_review.review.ledger import Act, checked_note
@@ -30,10 +30,17 @@ class BatchReused(Refused):
 
 
 @router.post("/imports", response={202: schemas.ImportOut})
-def start_import(request: SignedInRequest, files: File[list[UploadedFile]]) -> Any:
-    """Import catalogue files or zips in the background, sent as multipart `files`."""
+def start_import(
+    request: SignedInRequest, files: File[list[UploadedFile]], ask: bool = True
+) -> Any:
+    """Import catalogue files or zips in the background, sent as multipart `files`.
+
+    A new version that would withdraw or change much waits for an answer in the browser, unless
+    `ask` is false.
+    """
     check_role(request.user, Role.ARCHIVIST)
-    upload = intake.import_files([(file.name or "", file) for file in files], request.user)
+    named = [(file.name or "", file) for file in files]
+    upload = intake.import_files(named, request.user, ask=ask)
     return Status(202, _described(upload))
 
 
@@ -70,7 +77,7 @@ def revise(request: SignedInRequest, field_id: int, body: schemas.RevisionIn) ->
     change = rewording.Change(field.pk, body.based_on, body.text)
     action = rewording.revise_fields([change], _act(request.user, body, body.reason))
     made = field.revisions.filter(batch=action.batch, author=request.user)
-    if not made.filter(text=checked_text(body.text)).exists():
+    if not made.filter(text=checked_text(body.text), reason=checked_note(body.reason)).exists():
         raise BatchReused
     return Status(201, action)
 
@@ -90,4 +97,6 @@ def _described(upload: Upload) -> dict[str, Any]:
     stopped = outcome.jobs_of(upload).filter(state__in=(State.FAILED, State.CANCELLED))
     errors = stopped.values_list("error", flat=True).distinct()
     problems = sorted(error or "The import was cancelled." for error in errors)
+    asking = upload.imports.filter(state=Import.State.ASKING)
+    problems += [f"{item.name}: {item.messages[0]}" for item in asking]
     return {"id": upload.pk, "stage": stage, "problems": problems, **outcome.report_of(upload)}

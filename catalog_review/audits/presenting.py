@@ -34,6 +34,15 @@ def withhold_restricted(audit: Audit, user: User) -> None:
                 link["text"] = WITHHELD
 
 
+def forget_units(unit_ids: set[int]) -> None:
+    """Take out of every stored result what it quotes from units that are removed for good."""
+    for audit in Audit.objects.all():
+        if quoting := [link for link in _links(audit) if link["unit"] in unit_ids]:
+            for link in quoting:
+                link.update(text="Removed", unit=None)
+            audit.save(update_fields=["result"])
+
+
 def _address(link: dict[str, Any]) -> str:
     if link["unit"]:
         return reverse("catalog:unit", args=[link["unit"]])

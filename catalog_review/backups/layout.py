@@ -26,6 +26,8 @@ def own_migrations(migrations: Iterable[Migration]) -> list[Migration]:
 
 def tables_after(migrations: list[Migration]) -> dict[str, type[models.Model]]:
     """The models as those migrations left them, by label."""
+    if not migrations:
+        return {}
     state = MigrationLoader(None).project_state(migrations)
     return {
         model._meta.label_lower: model

@@ -18,21 +18,19 @@ from django.db import connection, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
-from django.db.models import Q
 
 from catalog_review.backups import layout
+from catalog_review.backups.installation import (
+    holds_data,
+    is_open_elsewhere,
+    no_other_starting,
+    present_tables,
+)
 from catalog_review.backups.writing import write_safety_backup
 from catalog_review.catalog.triggers import install_triggers
 from catalog_review.database import insert_rows, on_postgresql
 from catalog_review.errors import Refused
 
-# A new installation has rows too, such as the starter term list, but none of these.
-SIGNS_OF_USE = {
-    "accounts.user": Q(),
-    "audits.audit": Q(),
-    "catalog.source": Q(),
-    "terms.termlist": Q(is_starter=False),
-}
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, RuntimeError)
 
 
@@ -44,17 +42,11 @@ def restore_backup(path: Path, overwrite: bool = False) -> Path | None:
             manifest = _verified_manifest(archive)
         except (*DAMAGE, OSError) as error:
             raise Refused(f"{path} is damaged, or is not a backup. Nothing was changed.") from error
-        replaced = None
-        if _in_use():
-            if not overwrite:
-                raise Refused(
-                    "This installation already holds data. Restore into a new data folder or"
-                    " database, or add --overwrite to replace it."
-                )
-            replaced = write_safety_backup("restore")
-        with _emptied_postgresql() if on_postgresql() else _new_sqlite_file():
-            _fill(archive, manifest)
-            call_command("migrate", verbosity=0, interactive=False)
+        with no_other_starting():
+            replaced = _set_present_data_aside(overwrite) if holds_data() else None
+            with _emptied_postgresql() if on_postgresql() else _new_sqlite_file():
+                _fill(archive, manifest)
+                call_command("migrate", verbosity=0, interactive=False)
     return replaced
 
 
@@ -74,26 +66,26 @@ def _verified_manifest(archive: zipfile.ZipFile) -> dict[str, Any]:
     return manifest
 
 
-def _present_tables() -> dict[str, type[models.Model]]:
-    applied = layout.own_migrations(MigrationRecorder(connection).applied_migrations())
-    if set(applied) - set(MigrationLoader(None).graph.nodes):
-        raise Refused("This installation holds data from a newer version of Catalog Review.")
-    return layout.tables_after(applied) if applied else {}
-
-
-def _in_use() -> bool:
-    tables = _present_tables()
-    return any(
-        tables[label]._base_manager.filter(rows).exists()
-        for label, rows in SIGNS_OF_USE.items()
-        if label in tables
-    )
+def _set_present_data_aside(overwrite: bool) -> Path:
+    if not overwrite:
+        raise Refused(
+            "This installation already holds data. Restore into a new data folder or"
+            " database, or add --overwrite to replace it."
+        )
+    if is_open_elsewhere():
+        raise Refused(
+            "Catalog Review is running, or another program has its database open. What people"
+            " saved meanwhile would be lost, so stop the server and its workers first."
+            " Nothing was changed."
+        )
+    return write_safety_backup("restore")
 
 
 def _fill(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> None:
     executor = MigrationExecutor(connection)
     migrations = manifest["migrations"]
-    executor.migrate(migrations)
+    # Only each app's latest: naming an earlier one as well would mean going back to it.
+    executor.migrate(list(dict(sorted(migrations)).items()))
     install_triggers()
     tables = layout.tables_after(migrations)
     with connection.constraint_checks_disabled(), transaction.atomic():
@@ -133,7 +125,7 @@ def _reader(field: models.Field) -> Callable[[Any], Any] | None:
 def _emptied_postgresql() -> Iterator[None]:
     """One transaction that starts by dropping this product's tables, and no others."""
     with transaction.atomic():
-        ours = {model._meta.db_table for model in _present_tables().values()}
+        ours = {model._meta.db_table for model in present_tables().values()}
         recorder = MigrationRecorder(connection)
         with connection.cursor() as cursor:
             for table in ours:
@@ -145,7 +137,7 @@ def _emptied_postgresql() -> Iterator[None]:
         yield
         # Until the planner has statistics, a filter of a large queue takes seconds.
         with connection.cursor() as cursor:
-            for model in _present_tables().values():
+            for model in present_tables().values():
                 cursor.execute(f'ANALYZE "{model._meta.db_table}"')
 
 

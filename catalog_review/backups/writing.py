@@ -3,7 +3,7 @@
 import base64
 import hashlib
 import json
-import tempfile
+import shutil
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,27 +11,35 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
-from django.db import connection, models, transaction
-from django.db.migrations.recorder import MigrationRecorder
+from django.db import OperationalError, connection, models, transaction
 from django.utils import timezone
 
 from catalog_review.backups import layout
+from catalog_review.backups.installation import applied_migrations, holds_data
 from catalog_review.database import batched, on_postgresql
+from catalog_review.disk import disk_problem
 from catalog_review.errors import Refused
+from catalog_review.outputs import written_aside
 
 
-def write_backup(path: Path) -> None:
-    """The file appears only once it is whole, and only its owner can read it."""
+def write_backup(path: Path) -> bool:
+    """Returns whether there was anything to save. Only its owner can read a new file."""
     if path.is_dir() or not path.parent.is_dir():
         raise Refused(f"{path} must name a file in a folder that exists.")
     if path.exists() and path.stat().st_size and not _is_backup(path):
         raise Refused(f"{path} exists and is not a backup, so it was left alone.")
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".backup-") as folder:
-        draft = Path(folder, "draft")
+    with written_aside(path) as draft, _readable_database(draft.parent):
+        if path.exists() and path.stat().st_size and not holds_data():
+            raise Refused(f"{nothing_here()} So the backup in {path} was left alone.")
         draft.touch(mode=0o600)
         with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
             _write_all(archive)
-        draft.replace(path)
+        return holds_data()
+
+
+def nothing_here() -> str:
+    where = "The database in DATABASE_URL" if on_postgresql() else f"The folder {settings.DATA_DIR}"
+    return f"{where} holds no accounts and no catalogue. Is it the right one?"
 
 
 def write_safety_backup(occasion: str) -> Path:
@@ -48,7 +56,7 @@ def _is_backup(path: Path) -> bool:
 
 def _write_all(archive: zipfile.ZipFile) -> None:
     with _snapshot():
-        migrations = layout.own_migrations(MigrationRecorder(connection).applied_migrations())
+        migrations = applied_migrations()
         manifest = {
             "format": layout.FORMAT,
             "taken_at": timezone.now().isoformat(),
@@ -79,6 +87,31 @@ def _write_table(archive: zipfile.ZipFile, label: str, model: type[models.Model]
 
 def _as_text(value: object) -> str:
     return base64.b64encode(value).decode() if isinstance(value, bytes | memoryview) else str(value)
+
+
+@contextmanager
+def _readable_database(spare_folder: Path) -> Iterator[None]:
+    """SQLite cannot open a database on a full or read-only disk, so a copy is read instead.
+
+    Nobody else has it open then, or the files that SQLite needs beside it would be there.
+    """
+    real = connection.settings_dict["NAME"]
+    try:
+        connection.introspection.table_names()
+    except OperationalError as error:
+        if on_postgresql() or not disk_problem(error):
+            raise
+        connection.close()
+        for ending in ("", "-wal"):
+            if Path(f"{real}{ending}").exists():
+                shutil.copyfile(f"{real}{ending}", spare_folder / f".database{ending}")
+        connection.settings_dict["NAME"] = spare_folder / ".database"
+    try:
+        yield
+    finally:
+        if connection.settings_dict["NAME"] != real:
+            connection.close()
+            connection.settings_dict["NAME"] = real
 
 
 @contextmanager

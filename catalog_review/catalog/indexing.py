@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Protocol
 
-from django.db.models import F
+from django.db.models import F, Q
 
 from catalog_review.catalog.models import Field, Fonds, Revision, SearchEntry, Unit
+from catalog_review.catalog.visibility import not_withheld
 from catalog_review.catalog.words import words_of
 from catalog_review.database import batched, insert_rows
 from catalog_review.formats.records import FieldRecord
@@ -80,10 +81,12 @@ def _refresh(unit_ids: list[int]) -> None:
     # The lock makes two people who revise different fields of one unit index it in turn.
     units = list(Unit.objects.select_for_update(no_key=True).filter(pk__in=unit_ids).order_by("pk"))
     fields: dict[int, list[FieldRecord]] = defaultdict(list)
-    current = Field.objects.filter(unit__in=unit_ids, withdrawn=False)
+    current = Field.objects.filter(unit__in=unit_ids, withdrawn=False).annotate(
+        for_staff=Q(internal=True) | ~not_withheld("current")
+    )
     for unit_id, element, text, internal in current.order_by(
         F("occurrence").asc(nulls_last=True), "pk"
-    ).values_list("unit", "element", "current__text", "internal"):
+    ).values_list("unit", "element", "current__text", "for_staff"):
         fields[unit_id].append(FieldRecord(element, text, internal=internal))
     earlier: dict[int, list[str]] = defaultdict(list)
     past = Revision.objects.filter(field__unit__in=unit_ids, restriction=None)

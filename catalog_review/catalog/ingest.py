@@ -20,6 +20,7 @@ from catalog_review.jobs.registry import Event
 
 COPIED = (
     "position",
+    "container",
     "identifier",
     "reference_code",
     "level",

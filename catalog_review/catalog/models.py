@@ -21,9 +21,22 @@ class Source(models.Model):
     file = models.ForeignKey(StoredFile, models.PROTECT, related_name="+")
     mapping = models.JSONField(null=True)
     imported_at = models.DateTimeField(default=timezone.now)
+    # How many units each of the file's markings hides, wholly or in part.
+    markings = models.JSONField(default=dict)
+    # The markings that a person has said mean public.
+    public_markings = models.JSONField(default=list)
+    is_being_removed = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return self.name
+
+
+class Audience(models.TextChoices):
+    """What a person has said of a whole fonds."""
+
+    AS_MARKED = ""
+    PUBLIC = "public"
+    STAFF = "staff"
 
 
 class Fonds(models.Model):
@@ -34,6 +47,9 @@ class Fonds(models.Model):
     unit = models.OneToOneField("Unit", models.PROTECT, null=True, related_name="+")
     title = models.TextField()
     reference_code = models.TextField(blank=True)
+    # The markings of that unit, as the source has them.
+    markings = models.JSONField(default=list)
+    audience = models.CharField(max_length=6, choices=Audience, blank=True)
     hidden = models.BooleanField(default=False)
     withdrawn = models.BooleanField(default=False)
     unit_count = models.PositiveIntegerField(default=0)
@@ -60,6 +76,7 @@ class Unit(models.Model):
     reference_code = models.TextField(blank=True)
     # A copy of the current public title, for trees and lists.
     title = models.TextField(blank=True)
+    container = models.TextField(blank=True, db_default="")
     level = models.TextField(blank=True)
     dates = models.TextField(blank=True)
     year_from = models.IntegerField(null=True)
@@ -155,12 +172,21 @@ class Revision(AppendOnly):
 
 
 class Restriction(models.Model):
-    """A past version that only managers may see."""
+    """A past or removed version that only managers may see."""
 
     revision = models.OneToOneField(Revision, models.PROTECT, primary_key=True)
     manager = models.ForeignKey(User, models.PROTECT, related_name="+")
     reason = models.TextField(blank=True)
     restricted_at = models.DateTimeField(default=timezone.now)
+
+
+class Withholding(models.Model):
+    """A version that stays with staff even while its field is public.
+
+    It was never public, or the source has taken it down.
+    """
+
+    revision = models.OneToOneField(Revision, models.PROTECT, primary_key=True)
 
 
 class SearchEntry(models.Model):

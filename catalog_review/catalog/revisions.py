@@ -11,7 +11,8 @@ from django.utils import timezone
 from catalog_review.accounts.access import check_role
 from catalog_review.accounts.models import Role, User
 from catalog_review.catalog.indexing import units_changed
-from catalog_review.catalog.models import Field, Restriction, Revision
+from catalog_review.catalog.models import Field, Revision
+from catalog_review.catalog.privacy import withhold_on_revising
 from catalog_review.database import reserve_ids
 from catalog_review.errors import Refused
 from catalog_review.formats.text import clean_text
@@ -81,6 +82,7 @@ def append_revisions(
             )
         )
     Revision.objects.bulk_create(revisions)
+    withhold_on_revising(revisions)
     latest = Revision.objects.filter(field=OuterRef("pk")).order_by("-sequence").values("pk")[:1]
     Field.objects.filter(pk__in=[revision.field_id for revision in revisions]).update(
         current=Subquery(latest)
@@ -129,25 +131,6 @@ def withdraw_fields(fields: Sequence[Field]) -> None:
     """Take back notes that were added here. Their revisions stay."""
     Field.objects.filter(pk__in=[field.pk for field in fields]).update(withdrawn=True)
     units_changed(field.unit_id for field in fields)
-
-
-@transaction.atomic
-def restrict(revision: Revision, *, manager: User, reason: str = "") -> None:
-    check_role(manager, Role.MANAGER)
-    field = Field.objects.select_for_update(no_key=True).get(pk=revision.field_id)
-    if field.current_id == revision.pk:
-        raise Refused("The current wording cannot be restricted. Revise it first.")
-    Restriction.objects.get_or_create(
-        revision=revision, defaults={"manager": manager, "reason": clean_text(reason)}
-    )
-    units_changed([field.unit_id])
-
-
-@transaction.atomic
-def lift_restriction(revision: Revision, *, manager: User) -> None:
-    check_role(manager, Role.MANAGER)
-    Restriction.objects.filter(revision=revision).delete()
-    units_changed([revision.field.unit_id])
 
 
 def checked_text(text: str) -> str:

@@ -1,5 +1,8 @@
 """What Django's migrations cannot declare: append-only guards and SQLite's full-text index."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from django.apps import apps
 from django.db import connection, transaction
 
@@ -10,6 +13,8 @@ REFUSAL = "This record is append-only: add a new row instead"
 
 _POSTGRESQL_SETUP = (
     "CREATE OR REPLACE FUNCTION refuse_change() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN"
+    " IF TG_OP = 'DELETE' AND TG_TABLE_NAME = current_setting('catalog_review.removing', true)"
+    " THEN RETURN NULL; END IF;"
     f" RAISE EXCEPTION '{REFUSAL}' USING ERRCODE = 'restrict_violation'; END $$",
 )
 _SQLITE_SETUP = (
@@ -31,6 +36,21 @@ def install_triggers() -> None:
             cursor.execute(statement)
         for name, definition in _missing().items():
             cursor.execute(f"CREATE TRIGGER {name} {definition}")
+
+
+@contextmanager
+def deleting_revisions() -> Iterator[None]:
+    """Lift that one guard for one transaction, which no other sees. Only `remove_source` may."""
+    table = "catalog_revision"
+    if on_postgresql():
+        lift, restore = (f"SET LOCAL catalog_review.removing = '{name}'" for name in (table, ""))
+    else:
+        name = f"{table}_no_delete"
+        lift, restore = f"DROP TRIGGER {name}", f"CREATE TRIGGER {name} {guards(table)[name]}"
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute(lift)
+        yield
+        cursor.execute(restore)
 
 
 def triggers_installed() -> bool:

@@ -46,11 +46,13 @@ def fonds_page(request: SignedInRequest, fonds_id: int) -> HttpResponse:
 def unit_page(request: SignedInRequest, unit_id: int) -> HttpResponse:
     units = visible_units(request.user)
     unit = get_object_or_404(units.select_related("fonds__source"), pk=unit_id)
-    fields = visible_fields(request.user).filter(unit=unit, withdrawn=False)
+    readable = visible_fields(request.user).filter(unit=unit).select_related("current__author")
+    fields = sorted(readable, key=_place_in_unit)
     context = {
         "unit": unit,
         "ancestors": unit.ancestors(),
-        "fields": sorted(fields.select_related("current__author"), key=_place_in_unit),
+        "fields": [field for field in fields if not field.withdrawn],
+        "removed": [field for field in fields if field.withdrawn],
         "window": _window(request, units.filter(parent=unit)),
     }
     return render(request, "catalog/unit.html", context)

@@ -33,7 +33,7 @@ def import_upload(run: Run) -> None:
             continue
         with run.step():
             for member in members:
-                member.upload, member.job = item.upload, run.job
+                member.upload, member.job, member.asks_first = item.upload, run.job, item.asks_first
             Import.objects.bulk_create(members, 500)
             end_import(run, item, Import.State.DONE, f"Files unpacked: {len(members):,}.")
 

@@ -27,6 +27,7 @@ class Import(models.Model):
 
     class State(models.TextChoices):
         PREVIEW = "preview", "Check its columns"
+        ASKING = "asking", "Needs your answer"
         WAITING = "waiting"
         # The file has been read to its end without fault, and its units are being written.
         STORING = "storing", "Importing"
@@ -34,6 +35,13 @@ class Import(models.Model):
         SKIPPED = "skipped"
         FAILED = "failed", "Refused"
 
+    class Purpose(models.TextChoices):
+        FILE = "file"
+        # The source's own file is read again, as after a person has said what is public.
+        REREAD = "reread"
+        UNDO = "undo"
+
+    purpose = models.CharField(max_length=6, choices=Purpose, default=Purpose.FILE)
     upload = models.ForeignKey(Upload, models.CASCADE, null=True, related_name="imports")
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     name = models.TextField()
@@ -45,6 +53,10 @@ class Import(models.Model):
     source = models.ForeignKey(Source, models.PROTECT, null=True, related_name="imports")
     # Set beforehand if a person says that it is no version of the source that it resembles.
     is_separate = models.BooleanField(default=False)
+    # Whether it waits for a person's answer before it withdraws or changes much.
+    asks_first = models.BooleanField(default=False)
+    # The fields of the Forecast that the person was shown.
+    forecast = models.JSONField(null=True)
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     messages = models.JSONField(default=list)
     created_at = models.DateTimeField(default=timezone.now)
@@ -53,6 +65,13 @@ class Import(models.Model):
     plan = models.ForeignKey(StoredFile, models.PROTECT, null=True, related_name="+")
     written = models.PositiveIntegerField(default=0)
     ancestors = models.JSONField(default=list)
+
+    # Kept for a source's latest import, to undo it: the name, format and mapping of the version
+    # that it replaced, that file, and the unit at each of its positions.
+    earlier = models.JSONField(default=dict)
+    earlier_file = models.ForeignKey(StoredFile, models.PROTECT, null=True, related_name="+")
+    earlier_units = models.ForeignKey(StoredFile, models.PROTECT, null=True, related_name="+")
+    undoes = models.ForeignKey("self", models.SET_NULL, null=True, related_name="undone_by")
 
     units = models.PositiveIntegerField(default=0)
     created = models.PositiveIntegerField(default=0)
@@ -73,7 +92,40 @@ class Import(models.Model):
     @property
     def reason(self) -> str:
         """For the revisions that this import records."""
+        if self.purpose == self.Purpose.UNDO:
+            return f"Brought back from {self.name} by undoing a later import"
         return f"Imported from {self.name}"
+
+    @property
+    def lists_changes(self) -> bool:
+        """A first import adds all of its units, so it keeps no list."""
+        return bool(self.earlier)
+
+    @property
+    def can_be_undone(self) -> bool:
+        return self.state == self.State.DONE and self.earlier_file_id is not None
+
+
+AWAITING_A_PERSON = (Import.State.PREVIEW, Import.State.ASKING)
+
+
+class UnitChange(models.Model):
+    """What a new version did to one unit."""
+
+    class Kind(models.TextChoices):
+        WITHDRAWN = "withdrawn"
+        CHANGED = "changed"
+        ADDED = "added"
+
+    made_by = models.ForeignKey(Import, models.CASCADE, related_name="changes")
+    unit = models.ForeignKey(Unit, models.CASCADE, related_name="+")
+    kind = models.CharField(max_length=9, choices=Kind)
+
+
+class Download(models.Model):
+    """A file that was written here. It may be written over, and it is no news from a catalogue."""
+
+    sha256 = models.CharField(max_length=64, primary_key=True)
 
 
 class SourceProfile(models.Model):

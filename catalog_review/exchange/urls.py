@@ -1,6 +1,6 @@
 from django.urls import path
 
-from catalog_review.exchange.views import conflicts, downloads, sources, uploads
+from catalog_review.exchange.views import conflicts, downloads, imports, publicity, sources, uploads
 
 app_name = "exchange"
 urlpatterns = [
@@ -14,6 +14,12 @@ urlpatterns = [
     path("sample/", uploads.sample, name="sample"),
     path("uploads/<int:upload_id>/", uploads.progress, name="progress"),
     path("imports/<int:import_id>/columns/", uploads.columns, name="columns"),
+    path("imports/<int:import_id>/", imports.changes, name="import"),
+    path("imports/<int:import_id>/question/", imports.question, name="question"),
+    path("imports/<int:import_id>/undo/", imports.undo, name="undo"),
+    path("fonds/<int:fonds_id>/public/", publicity.of_fonds, name="fonds_publicity"),
+    path("sources/<int:source_id>/public/", publicity.of_source, name="source_publicity"),
+    path("uploads/<int:upload_id>/public/", publicity.of_upload, name="upload_publicity"),
     path("conflicts/", conflicts.index, name="conflicts"),
     path("conflicts/<int:conflict_id>/", conflicts.resolve, name="resolve"),
     path("sources/<int:source_id>/download/", downloads.source, name="download"),

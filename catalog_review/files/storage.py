@@ -4,10 +4,13 @@ import hashlib
 import tempfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import IO
+
+from django.db import transaction
+from django.db.models import ProtectedError
 
 from catalog_review.files.models import Chunk, StoredFile
 
@@ -26,6 +29,13 @@ def store_file(stream: IO[bytes]) -> StoredFile:
             chunk = Chunk(file=stored, number=number, compressed=zlib.compress(block, 3))
             Chunk.objects.bulk_create([chunk], ignore_conflicts=True)
     return stored
+
+
+def release(stored: StoredFile | None) -> None:
+    """Delete stored bytes unless something else still refers to them."""
+    if stored:
+        with suppress(ProtectedError), transaction.atomic():
+            StoredFile.objects.filter(pk=stored.pk).delete()
 
 
 def file_blocks(stored: StoredFile) -> Iterator[bytes]:

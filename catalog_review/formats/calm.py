@@ -15,7 +15,7 @@ from .markup.decoding import utf8_chunks
 from .markup.nodes import Node
 from .records import Findings, FormatError, UnitRecord
 from .spool import Spool
-from .status import says_draft
+from .status import TO_PUBLISH, TO_STATUS, mark, marking
 
 _TAGS = {
     "title": "Title",
@@ -52,6 +52,8 @@ _FORMAT = FlatFormat(
     internal_tag="ArchNote",
 )
 write = _FORMAT.write
+# The public answers in each field by which archives choose what goes online.
+_STATUS_FIELDS = {"cataloguestatus": TO_STATUS, "transmission": TO_PUBLISH}
 
 
 def read(path: Path, findings: Findings) -> Iterator[UnitRecord]:
@@ -80,7 +82,7 @@ def _unit(record: Node) -> UnitRecord:
     year_from, year_to = parse_years(dates)
     languages = [code for value in found.get("language", []) for code in language_codes(value)]
     extra = {"repository": first("repository"), "oai_identifier": oai.identifier_of(record)}
-    return UnitRecord(
+    unit = UnitRecord(
         position=record.index,
         parent=None,
         fields=field_records(_FORMAT.passages(record)),
@@ -92,9 +94,12 @@ def _unit(record: Node) -> UnitRecord:
         year_to=year_to,
         material_languages=list(dict.fromkeys(languages)),
         written_year=parse_years(first("descdate"))[0],
-        draft=says_draft(first("cataloguestatus")),
         extra={key: value for key, value in extra.items() if value},
     )
+    for node in record.elements():
+        if public := _STATUS_FIELDS.get(node.name.lower()):
+            mark(unit, marking(node.name, node.text(), public))
+    return unit
 
 
 def _tree_code(reference_code: str) -> str:

@@ -4,6 +4,10 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
+# The marking of a unit that the format itself calls internal. Unlike an answer in a status column,
+# it has one meaning, so it can be overruled only for a whole fonds.
+MARKED_INTERNAL = "Marked as internal"
+
 
 class FormatError(Exception):
     """A file cannot be read or written. The message names the cause, and the line if known."""
@@ -24,6 +28,8 @@ class FieldRecord:
     internal: bool = False
     # The source's own id for the note, if it has one.
     identifier: str = ""
+    # What made it internal, if a person may overrule that.
+    marking: str = ""
 
 
 @dataclass(slots=True)
@@ -42,11 +48,15 @@ class UnitRecord:
     year_from: int | None = None
     year_to: int | None = None
     material_languages: list[str] = field(default_factory=list)
-    # These four are already inherited from the header and from ancestors.
+    # Where it is on the shelf, such as "Box 1, Folder 2".
+    container: str = ""
+    # These five are already inherited from the header and from ancestors.
     description_language: str = ""
     written_year: int | None = None
     internal: bool = False
     draft: bool = False
+    # What made it internal or a draft, from the top unit down.
+    markings: list[str] = field(default_factory=list)
     # JSON for later use. Known keys: finding_aid_id, finding_aid_title, repository and
     # oai_identifier (top units), aspace_uri, lcc and dewey (lists of call numbers), authors.
     extra: dict[str, Any] = field(default_factory=dict)
@@ -60,6 +70,8 @@ class Findings:
     messages: list[str] = field(default_factory=list)
     deleted_oai_identifiers: list[str] = field(default_factory=list)
     resumption_token: str = ""
+    # The words above a table's header, which often name the collection.
+    caption: str = ""
 
 
 @dataclass(slots=True)

@@ -12,7 +12,7 @@ from django.utils.safestring import SafeString
 from catalog_review.accounts.access import check_role
 from catalog_review.accounts.models import Role, User
 from catalog_review.analysis.models import PENDING, Status
-from catalog_review.catalog.visibility import public_fields
+from catalog_review.catalog.visibility import public_versions
 from catalog_review.errors import Refused
 from catalog_review.guidelines.models import Example
 from catalog_review.guidelines.shipped import slug_for
@@ -84,21 +84,10 @@ def _in_force() -> QuerySet[Decision]:
 
 def _showable() -> QuerySet[Decision]:
     return _in_force().filter(
-        _open_to_all("revision__"),
-        Q(result=None) | _open_to_all("result__"),
-        flag__revision__restriction=None,
+        public_versions("revision", "flag__field__"),
+        public_versions("flag__revision", "flag__field__"),
+        Q(result=None) | public_versions("result", "result__field__"),
     )
-
-
-def _open_to_all(revision: str) -> Q:
-    conditions = {
-        "restriction": None,
-        "field__withdrawn": False,
-        "field__unit__withdrawn": False,
-        "field__unit__fonds__hidden": False,
-    }
-    present = Q(**{revision + lookup: value for lookup, value in conditions.items()})
-    return present & public_fields(f"{revision}field__")
 
 
 def _shown(example: Example) -> Shown:

@@ -14,6 +14,7 @@ from django.db import Error, InterfaceError, OperationalError, connection
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
+from catalog_review.disk import disk_problem
 from catalog_review.errors import Refused
 from catalog_review.formats.records import FormatError
 from catalog_review.jobs.models import UNFINISHED, Job, State
@@ -83,7 +84,8 @@ def _attempt(run: Run) -> None:
         log.warning("%s will be tried again: %s", job.title, error)
         if not connection.in_atomic_block:
             connection.close()
-        message = f"The disk or the database could not be used ({_storable(error)})."
+        unusable = f"The disk or the database could not be used ({_storable(error)})."
+        message = disk_problem(error) or unusable
         _postpone(run, message, min(2**job.attempts, LONGEST_PAUSE_SECONDS), job.attempts)
     except (Refused, FormatError, ModelError) as error:
         _finish(run, State.FAILED, error=_storable(error))

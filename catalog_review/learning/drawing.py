@@ -32,21 +32,7 @@ def draw(run: Run) -> None:
     if round_ is None:
         return
     drawn = _at_random(round_) if round_.is_spot_check else _least_sure(round_)
-    descriptions = descriptions_of(drawn)
-    examined = shipped_classifier().examine(list(descriptions.values()))
-    questions = [
-        Question(
-            round=round_,
-            revision_id=revision_id,
-            flagged=drawn[revision_id],
-            candidates={
-                code: [spans[0].start, spans[0].end, spans[0].kind]
-                for code, spans in examination.candidates.items()
-                if spans
-            },
-        )
-        for revision_id, examination in zip(descriptions, examined, strict=True)
-    ]
+    questions = [Question(round=round_, revision_id=pk, flagged=drawn[pk]) for pk in drawn]
     with run.step():
         if Round.objects.filter(pk=round_.pk, drawn_at=None).update(
             drawn_at=timezone.now(),

@@ -61,8 +61,6 @@ class Question(models.Model):
     revision = models.ForeignKey(Revision, models.PROTECT, related_name="+")
     # Whether a spot check drew it from the flagged descriptions.
     flagged = models.BooleanField(default=False)
-    # By code, the start, end and kind of the words at which the model would point.
-    candidates = models.JSONField()
     # The codes that apply. Null until somebody answers.
     codes = models.JSONField(null=True)
     words = models.TextField(blank=True)

@@ -9,7 +9,7 @@ from django.utils import timezone
 from catalog_review.accounts.access import check_role
 from catalog_review.accounts.models import Role, User
 from catalog_review.analysis.flags import places_of
-from catalog_review.analysis.models import Flag, Origin, Status
+from catalog_review.analysis.models import STANDING, Flag, Origin, Status
 from catalog_review.catalog.models import Field, Fonds
 from catalog_review.database import lock
 from catalog_review.errors import Refused
@@ -18,6 +18,7 @@ from catalog_review.learning.descriptions import classified_fields
 from catalog_review.learning.models import Question, Round
 from catalog_review.review.decisions import LONGEST_FLAG, add_flag, decide
 from catalog_review.review.ledger import Act
+from catalog_review.review.teamwork import add_comment
 from classifiers.adaptation.selection import ROUND
 from classifiers.codes import BIAS_CODES
 
@@ -60,7 +61,7 @@ def standing_questions(round_: Round) -> QuerySet[Question]:
 
 def open_flags(field: Field) -> QuerySet[Flag]:
     return field.flags.filter(
-        origin=Origin.MODEL, code__in=BIAS_CODES, current=True, status=Status.OPEN
+        origin=Origin.MODEL, code__in=BIAS_CODES, current=True, status=Status.OPEN, in_hand=False
     )
 
 
@@ -88,7 +89,7 @@ def finish(round_: Round, user: User) -> None:
     for question in standing_questions(round_).filter(codes__isnull=False):
         field, author = question.revision.field, question.answered_by or user
         flagged = field.flags.filter(current=True).exclude(status=Status.DISMISSED)
-        for code in set(question.codes) - set(flagged.values_list("code", flat=True)):
+        for code in sorted(set(question.codes) - set(flagged.values_list("code", flat=True))):
             _add_missed_flag(question, code, author)
         # A spot check hides the flags, so its answers are no verdict on them.
         wrong = open_flags(field).exclude(code__in=question.codes)
@@ -111,21 +112,27 @@ def _lock_open(round_: Round) -> None:
         raise Refused("This round has been finished, so it can no longer be changed.")
 
 
+def overruled_answers(round_: Round) -> list[Flag]:
+    """Flags that stay dismissed, although an answer found their code in the description."""
+    answered = standing_questions(round_).filter(codes__isnull=False)
+    found = {(q.revision.field_id, code) for q in answered for code in q.codes}
+    flags = Flag.objects.filter(STANDING, field__in={field for field, _ in found}).order_by("pk")
+    upheld = {(flag.field_id, flag.code) for flag in flags if flag.status != Status.DISMISSED}
+    flags = flags.filter(revision=F("field__current"))
+    return [flag for flag in flags if (flag.field_id, flag.code) in found - upheld]
+
+
 def _add_missed_flag(question: Question, code: str, author: User) -> None:
-    text = question.revision.text
-    start, end, kind = question.candidates.get(code, (0, len(text), ""))
-    words = text[start:end].strip()[:LONGEST_FLAG]
-    if question.words:
-        start, words, kind = None, question.words, ""
+    """The flag is in the author's name, so it is on their words or else on the whole text."""
+    field, text = question.revision.field, question.revision.text
     where = "in a spot check" if question.round.is_spot_check else "while teaching the model"
-    flag = add_flag(
-        question.revision.field,
-        words,
-        code,
-        author=author,
-        start=start,
-        kind=kind,
-        reason=f"found {where}.",
-    )
-    if flag.status == Status.DISMISSED:
-        decide([flag.pk], Status.OPEN, Act(author, f"Found {where}."))
+    dismissed = field.flags.filter(code=code, status=Status.DISMISSED, revision=question.revision)
+    chosen = places_of(question.words, text) if question.words else [[0, len(text)]]
+    for flag in dismissed:
+        if any(a < end and start < b for a, b in chosen for start, end in flag.places):
+            note = f"Found {code} here {where}, without seeing this decision."
+            add_comment(field, note, author=author, based_on=question.revision_id, flag=flag)
+            return
+    words, start = (question.words, None) if question.words else (text[:LONGEST_FLAG], 0)
+    note = f"Found {where}{'' if question.words else ', in the description as a whole'}."
+    add_flag(field, words, code, author=author, start=start, reason=note, reopen=False)

@@ -8,6 +8,7 @@ urlpatterns = [
     path("models/", views.history, name="history"),
     path("models/learn/", views.learn_now, name="learn"),
     path("models/resume/", views.resume, name="resume"),
+    path("models/<int:pk>/", views.changes, name="changes"),
     path("models/<int:pk>/use/", views.roll_back, name="roll_back"),
     path("teach/", views.teach, name="teach"),
     path("spot-check/", views.spot_check, name="spot_check"),

@@ -7,16 +7,19 @@ from django.views.decorators.http import require_POST
 
 from catalog_review.accounts.access import SignedInRequest, requires
 from catalog_review.accounts.models import Role
+from catalog_review.analysis.flags import visible_flags
 from catalog_review.analysis.models import ModelVersion
 from catalog_review.errors import Refused
 from catalog_review.jobs.models import UNFINISHED, Job
 from catalog_review.learning import rounds, spot_checks, versions
 from catalog_review.learning.forms import AnswerForm, SpotCheckForm, TeachingForm, cleaned
 from catalog_review.learning.models import Entry, Round
-from catalog_review.review.highlights import Mark, highlight, style_of
+from catalog_review.review.highlights import Mark, excerpt, highlight, style_of
+from catalog_review.review.reading import marks_of
 from classifiers.codes import BIAS_CODES, MEANINGS
 
 PER_PAGE = 20
+CLASSIFYING = ("analysis.reclassify", "analysis.classify")
 
 
 @requires(Role.ARCHIVIST)
@@ -50,6 +53,29 @@ def history(request: SignedInRequest) -> HttpResponse:
         "page": Paginator(entries.order_by("-pk"), PER_PAGE).get_page(request.GET.get("page")),
     }
     return render(request, "learning/history.html", context)
+
+
+@requires(Role.ARCHIVIST)
+def changes(request: SignedInRequest, pk: int) -> HttpResponse:
+    """The flags that came and went when a model took over."""
+    model = get_object_or_404(ModelVersion.objects.defer("adapter"), pk=pk)
+    flags = visible_flags(request.user).filter(changed_by__gt="", changed_by=model.version)
+    sides = {"came": flags.filter(current=True), "went": flags.filter(current=False, status="open")}
+    side = "came" if request.GET.get("side") == "came" else "went"
+    listed = sides[side].select_related("unit", "revision").order_by("pk")
+    page = Paginator(listed, PER_PAGE).get_page(request.GET.get("page"))
+    context = {
+        "model": model,
+        "side": side,
+        "counts": {name: found.count() for name, found in sides.items()},
+        "page": page,
+        "rows": [
+            (flag, excerpt(flag.revision.text, marks_of(flag, flag.revision), flag.places[0][0]))
+            for flag in page
+        ],
+        "classifying": Job.objects.filter(kind__in=CLASSIFYING, state__in=UNFINISHED).exists(),
+    }
+    return render(request, "learning/changes.html", context)
 
 
 @requires(Role.ARCHIVIST)
@@ -91,8 +117,9 @@ def spot_check(request: SignedInRequest) -> HttpResponse:
 @requires(Role.ARCHIVIST)
 def round_page(request: SignedInRequest, pk: int) -> HttpResponse:
     round_ = get_object_or_404(Round, pk=pk)
+    overruled = rounds.overruled_answers(round_) if round_.finished_at else []
     if round_.finished_at and round_.is_spot_check:
-        context = {"round": round_, "result": spot_checks.result_of(round_)}
+        context = {"round": round_, "result": spot_checks.result_of(round_), "overruled": overruled}
         return render(request, "learning/result.html", context)
     questions = list(rounds.standing_questions(round_))
     waiting = [question for question in questions if question.codes is None]
@@ -103,6 +130,7 @@ def round_page(request: SignedInRequest, pk: int) -> HttpResponse:
             "round": round_,
             "answered": [question for question in questions if question.codes is not None],
             "waiting": waiting,
+            "overruled": overruled,
             "total": len(questions),
         },
     )
@@ -155,7 +183,7 @@ def question_page(request: SignedInRequest, round_pk: int, pk: int) -> HttpRespo
 def finish(request: SignedInRequest, pk: int) -> HttpResponse:
     round_ = get_object_or_404(Round, pk=pk)
     rounds.finish(round_, request.user)
-    if "again" in request.POST:
+    if "again" in request.POST and not rounds.overruled_answers(round_):
         return redirect(rounds.start_teaching(round_.fonds, request.user))
     return redirect(round_)
 

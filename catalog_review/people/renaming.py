@@ -11,8 +11,10 @@ from django.db.models import F
 from catalog_review.analysis.flags import places_of
 from catalog_review.analysis.models import Flag
 from catalog_review.analysis.texts import digest
+from catalog_review.catalog.models import Revision
 from catalog_review.catalog.words import words_of
 from catalog_review.errors import Refused
+from catalog_review.people.dossier import research_history
 from catalog_review.people.models import NAMELESS, Mention, Person
 from catalog_review.people.names import ALL_TITLES
 from catalog_review.people.sightings import NAMING_OF_KIND, UNNAMED_KIND
@@ -23,6 +25,8 @@ from catalog_review.review.rewording import UNSETTLED, Change, revise_fields
 
 _KINDS_ANSWERED = (*NAMING_OF_KIND, UNNAMED_KIND, "partial-name")
 _PAIRED = re.compile(r"(\w+)\.?\s+(?:and|&)\s+$")
+# The most that stands between a name and the words that it was put beside.
+_GAP = len("'s (")
 _POSSESSIVE = re.compile(r"['’]s?(?!\w)")
 
 
@@ -76,15 +80,48 @@ def give_name(person: Person, style: str, tokens: Collection[str], act: Act) -> 
 
 def _proposals(person: Person, style: str) -> Iterator[Proposal]:
     name = person.researched_name
+    earlier = set(research_history(person).values_list("name", flat=True)) - {name, ""}
     mentions = person.mentions.filter(current=True, revision=F("field__current"))
     ordered = mentions.select_related("revision", "field__unit", "fonds").order_by("field", "start")
     for _, in_field in groupby(ordered.iterator(), key=lambda mention: mention.field_id):
-        if name and (lacking := [m for m in in_field if not _has_name(m, name)]):
-            text, limit = lacking[0].revision.text, len(lacking[0].revision.text)
-            for mention in reversed(lacking):
-                if mention.end <= limit:
-                    text, limit = _named(text, mention, name, style), mention.start
-            yield Proposal(lacking, text, bool(places_of(name, lacking[0].revision.text)))
+        if name and (proposal := _proposal(list(in_field), name, earlier, style)):
+            yield proposal
+
+
+def _proposal(mentions: list[Mention], name: str, earlier: set[str], style: str) -> Proposal | None:
+    text = mentions[0].revision.text
+    given = places_of(name, text)
+    wrong = _corrected_places(mentions[0].revision, earlier, given)
+    named, limit = [], len(text)
+    for mention in reversed(mentions):
+        beside = [(a, b) for a, b in wrong if max(a - mention.end, mention.start - b) <= _GAP]
+        if beside:
+            named.append(mention)
+            start, end = max(beside)
+            if end <= limit:
+                text, limit = text[:start] + name + text[end:], min(start, mention.start)
+        elif not _has_name(mention, name):
+            named.append(mention)
+            if mention.end <= limit:
+                text, limit = _named(text, mention, name, style), mention.start
+    return Proposal(named[::-1], text, bool(given)) if named else None
+
+
+def _corrected_places(
+    revision: Revision, earlier: set[str], given: list[list[int]]
+) -> list[list[int]]:
+    """Where the text has a name that was put there from research which has since been corrected."""
+    if not earlier or revision.inherited:
+        return []
+    inherited = Revision.objects.filter(field=revision.field_id, author=None)
+    source_texts = list(inherited.values_list("text", flat=True))
+    return [
+        [start, end]
+        for name in earlier
+        if not any(places_of(name, text) for text in source_texts)
+        for start, end in places_of(name, revision.text)
+        if not any(a <= start and end <= b for a, b in given)
+    ]
 
 
 def _has_name(mention: Mention, name: str) -> bool:

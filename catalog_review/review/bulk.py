@@ -73,7 +73,7 @@ class Plan:
                 if flag.status in expected:
                     by_field[flag.field_id].append(flag)
         changes = [
-            Change(pk, seen[flags[0].pk], text, [flag.pk for flag in flags])
+            Change(pk, seen[flags[0].pk], text, [flag.pk for flag in flags], expected=expected)
             for pk, flags in by_field.items()
             if (text := self.new_text(fields[pk], flags)) != fields[pk].current.text
         ]

@@ -1,7 +1,7 @@
 """Verdicts that leave the wording as it is, and flags that reviewers add."""
 
 from collections.abc import Collection
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import transaction
 
@@ -10,7 +10,7 @@ from catalog_review.accounts.models import Role, User
 from catalog_review.analysis.flags import fingerprint, places_of, visible_flags
 from catalog_review.analysis.models import STANDING, Flag, Origin, Status
 from catalog_review.analysis.texts import digest
-from catalog_review.catalog.models import Field
+from catalog_review.catalog.models import Field, Revision
 from catalog_review.catalog.revisions import add_fields, checked_text, lock_current
 from catalog_review.database import lock
 from catalog_review.errors import Refused
@@ -20,6 +20,7 @@ from catalog_review.jobs.registry import Event
 from catalog_review.review import ledger
 from catalog_review.review.ledger import Act
 from catalog_review.review.models import Action
+from catalog_review.review.teamwork import add_comment
 from classifiers.codes import BIAS_CODES
 from classifiers.kinds import KINDS
 
@@ -31,6 +32,12 @@ PLAIN_VERDICTS = [
 OTHER_CONCERN = "Other concern"
 ADDED_CODES = (*BIAS_CODES, OTHER_CONCERN)
 LONGEST_FLAG = 1000
+
+
+class Flagged(NamedTuple):
+    flag: Flag
+    # Its status before, if these words had a flag already.
+    was: str
 
 
 class DecisionConflict(Refused):
@@ -85,8 +92,8 @@ def add_note(
     # A note on internal words may quote them, so it is internal too.
     internal: dict[int, bool] = {}
     flagged = Field.objects.filter(pk__in={flag.field_id for flag in flags})
-    for unit_id, hidden in flagged.values_list("unit", "internal"):
-        internal[unit_id] = hidden or internal.get(unit_id, False)
+    for unit_id, *hidden in flagged.values_list("unit", "internal", "unit__internal"):
+        internal[unit_id] = any(hidden) or internal.get(unit_id, False)
     ledger.check_size(len(internal), ledger.MOST_REVISIONS, "units")
     same = Field.objects.filter(
         unit__in=internal, element=element, withdrawn=False, current__text=text
@@ -120,8 +127,13 @@ def add_flag(
     start: int | None = None,
     kind: str = "",
     reason: str = "",
-) -> Flag:
-    """Flag words that nothing else found. `start` counts code points and picks one occurrence."""
+    reopen: bool = True,
+) -> Flagged:
+    """Flag words that nothing else found. `start` counts code points and picks one occurrence.
+
+    `reason` is for the team, so it is kept as a comment. With `reopen`, a flag on these words that
+    was dismissed goes back into the queue.
+    """
     check_role(author, Role.ARCHIVIST)
     if code not in ADDED_CODES or (kind and (kind not in KINDS or code not in KINDS[kind].codes)):
         raise Refused("Choose what kind of concern this is.")
@@ -137,9 +149,23 @@ def add_flag(
         raise Refused("Those words are not in this description. Copy them exactly.")
     matched = revision.text[slice(*places[0])]
     identity: dict[str, Any] = {"field": field, "code": code, "fingerprint": fingerprint(matched)}
-    if flagged := Flag.objects.filter(**identity, current=True).first():
-        return flagged
-    reason = ledger.checked_note(reason)
+    known = Flag.objects.filter(**identity).first()
+    was_settled = known and (
+        known.status == Status.DISMISSED or (known.status == Status.REVISED and not known.current)
+    )
+    flag = known if known and known.current else _raise(identity, revision, places, kind, author)
+    if reason.strip():
+        add_comment(field, reason, author=author, based_on=revision.pk, flag=flag)
+    if was_settled and reopen:
+        decide([flag.pk], Status.OPEN, Act(author, "Flagged again."))
+        flag.refresh_from_db()
+    return Flagged(flag, known.status if known and (known.current or not known.pending) else "")
+
+
+def _raise(
+    identity: dict[str, Any], revision: Revision, places: list[list[int]], kind: str, author: User
+) -> Flag:
+    field, matched = revision.field, revision.text[slice(*places[0])]
     flag, _ = Flag.objects.update_or_create(
         **identity,
         defaults={
@@ -148,7 +174,7 @@ def add_flag(
             "places": places,
             "matched": matched,
             "kind": kind,
-            "reason": f"Flagged by {author}: {reason}" if reason else f"Flagged by {author}.",
+            "reason": f"Flagged by {author}.",
             "suggestion": "",
             "score": 1.0,
             "model_version": "",

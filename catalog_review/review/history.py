@@ -21,16 +21,17 @@ class Version:
     field: Field
     sequence: int
     recorded_on: date
-    # None if it is restricted and the reader is no manager.
+    # None if the reader may not see it.
     revision: Revision | None
     before: "Version | None"
 
     @property
     def reason(self) -> str:
-        """The reason for replacing restricted words may well repeat them."""
-        if not self.revision or (self.before and not self.before.revision):
-            return ""
-        return self.revision.reason
+        """A reason may well repeat earlier words that the reader may not see."""
+        earlier: Version | None = self
+        while earlier and earlier.revision:
+            earlier = earlier.before
+        return self.revision.reason if self.revision and not earlier else ""
 
     @property
     def is_current(self) -> bool:

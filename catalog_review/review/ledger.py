@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 from uuid import UUID, uuid4
 
+from django.db.models import F
 from django.utils import timezone
 
 from catalog_review.accounts.access import check_role
 from catalog_review.accounts.models import Role, User
-from catalog_review.analysis.models import Flag
+from catalog_review.analysis.models import PENDING, Flag
 from catalog_review.catalog.models import Revision
 from catalog_review.database import insert_rows, lock
 from catalog_review.errors import Refused
@@ -103,17 +104,27 @@ def finish(
     latest = latest_decisions(decision.flag_id for decision in decisions)
     note = checked_note(act.note)
     timed = act.seconds if act.seconds and 0 < act.seconds <= LONGEST_SECONDS else None
-    moves: dict[tuple[str, int | None], list[int]] = defaultdict(list)
+    moves: dict[tuple[str, int | None, bool], list[int]] = defaultdict(list)
     for decision in decisions:
         decision.supersedes = before = latest.get(decision.flag_id)
         decision.seconds = timed and timed / len(decisions)
         if not decision.undo:
             decision.note = note
             decision.voice = decision.voice or (before.voice if before else "")
-        moves[decision.verdict, decision.colleague_id].append(decision.flag_id)
+        # Neither an undo of the only decision nor wording that came back says "look at this".
+        is_chosen = (decision.restores or not decision.undo) and not decision.result_id
+        in_hand = bool(decision.verdict in PENDING and is_chosen)
+        moves[decision.verdict, decision.colleague_id, in_hand].append(decision.flag_id)
     _store(decisions, act)
-    for (status, colleague_id), flag_ids in moves.items():
-        Flag.objects.filter(pk__in=flag_ids).update(status=status, referred_to=colleague_id)
+    for (status, colleague_id, in_hand), flag_ids in moves.items():
+        moved = Flag.objects.filter(pk__in=flag_ids)
+        moved.update(status=status, referred_to=colleague_id, in_hand=in_hand)
+        if in_hand and not all(decision.flag.current for decision in decisions):
+            # A model may have dropped it while it was decided.
+            present = {"field__withdrawn": False, "unit__withdrawn": False}
+            moved.filter(current=False, revision=F("field__current"), **present).update(
+                current=True
+            )
     announce(Event.FINDINGS_CHANGED, {decision.flag.unit_id for decision in decisions})
     return Action.objects.create(
         batch=act.batch,

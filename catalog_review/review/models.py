@@ -83,6 +83,8 @@ class Action(AppendOnly):
 class Comment(models.Model):
     # The wording under discussion. If it is restricted, so is the comment.
     revision = models.ForeignKey(Revision, models.PROTECT, related_name="+")
+    # Set if it says why its author flagged these words.
+    flag = models.ForeignKey(Flag, models.PROTECT, null=True, related_name="+")
     author = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
     text = models.TextField()
     written_at = models.DateTimeField(default=timezone.now)

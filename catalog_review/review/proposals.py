@@ -11,11 +11,14 @@ from catalog_review.catalog.models import Field, Revision
 from catalog_review.catalog.revisions import EditConflict, checked_text, lock_current
 from catalog_review.catalog.visibility import visible_fields
 from catalog_review.errors import Refused
+from catalog_review.review.diffs import stretches
 from catalog_review.review.ledger import LONGEST_NOTE, Act, checked_note
 from catalog_review.review.models import Action, Proposal
-from catalog_review.review.rewording import UNSETTLED, Change, revise_fields
+from catalog_review.review.rewording import UNSETTLED, Change, places_in, revise_fields
 
 State = Proposal.State
+# Words that are added this near to flagged ones are about them.
+BESIDE = 1
 
 
 @transaction.atomic
@@ -34,7 +37,7 @@ def propose(
     if not reason:
         raise Refused("Say why you propose this, and where any new facts come from.")
     flag = visible_flags(author).filter(field=field, pk=flag_id).first() if flag_id else None
-    proposal, _ = Proposal.objects.get_or_create(
+    proposal, _ = Proposal.objects.update_or_create(
         based_on=current,
         author=author,
         text=text,
@@ -50,10 +53,10 @@ def approve(proposal: Proposal, text: str, based_on: int, act: Act) -> Action:
     if earlier := Action.objects.filter(batch=act.batch).first():
         return earlier
     _close(proposal, State.APPROVED, act.author, act.note)
-    flag = proposal.flag
-    answered = [flag.pk] if flag and flag.status in UNSETTLED else []
+    field = proposal.based_on.field
+    answered = _flags_touched(field.current, checked_text(text))
     reason = f"Proposed by {proposal.author}: {proposal.reason}"[:LONGEST_NOTE]
-    change = Change(proposal.based_on.field_id, based_on, text, answered)
+    change = Change(field.pk, based_on, text, answered)
     action = revise_fields([change], replace(act, note=reason))
     Proposal.objects.filter(pk=proposal.pk).update(result=Revision.objects.get(batch=act.batch))
     return action
@@ -63,6 +66,21 @@ def decline(proposal: Proposal, *, reviewer: User, reply: str) -> None:
     if not reply.strip():
         raise Refused("Tell the volunteer why, so that they can learn from it.")
     _close(proposal, State.DECLINED, reviewer, reply)
+
+
+def _flags_touched(before: Revision, text: str) -> list[int]:
+    """The unsettled flags whose words are changed, or added to, wherever they stand."""
+    changes, at = [], 0
+    for old, new in stretches(before.text, text):
+        if old != new:
+            changes.append((at - BESIDE, at + len(old) + BESIDE))
+        at += len(old)
+    return [
+        flag.pk
+        for flag in before.field.flags.filter(current=True, status__in=UNSETTLED)
+        if (places := places_in(before, flag))
+        and all(any(a <= end and start <= b for a, b in changes) for start, end in places)
+    ]
 
 
 def _close(proposal: Proposal, state: str, reviewer: User, reply: str) -> None:

@@ -1,6 +1,6 @@
 """Revisions, one or many, together with the decisions that they settle."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -10,6 +10,7 @@ from catalog_review.analysis.flags import places_of
 from catalog_review.analysis.models import PENDING, Flag, Status
 from catalog_review.catalog.models import Field, Revision
 from catalog_review.catalog.revisions import EditConflict, Wording, append_revisions, lock_current
+from catalog_review.catalog.words import words_of
 from catalog_review.database import lock
 from catalog_review.errors import Refused
 from catalog_review.review import ledger
@@ -30,6 +31,8 @@ class Change:
     # Flags that this answers even if their words stay, as when a fuller name is put beside them.
     flag_ids: Collection[int] = ()
     restores: Revision | None = None
+    # The statuses that its writer saw on those flags. One that has another by now is left alone.
+    expected: Collection[str] = UNSETTLED
 
 
 def replaced(text: str, places: Iterable[Sequence[int]], wording: str) -> str:
@@ -76,7 +79,9 @@ def revise_fields(changes: Sequence[Change], act: Act, left_out: int = 0) -> Act
         raise EditConflict(next(iter(current.values())))
     revisions = append_revisions(wordings, author=act.author, reason=act.note, batch=act.batch)
     decisions = _settle(current, revisions, by_field, act)
-    skipped = left_out + len(changes) - len(revisions)
+    answered = {pk for revision in revisions for pk in by_field[revision.field_id].flag_ids}
+    overtaken = answered - {decision.flag_id for decision in decisions}
+    skipped = left_out + len(changes) - len(revisions) + len(overtaken)
     return ledger.finish(act, Status.REVISED, decisions, revisions, skipped)
 
 
@@ -87,26 +92,44 @@ def restore(version: Revision, based_on: int, act: Act) -> Action:
     return revise_fields([Change(version.field_id, based_on, version.text, (), version)], act)
 
 
+def settle_flags(old: Revision, new: Revision, act: Act) -> None:
+    """Bring a field's flags into line with wording that a person chose outside the queue."""
+    change = Change(new.field_id, old.pk, new.text)
+    if decisions := _settle({old.field_id: old}, [new], {new.field_id: change}, act):
+        ledger.finish(act, decisions[0].verdict, decisions)
+
+
 def _settle(
     before: Mapping[int, Revision],
     revisions: Sequence[Revision],
     changes: Mapping[int, Change],
     act: Act,
 ) -> list[Decision]:
-    """Decide the flags that these revisions answer, and reopen those whose words come back."""
+    """Decide the flags that these revisions answer, and reopen those whose answer they take out."""
     flags = defaultdict(list)
     on_fields = Flag.objects.filter(field__in=[revision.field_id for revision in revisions])
     for flag in ledger.lock_flags(on_fields.values_list("pk", flat=True)):
         flags[flag.field_id].append(flag)
     decisions = []
     for revision in revisions:
-        old = before[revision.field_id]
+        old, change = before[revision.field_id], changes[revision.field_id]
         for flag in flags[revision.field_id]:
-            was_there = len(places_of(flag.matched, old.text))
-            is_there = len(places_of(flag.matched, revision.text))
+            was_there = places_of(flag.matched, old.text)
+            is_there = places_of(flag.matched, revision.text)
             gone = flag.current and flag.status in UNSETTLED and was_there and not is_there
-            if gone or flag.pk in changes[revision.field_id].flag_ids:
+            is_revised = flag.status == Status.REVISED
+            if gone or (flag.pk in change.flag_ids and flag.status in change.expected):
                 decisions.append(ledger.draft(flag, Status.REVISED, act, revision))
-            elif flag.status == Status.REVISED and is_there and not was_there:
+            elif is_revised and is_there and (not was_there or _undoes_answer(revision, flag)):
                 decisions.append(ledger.draft(flag, Status.OPEN, act, revision))
     return decisions
+
+
+def _undoes_answer(revision: Revision, flag: Flag) -> bool:
+    """For a flag that was answered with its words left in, as by a fuller name beside them."""
+    answer = ledger.latest_decisions([flag.pk])[flag.pk]
+    if not answer.result:
+        return False
+    judged, now = Counter(words_of(answer.revision.text)), Counter(words_of(revision.text))
+    added = Counter(words_of(answer.result.text)) - judged
+    return now == judged or (bool(added) and not added & (now - judged))

@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 
 from catalog_review.accounts.access import check_role
 from catalog_review.accounts.models import Role, User
+from catalog_review.analysis.models import Flag
 from catalog_review.catalog.models import Field, Fonds
 from catalog_review.catalog.revisions import lock_current
 from catalog_review.database import lock
@@ -19,7 +20,9 @@ def reviewers() -> QuerySet[User]:
 
 
 @transaction.atomic
-def add_comment(field: Field, text: str, *, author: User, based_on: int) -> Comment:
+def add_comment(
+    field: Field, text: str, *, author: User, based_on: int, flag: Flag | None = None
+) -> Comment:
     """`based_on` is the id of the revision that the author was reading."""
     check_role(author, Role.ARCHIVIST)
     if not (text := checked_note(text)):
@@ -27,9 +30,9 @@ def add_comment(field: Field, text: str, *, author: User, based_on: int) -> Comm
     current = lock_current([field.pk])[field.pk]
     revision = field.revisions.filter(pk=based_on).first() or current
     last = Comment.objects.filter(revision=revision).order_by("pk").last()
-    if last and (last.author_id, last.text) == (author.pk, text):
+    if last and (last.author_id, last.text, last.flag) == (author.pk, text, flag):
         return last
-    return Comment.objects.create(revision=revision, author=author, text=text)
+    return Comment.objects.create(revision=revision, flag=flag, author=author, text=text)
 
 
 @transaction.atomic

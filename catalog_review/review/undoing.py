@@ -18,7 +18,7 @@ from catalog_review.database import lock
 from catalog_review.errors import Refused
 from catalog_review.review import ledger
 from catalog_review.review.ledger import Act
-from catalog_review.review.models import Action, Decision
+from catalog_review.review.models import Action, Decision, Proposal
 
 
 @transaction.atomic
@@ -42,6 +42,8 @@ def undo(batch: UUID, *, author: User) -> Action:
     ]
     if not (decisions or reverted):
         raise Refused("This cannot be undone, because it has been changed or restricted since.")
+    approved = Proposal.objects.filter(result__batch=batch).exclude(result__in=staying)
+    approved.update(state=Proposal.State.WAITING, result=None, reviewer=None, reply="")
     _flag_again([decision.flag for decision in decisions], reverted)
     skipped = max(len(made) - len(decisions), len(staying))
     return ledger.finish(act, "", decisions, reverted, skipped, undoes=action)

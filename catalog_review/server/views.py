@@ -1,9 +1,13 @@
+import sys
+
 from django.conf import settings
 from django.db import Error
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.template.loader import render_to_string
 
 from catalog_review.accounts.access import public
+from catalog_review.disk import disk_problem
 from catalog_review.jobs.worker import idle_lanes
 
 
@@ -25,3 +29,11 @@ def healthz(request: HttpRequest) -> JsonResponse:
 def expired_form(request: HttpRequest, reason: str = "") -> HttpResponse:
     cause = "The form was out of date. Go back, copy what you typed, reload, and send it again."
     return render(request, "403.html", {"exception": cause}, status=403)
+
+
+def fault(request: HttpRequest) -> HttpResponse:
+    """Rendered without the request, since its session may be what could not be read."""
+    problem = disk_problem(sys.exception())
+    return HttpResponse(
+        render_to_string("500.html", {"problem": problem}), status=507 if problem else 500
+    )

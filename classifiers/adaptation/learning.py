@@ -1,4 +1,4 @@
-"""Learning from decisions. A lesson takes over only if it does no worse on those held out."""
+"""Learning from decisions. A lesson takes over only if it does better on those held out."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -102,6 +102,6 @@ def _unseen_odds(code: str, cases: Cases, lesson: Lesson | None) -> np.ndarray:
 
 def _compare(current_odds: np.ndarray, new_odds: np.ndarray, truth: np.ndarray) -> Comparison:
     current, new = (int(((odds > THRESHOLD) != truth).sum()) for odds in (current_odds, new_odds))
-    # On equal errors the scores must be truer, or reclassifying would gain nothing.
+    # Where neither errs, truer scores still put the queue in a better order.
     truer = log_loss(new_odds, truth).mean() < log_loss(current_odds, truth).mean() - 1e-3
-    return Comparison(len(truth), current, new, bool(new < current or (new == current and truer)))
+    return Comparison(len(truth), current, new, bool(new < current or (new == 0 and truer)))

@@ -231,7 +231,8 @@ async function save(form, button) {
   }
   for (const flag of flags) statuses.delete(flag);
   const explained = response?.headers.get("Content-Type").startsWith("text/plain");
-  const cause = response ? "You may need to sign in again." : "The server could not be reached.";
+  const refusal = response?.status === 507 ? "The server's disk is full or read-only." : "You may need to sign in again.";
+  const cause = response ? refusal : "The server could not be reached.";
   reportUnsaved(form.dataset.words, here, explained ? answer : cause);
 }
 
@@ -258,6 +259,11 @@ function setUpWorkbench() {
   opener = null;
   for (const label of all("[data-status-of]")) {
     label.textContent = statuses.get(label.dataset.statusOf) ?? label.textContent;
+  }
+  // This page was fetched before the last verdict was given.
+  for (const box of all("#quick [name=also]")) {
+    box.value = box.value.split(" ").filter((flag) => !statuses.has(flag)).join(" ");
+    if (!box.value) box.closest("p").remove();
   }
   for (const button of all("[data-panel]")) {
     button.setAttribute("aria-expanded", !one(`#panel-${button.dataset.panel}`).hidden);

@@ -9,7 +9,8 @@ from catalog_review.analysis import classification
 from catalog_review.analysis.active_model import activate, active_version, adopt_shipped_model
 from catalog_review.analysis.flags import visible_flags
 from catalog_review.analysis.models import Analysis, Assessment, Flag, ModelVersion, Outcome, Status
-from catalog_review.catalog.revisions import restrict, revise
+from catalog_review.catalog.privacy import restrict
+from catalog_review.catalog.revisions import revise
 from classifiers.contract import Prediction, Span
 from tests.factories import field_with, make_fonds, run_jobs
 

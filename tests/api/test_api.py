@@ -8,7 +8,7 @@ from catalog_review.accounts.models import Role, User
 from catalog_review.analysis.models import Flag
 from catalog_review.api import tokens
 from catalog_review.catalog.models import Field
-from catalog_review.catalog.revisions import restrict
+from catalog_review.catalog.privacy import restrict
 from catalog_review.exchange.importing.intake import SAMPLE
 from catalog_review.formats.records import FieldRecord
 from catalog_review.jobs.models import Job

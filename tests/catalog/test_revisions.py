@@ -6,7 +6,8 @@ from django.db import IntegrityError, connection, transaction
 
 from catalog_review.catalog.append_only import AppendOnly
 from catalog_review.catalog.models import Revision
-from catalog_review.catalog.revisions import EditConflict, restrict, revise
+from catalog_review.catalog.privacy import restrict
+from catalog_review.catalog.revisions import EditConflict, revise
 from catalog_review.catalog.triggers import triggers_installed
 from catalog_review.errors import Refused
 from catalog_review.formats.records import FormatError

@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 
 from catalog_review.catalog import search as searching
 from catalog_review.catalog.models import SearchEntry
+from catalog_review.catalog.privacy import restrict
 from catalog_review.catalog.ranking import Query
-from catalog_review.catalog.revisions import restrict, revise
+from catalog_review.catalog.revisions import revise
 from catalog_review.catalog.search import search
 from catalog_review.catalog.search_index import BLOCK
 from catalog_review.catalog.words import words_of

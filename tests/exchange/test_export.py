@@ -10,7 +10,7 @@ from django.utils import timezone
 from openpyxl import load_workbook
 
 from catalog_review.catalog.models import Field, Revision, Source
-from catalog_review.catalog.revisions import restrict
+from catalog_review.catalog.privacy import restrict
 from catalog_review.exchange.exporting import atom
 from catalog_review.exchange.exporting.notes import is_revision_note
 from catalog_review.exchange.models import ExportPolicy

@@ -231,8 +231,13 @@ def test_a_version_known_by_its_titles_alone_says_so():
 
 def test_dates_settle_that_a_list_is_a_new_version():
     load(titles_list("abcd", 1912), "box.csv")
-    assert not load(titles_list("abxy", 1912), "box.csv")["files"][0]["messages"]
+    assert not load(titles_list("abcy", 1912), "box.csv")["files"][0]["messages"]
     assert Source.objects.count() == 1
+
+
+def test_half_of_a_short_list_with_the_same_years_may_be_chance():
+    load(titles_list("abcd", 1912), "box.csv")
+    assert changed(load(titles_list("abxy", 1912), "box.csv")) == {"created": 4}
 
 
 @pytest.mark.parametrize(
@@ -252,7 +257,7 @@ def test_the_preview_asks_about_a_doubtful_version(archivist, client_as, second,
 
 def test_a_person_can_say_that_a_file_is_a_new_version():
     load(ead("Plans"))
-    load(ead("Plans", title="Other", code="X 9"), "other.xml", replaces=Source.objects.get())
+    load(ead("Plans", title="Other", code="X 9"), "other.xml", replaces=Source.objects.get(), ask=False)
     assert tree() == [("Other", ["Plans"])] and Fonds.objects.get().title == "Other"
 
 

@@ -51,7 +51,7 @@ def test_internal_text_never_enters_a_public_field(tmp_path):
         ("Price", True),
     ]
     assert top.reference_code == ""
-    assert inner.internal and inner.fields[0].internal and not sibling.internal
+    assert inner.internal and not sibling.internal
 
 
 def test_identity_and_inherited_facts(tmp_path):

@@ -2,7 +2,8 @@ import pytest
 from django.urls import reverse
 
 from catalog_review.catalog.models import Field, Unit
-from catalog_review.catalog.revisions import restrict, revise
+from catalog_review.catalog.privacy import restrict
+from catalog_review.catalog.revisions import revise
 from catalog_review.errors import Refused
 from catalog_review.guidelines.examples import add_example, examples_on
 from catalog_review.guidelines.models import Example, Readership
@@ -22,7 +23,7 @@ PAGE = "/guide/pages/husbands-name/"
 def flag(archivist):
     make_fonds(children=[{"title": "Ledger", "scope": BEFORE}])
     words = "Mrs Osric Quill"
-    return add_flag(field_with(BEFORE), words, "Omission", kind="husbands-name", author=archivist)
+    return add_flag(field_with(BEFORE), words, "Omission", kind="husbands-name", author=archivist).flag
 
 
 @pytest.fixture

@@ -2,7 +2,8 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from catalog_review.analysis.models import Flag
-from catalog_review.catalog.revisions import lift_restriction, restrict, revise
+from catalog_review.catalog.privacy import lift_restriction, restrict
+from catalog_review.catalog.revisions import revise
 from catalog_review.people import work, worklist
 from catalog_review.people.models import Person
 from tests.browser import assert_accessible

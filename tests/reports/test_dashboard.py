@@ -14,7 +14,7 @@ from lxml import html
 
 from catalog_review.analysis.models import Flag
 from catalog_review.catalog.models import Unit
-from catalog_review.catalog.revisions import restrict
+from catalog_review.catalog.privacy import restrict
 from catalog_review.learning import rounds
 from catalog_review.learning.spot_checks import result_of
 from catalog_review.reports import finding, model_record

@@ -21,7 +21,7 @@ def test_the_page_gives_the_record_here_and_in_tests(
     monkeypatch.setattr(store, "SHIPPED", tmp_path)
     judge("Letter from Mrs John Hale", "confirmed", archivist)
     judge("Card from Mrs John Hale", "dismissed", archivist)
-    missed = add_flag(field_with("Minutes"), "Minutes", "Omission", author=archivist)
+    missed = add_flag(field_with("Minutes"), "Minutes", "Omission", author=archivist).flag
     decide([missed.pk], "confirmed", Act(archivist))
 
     client, address = client_as(archivist), reverse("reports:model")

@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 from lxml import html
 
-from catalog_review.catalog.revisions import restrict
+from catalog_review.catalog.privacy import restrict
 from catalog_review.errors import Refused
 from catalog_review.reports.document.statement import statements
 from catalog_review.reports.scopes import scope_of

@@ -4,7 +4,7 @@ import pytest
 
 from catalog_review.analysis.models import Analysis
 from catalog_review.catalog.models import Unit
-from catalog_review.catalog.revisions import restrict
+from catalog_review.catalog.privacy import restrict
 from catalog_review.jobs.queue import enqueue
 from catalog_review.jobs.runner import run_due
 from catalog_review.reports.counts.rollups import count_units, forget_counts
@@ -58,7 +58,7 @@ def test_counts_follow_every_decision_and_its_undoing(fonds, archivist, manager)
 
 def test_counts_follow_term_lists_reviewers_flags_and_restrictions(fonds, archivist, manager):
     import_terms("Fictional list", [Term(wording="deeds", category="Law")], manager)
-    missed = add_flag(field_with("Minutes"), "Minutes", "Stereotype", author=archivist)
+    missed = add_flag(field_with("Minutes"), "Minutes", "Stereotype", author=archivist).flag
     counts = settled()
     assert counts["flag|machine|Listed term"] == counts["flag|raised|Stereotype"] == 1
     decide([missed.pk], "confirmed", Act(archivist))

@@ -192,8 +192,8 @@ def test_a_warning_about_internal_words_is_internal(archivist):
 
 def test_a_reviewer_s_flag_outlives_classification_and_other_revisions(archivist):
     field = field_with("Kept by a pilot and his wife.")
-    flag = add_flag(field, "A  pilot", "Omission", author=archivist, reason="Who?")
-    assert add_flag(field, "a pilot", "Omission", author=archivist) == flag
+    flag = add_flag(field, "A  pilot", "Omission", author=archivist, reason="Who?").flag
+    assert add_flag(field, "a pilot", "Omission", author=archivist).flag == flag
 
     reword(field, "A log kept by a pilot and his wife.", archivist)
     run_jobs()

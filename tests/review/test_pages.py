@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from catalog_review.catalog.models import Field, Revision
-from catalog_review.catalog.revisions import restrict
+from catalog_review.catalog.privacy import restrict
 from catalog_review.errors import Refused
 from catalog_review.formats.records import FieldRecord
 from catalog_review.review import bulk

@@ -9,8 +9,9 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from catalog_review.catalog.models import Field, Source, Unit
+from catalog_review.catalog.visibility import has_restriction, not_withheld, unrestricted
 from catalog_review.errors import Refused
-from catalog_review.exchange.models import Import
+from catalog_review.exchange.models import Conflict, Import
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,14 +44,24 @@ def unsent_fields() -> QuerySet[Field]:
     )
 
 
-def changes_by_unit(source: Source) -> Iterator[tuple[Unit, list[Change]]]:
+def restricted_conflicts(source: Source) -> QuerySet[Conflict]:
+    in_file = Conflict.objects.filter(field__unit__fonds__source=source).exclude(theirs="")
+    return in_file.filter(has_restriction("field"), field__withdrawn=False)
+
+
+def changes_by_unit(
+    source: Source, over_restricted: bool = False
+) -> Iterator[tuple[Unit, list[Change]]]:
+    """With `over_restricted`, a conflict does not keep restricted words in the file."""
     if source.imports.filter(state=Import.State.STORING).exists():
         raise Refused(f"{source.name} is still being imported. Try again when that has finished.")
+    wanted = unsent_fields()
+    if over_restricted and (disputed := list(restricted_conflicts(source).values_list("field"))):
+        wanted |= Field.objects.filter(pk__in=[field_id for (field_id,) in disputed])
     fields = (
-        unsent_fields()
-        .filter(unit__fonds__source=source)
+        wanted.filter(unit__fonds__source=source)
         .select_related("unit", "current", "imported")
-        .annotate(restricted=F("imported__restriction"))
+        .annotate(restricted=~(unrestricted("imported") & not_withheld("imported")))
         .order_by("unit__position", "unit", "pk")
     )
     for unit, group in groupby(fields.iterator(1000), lambda field: field.unit):
@@ -59,8 +70,8 @@ def changes_by_unit(source: Source) -> Iterator[tuple[Unit, list[Change]]]:
 
 def change_of(field: Field, restricted: bool) -> Change:
     earlier = field.imported.text if field.imported else ""
-    # A note is as public as its unit, so it cannot quote a field that is less so.
-    exposed = field.internal and not field.unit.internal
+    # The note outlives the wording, and may be published with a later one.
+    exposed = field.internal or field.unit.internal or field.unit.draft
     quotable = bool(earlier) and not restricted and not exposed
     day = timezone.localdate(field.current.recorded_at)
     return Change(field, field.current.text, earlier, day, quotable)

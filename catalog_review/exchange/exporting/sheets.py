@@ -8,8 +8,10 @@ from django.utils import timezone
 
 from catalog_review.analysis.models import Flag
 from catalog_review.catalog.models import Restriction, Revision, Source
+from catalog_review.catalog.visibility import not_withheld, public_versions, unrestricted
 from catalog_review.formats.elements import ELEMENTS
 from catalog_review.formats.spreadsheet import Sheet
+from catalog_review.review.models import Comment
 from classifiers.kinds import KINDS
 
 # A change log is made to be passed on, so it withholds these from managers too.
@@ -27,13 +29,19 @@ def change_log(source: Source | None = None) -> Sheet:
 
 def _change_rows(source: Source | None) -> Iterator[tuple[Any, ...]]:
     before = Revision.objects.filter(field=OuterRef("field"), sequence=OuterRef("sequence") - 1)
+    restrictions = Restriction.objects.filter(revision__field=OuterRef("field"))
     revisions = (
         Revision.objects.filter(author__isnull=False)
         .select_related("author", "field__unit__fonds__source")
         .annotate(
             earlier=Subquery(before.values("text")),
+            earlier_id=Subquery(before.values("pk")),
             earlier_restricted=Exists(before.filter(restriction__isnull=False)),
-            restricted=Exists(Restriction.objects.filter(revision=OuterRef("pk"))),
+            restricted=~unrestricted("pk"),
+            follows_restricted=Exists(
+                restrictions.filter(revision__sequence__lt=OuterRef("sequence"))
+            ),
+            public=public_versions("pk", "field__") & not_withheld("earlier_id"),
             disputed=F("field__conflict"),
         )
         .order_by("recorded_at", "pk")
@@ -50,8 +58,8 @@ def _change_rows(source: Source | None) -> Iterator[tuple[Any, ...]]:
             timezone.localdate(revision.recorded_at),
             str(revision.author),
             # A reason often quotes the words that it replaces.
-            WITHHELD if revision.restricted or revision.earlier_restricted else revision.reason,
-            "internal" if field.internal or unit.internal or unit.draft else "public",
+            WITHHELD if revision.restricted or revision.follows_restricted else revision.reason,
+            "public" if revision.public else "internal",
             "in conflict" if revision.disputed else _state(revision),
         )
 
@@ -65,29 +73,32 @@ def _state(revision: Revision) -> str:
     return "in the catalogue" if revision.pk == field.imported_id else "to send"
 
 
-def flag_list(flags: QuerySet[Flag]) -> Sheet:
-    """The caller narrows `flags` to what the reader may see."""
+def flag_list(flags: QuerySet[Flag], comments: QuerySet[Comment] | None = None) -> Sheet:
+    """The caller narrows the flags and the comments to what the reader may see."""
     header = (
         *("fonds", "unit", "reference", "field", "code", "kind", "matched", "reason", "score"),
         *("status", "origin", "still present", "audience", "text"),
     )
-    return Sheet("Flags", header, _flag_rows(flags))
+    on_flags = comments.exclude(flag=None).order_by("pk") if comments is not None else None
+    notes = dict(on_flags.values_list("flag", "text")) if on_flags is not None else {}
+    return Sheet("Flags", header, _flag_rows(flags, notes))
 
 
-def _flag_rows(flags: QuerySet[Flag]) -> Iterator[tuple[Any, ...]]:
+def _flag_rows(flags: QuerySet[Flag], notes: dict[int, str]) -> Iterator[tuple[Any, ...]]:
+    flags = flags.annotate(public=public_versions("revision", "field__"))
     rows = flags.order_by("fonds", "unit__position", "field", "code", "matched").values_list(
         *("fonds__title", "unit__title", "unit__dates", "unit__reference_code", "element", "code"),
         *("kind", "matched", "reason", "score", "status", "origin", "current", "revision__text"),
-        *("field__internal", "unit__internal", "unit__draft"),
+        *("pk", "public"),
         named=True,
     )
     for row in rows.iterator(ROWS_PER_QUERY):
         unit = row.unit__title or row.unit__dates or row.unit__reference_code or "Untitled"
         kind = KINDS[row.kind].label if row.kind in KINDS else ""
-        internal = row.field__internal or row.unit__internal or row.unit__draft
+        reason = f"{row.reason} {notes[row.pk]}" if row.pk in notes else row.reason
         yield (
             *(row.fonds__title, unit, row.unit__reference_code, ELEMENTS[row.element], row.code),
-            *(kind, row.matched, row.reason, round(row.score, 3), row.status, row.origin),
-            *("yes" if row.current else "no", "internal" if internal else "public"),
+            *(kind, row.matched, reason, round(row.score, 3), row.status, row.origin),
+            *("yes" if row.current else "no", "public" if row.public else "internal"),
             row.revision__text,
         )

@@ -8,6 +8,7 @@ from django.db.models import Count, Q
 from catalog_review.catalog.indexing import public_title
 from catalog_review.catalog.models import Fonds, Source, Unit
 from catalog_review.catalog.visibility import public_units
+from catalog_review.exchange.importing.markings import note_markings_of_whole
 from catalog_review.exchange.importing.reading import Reading
 from catalog_review.formats.records import UnitRecord
 from catalog_review.formats.tables.layout import ASPACE_BULK, BOX_LIST
@@ -27,11 +28,12 @@ def is_whole_fonds(top: UnitRecord, format: str, reading: Reading) -> bool:
 def fonds_of_whole(source: Source, top: UnitRecord, unit_id: int) -> Fonds:
     """`unit_id` is 0 for a new unit. The caller links the fonds to the unit once that is stored."""
     title = public_title(top.fields) or top.extra.get("finding_aid_title") or top.reference_code
-    fonds = Fonds.objects.filter(unit=unit_id).first() or Fonds(
+    fonds = Fonds.objects.select_for_update(no_key=True).filter(unit=unit_id).first() or Fonds(
         title=title or list_title(source.name),
         reference_code=top.reference_code,
         hidden=top.internal or top.draft,
     )
+    note_markings_of_whole(fonds, top)
     fonds.source = source
     fonds.save()
     return fonds

@@ -30,10 +30,13 @@ PASSED_OVER = "Its name does not end like a catalogue file's. Import it by itsel
 
 
 def import_files(
-    files: Iterable[tuple[str, IO[bytes]]], user: User | None = None, replaces: Source | None = None
+    files: Iterable[tuple[str, IO[bytes]]],
+    user: User | None = None,
+    replaces: Source | None = None,
+    ask: bool = True,
 ) -> Upload:
     """Keep these named, seekable streams and queue one job that imports them in order."""
-    return start_upload([prepare(name, stream, replaces) for name, stream in files], user)
+    return start_upload([prepare(name, stream, replaces) for name, stream in files], user, ask)
 
 
 def prepare(name: str, stream: IO[bytes], replaces: Source | None = None) -> Import:
@@ -48,23 +51,33 @@ def prepare(name: str, stream: IO[bytes], replaces: Source | None = None) -> Imp
 
 
 @transaction.atomic
-def start_upload(items: list[Import], user: User | None) -> Upload:
+def start_upload(items: list[Import], user: User | None, ask: bool = True) -> Upload:
+    """With `ask`, a new version waits for an answer before it withdraws or changes much."""
     upload = Upload.objects.create(created_by=user)
     for item in items:
-        item.upload = upload
+        item.upload, item.asks_first = upload, ask
     Import.objects.bulk_create(items, 500)
     queue_imports([item for item in items if item.state == Import.State.WAITING], user)
     return upload
 
 
-def queue_imports(items: list[Import], user: User | None) -> Job | None:
+def read_again(sources: Iterable[Source], user: User | None) -> Job | None:
+    """Queue a new reading of files that are already here. Each record stays with its unit."""
+    items = Import.objects.bulk_create(
+        Import(purpose=Import.Purpose.REREAD, source=source, name=source.name, file=source.file)
+        for source in sources
+    )
+    return queue_imports(items, user, "Checking what is public in")
+
+
+def queue_imports(items: list[Import], user: User | None, doing: str = "Importing") -> Job | None:
     if not items:
         return None
     size = sum(item.file.size for item in items if item.file)
     is_small = size <= LARGEST_INTERACTIVE_UPLOAD and not any(map(_is_zip, items))
     job = enqueue(
         "exchange.import",
-        title=f"Importing {items[0].name if len(items) == 1 else f'{len(items):,} files'}",
+        title=f"{doing} {items[0].name if len(items) == 1 else f'{len(items):,} files'}",
         user=user,
         lane=Lane.INTERACTIVE if is_small else Lane.BULK,
     )

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Q, QuerySet, Sum
+from django.db.models import F, Q, QuerySet, Sum
 
+from catalog_review.catalog.models import Source
 from catalog_review.exchange.importing.pipeline import UNDER_WAY
 from catalog_review.exchange.models import COUNTS, Import, Upload
 from catalog_review.jobs.models import UNFINISHED, Job
@@ -23,6 +24,11 @@ def jobs_of(upload: Upload) -> QuerySet[Job]:
     """The upload's import jobs and the classification that follows from them."""
     own = list(upload.imports.exclude(job=None).values_list("job", flat=True).distinct())
     return Job.objects.filter(Q(pk__in=own) | Q(parent__in=own))
+
+
+def sources_of(upload: Upload) -> QuerySet[Source]:
+    imported = upload.imports.filter(state=Import.State.DONE)
+    return Source.objects.filter(pk__in=imported.values("source"))
 
 
 def progress_of(upload: Upload) -> Progress:
@@ -49,5 +55,6 @@ def totals_of(upload: Upload) -> dict[str, int]:
 
 def report_of(upload: Upload) -> dict[str, Any]:
     """For `import_catalog --json` and the API."""
-    files = upload.imports.order_by("pk").values("name", "format", "state", "messages", *COUNTS)
-    return {**totals_of(upload), "files": list(files)}
+    columns = ("name", "format", "state", "messages", *COUNTS)
+    files = upload.imports.order_by("pk").values(*columns, hidden=F("source__markings"))
+    return {**totals_of(upload), "files": [f | {"hidden": f["hidden"] or {}} for f in files]}

@@ -1,15 +1,15 @@
 """The life of one import: read, recognise, plan, store, finish. Every stage is safe to repeat."""
 
 from collections.abc import Iterable
-from contextlib import suppress
+from dataclasses import asdict
 
-from django.db import transaction
-from django.db.models import ProtectedError, Q, Sum
+from django.db.models import Q, Sum
 from django.utils import timezone
 
 from catalog_review.catalog.models import Fonds, Source, Unit
 from catalog_review.database import batched, lock
 from catalog_review.exchange.importing import fonds, planning
+from catalog_review.exchange.importing.forecast import Forecast
 from catalog_review.exchange.importing.planning import Plan
 from catalog_review.exchange.importing.reading import Reading, read_whole
 from catalog_review.exchange.importing.storing import UNITS_PER_STEP, store_units
@@ -17,11 +17,13 @@ from catalog_review.exchange.importing.updating import withdraw_units
 from catalog_review.exchange.merging.wording import digest
 from catalog_review.exchange.models import Import, OaiRecord
 from catalog_review.files.models import StoredFile
+from catalog_review.files.storage import release
 from catalog_review.formats.records import FormatError
 from catalog_review.formats.tables.layout import BOX_LIST
 from catalog_review.jobs.run import Run, TryLater
 
 State = Import.State
+Purpose = Import.Purpose
 UNDER_WAY = (State.WAITING, State.STORING)
 MOST_MESSAGES = 50
 
@@ -29,16 +31,19 @@ MOST_MESSAGES = 50
 def run_import(run: Run, item: Import) -> None:
     """Take an import to its end inside any job. A file that cannot be read ends as FAILED."""
     item.refresh_from_db()
-    if item.state not in UNDER_WAY or (item.state == State.WAITING and _is_repeat(run, item)):
+    if item.state not in UNDER_WAY or (item.state == State.WAITING and _is_needless(run, item)):
         return
     try:
         with read_whole(item, lambda: run.progress(0, 0)) as reading:
             if item.state == State.WAITING and reading.count:
                 _begin(run, item, reading)
+            if item.state == State.ASKING:
+                return
             if item.state == State.STORING:
                 store_units(run, item, reading)
-            deleted = reading.findings.deleted_oai_identifiers
-            item.withdrawn += withdraw_oai_records(run, deleted)
+            if item.purpose == Purpose.FILE:
+                deleted = reading.findings.deleted_oai_identifiers
+                item.withdrawn += withdraw_oai_records(run, deleted)
             item.messages += reading.findings.messages[:MOST_MESSAGES]
     except FormatError as error:
         if item.state == State.STORING:
@@ -54,17 +59,11 @@ def end_import(run: Run, item: Import, state: State, *messages: str) -> None:
     spent = [item.file, item.plan]
     with run.step():
         item.state, item.file, item.plan, item.ancestors = state, None, None, []
+        item.forecast = None
         item.messages += messages
         item.save()
     for stored in spent:
         release(stored)
-
-
-def release(stored: StoredFile | None) -> None:
-    """Delete stored bytes unless something else still refers to them."""
-    if stored:
-        with suppress(ProtectedError), transaction.atomic():
-            StoredFile.objects.filter(pk=stored.pk).delete()
 
 
 def withdraw_oai_records(run: Run, identifiers: Iterable[str]) -> int:
@@ -93,13 +92,31 @@ def _withdraw(run: Run, scope: Q) -> int:
     return len(live)
 
 
+def _is_needless(run: Run, item: Import) -> bool:
+    if item.source and item.source.is_being_removed:
+        end_import(run, item, State.SKIPPED, f"{item.source.name} is being removed.")
+        return True
+    if item.purpose == Purpose.REREAD and item.source:
+        _finish_imports_of(run, [item.source.pk])
+        source, queued_with = Source.objects.get(pk=item.source.pk), item.file
+        item.file, item.format, item.mapping = source.file, source.format, source.mapping
+        item.name, item.source = source.name, source
+        with run.step():
+            item.save(update_fields=["name", "file", "format", "mapping"])
+        release(queued_with)
+        if is_withdrawn := not source.fonds.filter(withdrawn=False).exists():
+            end_import(run, item, State.SKIPPED)
+        return is_withdrawn
+    return item.purpose == Purpose.FILE and _is_repeat(run, item)
+
+
 def _is_repeat(run: Run, item: Import) -> bool:
     """End the import at once if the catalogue already has exactly this file."""
     if item.mapping is None:
         namesakes = Source.objects.filter(Q(name=item.name) | Q(file=item.file), format=BOX_LIST)
         known = item.source or namesakes.order_by("-imported_at").first()
         item.mapping = known.mapping if known else None
-    twins = Source.objects.filter(file=item.file).order_by("pk")
+    twins = Source.objects.filter(file=item.file, is_being_removed=False).order_by("pk")
     # A file that was kept apart by mistake can still be named as a version of another.
     for twin in twins.filter(pk=item.source.pk) if item.source else twins:
         _finish_imports_of(run, [twin.pk])
@@ -109,7 +126,7 @@ def _is_repeat(run: Run, item: Import) -> bool:
         live = twin.fonds.aggregate(units=Sum("unit_count"))["units"]
         if not live or (twin.format == BOX_LIST and twin.mapping != item.mapping):
             return False
-        last = twin.imports.filter(state=State.DONE).last()
+        last = twin.imports.filter(state=State.DONE).exclude(purpose=Purpose.REREAD).last()
         item.format = twin.format
         item.units = item.unchanged = last.units if last and last.units else live
         end_import(run, item, State.DONE, "The file is the same as last time. Nothing changed.")
@@ -123,31 +140,83 @@ def _begin(run: Run, item: Import, reading: Reading) -> None:
     affected = {top.fonds.source_id for top in records} | ({source.pk} if source else set())
     _finish_imports_of(run, affected)
     latest = _latest_imports(affected)
-    scopes = list(map(planning.scope_of_record, records))
-    if source and (item.source or not records):
-        scopes.insert(0, Q(fonds__source=source))
-    plan = (planning.plan_against(reading, scopes) if scopes else Plan()).store()
+    if source:
+        source.refresh_from_db()
+    plan, forecast = _plan(item, reading, source, records)
+    if source and _must_ask(item, reading, source, forecast):
+        with run.step():
+            item.source, item.state, item.forecast = source, State.ASKING, asdict(forecast)
+            item.messages = [forecast.question(source.name)]
+            item.save()
+        return
+    is_version = source and item.purpose != Purpose.REREAD
+    earlier_units = planning.units_by_position(source).store() if source and is_version else None
+    stored_plan = plan.store()
     with run.step(done=0, total=reading.count):
         lock("exchange.begin")
         untouched = Import.objects.filter(pk=item.pk, state=State.WAITING).exists()
-        overtaken = (
-            not source
-            and not records
-            and Source.objects.filter(file=item.file, imports__state=State.STORING)
-        )
+        storing = Source.objects.filter(imports__state=State.STORING)
+        overtaken = storing.filter(pk__in=affected) if affected else storing.filter(file=item.file)
         if not untouched or overtaken or latest != _latest_imports(affected):
             raise TryLater(f"Another version of {item.name} is being imported.", seconds=2)
-        superseded = source.file if source else None
-        item.source = _take_over(source, item)
+        spent = _replace_version(source, item, earlier_units) if source and is_version else []
+        item.source = source if item.purpose == Purpose.REREAD else _take_over(source, item)
+        assert item.source
+        Source.objects.filter(pk=item.source.pk).update(markings={})
         planning.remember_profile(item.source, reading.profile)
-        item.state, item.plan, item.units = State.STORING, plan, reading.count
+        item.state, item.plan, item.units = State.STORING, stored_plan, reading.count
         item.save()
-    release(superseded)
+    for stored in spent:
+        release(stored)
+
+
+def _plan(
+    item: Import, reading: Reading, source: Source | None, records: list[Unit]
+) -> tuple[Plan, Forecast]:
+    if source and item.undoes:
+        if not item.undoes.can_be_undone:
+            raise FormatError("A later version has been imported, so this was not undone.")
+        then = Plan.load(item.undoes.earlier_units)
+        return planning.plan_by_position(reading, source, then), Forecast()
+    is_same_file = source and source.file_id == item.file_id
+    if source and is_same_file and source.fonds.filter(withdrawn=False).exists():
+        return planning.plan_by_position(reading, source), Forecast()
+    if source and item.purpose == Purpose.REREAD:
+        raise TryLater(f"Another version of {item.name} is being imported.", seconds=0)
+    scopes = list(map(planning.scope_of_record, records))
+    if source and (item.source or not records):
+        scopes.insert(0, Q(fonds__source=source))
+    return planning.plan_against(reading, scopes) if scopes else (Plan(), Forecast())
+
+
+def _must_ask(item: Import, reading: Reading, source: Source, forecast: Forecast) -> bool:
+    """An answer holds only for the version that the person saw it compared with."""
+    forecast.compared_with = source.imported_at.isoformat()
+    answered = item.forecast and item.forecast["compared_with"] == forecast.compared_with
+    if answered or not (item.asks_first and forecast.units):
+        return False
+    forecast.is_unrelated = bool(item.source) and planning.is_unrelated(reading.profile, source)
+    return forecast.needs_asking
+
+
+def _replace_version(
+    source: Source, item: Import, earlier_units: StoredFile | None
+) -> list[StoredFile | None]:
+    """Keep what undoing this import needs. Returns the files that undoing an earlier one did."""
+    undoable = source.imports.exclude(earlier_file=None)
+    spent = [file for past in undoable for file in (past.earlier_file, past.earlier_units)]
+    undoable.update(earlier_file=None, earlier_units=None)
+    item.earlier = {"name": source.name, "format": source.format, "mapping": source.mapping}
+    # A withdrawn file that is brought back replaces nothing.
+    if earlier_units:
+        item.earlier_file, item.earlier_units = source.file, earlier_units
+    return [*spent, source.file]
 
 
 def _continued(item: Import, reading: Reading) -> tuple[Source | None, list[Unit]]:
     """The source that the file replaces, if any, and the OAI-PMH records that it renews."""
-    records = planning.known_oai_records(reading, item.source) if reading.has_oai_records else []
+    renews = reading.has_oai_records and item.purpose == Purpose.FILE
+    records = planning.known_oai_records(reading, item.source) if renews else []
     if item.source or item.is_separate:
         return item.source, records
     # A reply lists only some records, so one that it lacks has not gone.
@@ -178,7 +247,8 @@ def _take_over(source: Source | None, item: Import) -> Source:
     source.name, source.format, source.file = item.name, item.format, item.file
     source.mapping = item.mapping if item.format == BOX_LIST else None
     source.imported_at = timezone.now()
-    source.save()
+    version = ["name", "format", "file", "mapping", "imported_at"]
+    source.save(update_fields=version if source.pk else None)
     return source
 
 

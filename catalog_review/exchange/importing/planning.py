@@ -4,7 +4,7 @@ import io
 from array import array
 from collections import defaultdict
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import chain, groupby
 from operator import itemgetter
 
 from django.db.models import Count, Exists, OuterRef, Q
@@ -16,6 +16,7 @@ from catalog_review.catalog.paths import WIDTH, subtree_range
 from catalog_review.database import batched
 from catalog_review.exchange.exporting.changes import unsent_fields
 from catalog_review.exchange.exporting.notes import is_revision_note
+from catalog_review.exchange.importing.forecast import EXAMPLES, Forecast
 from catalog_review.exchange.importing.reading import Reading
 from catalog_review.exchange.merging.identity import Profile, Revisions, Sameness, sameness
 from catalog_review.exchange.merging.outline import NONE, Outline
@@ -29,11 +30,12 @@ from catalog_review.formats.records import UnitRecord
 MOST_CANDIDATES = 200
 MOST_REVISED_CANDIDATES = 10
 UNITS_PER_QUERY = 2000
+NEW, PASSED_OVER = 0, -1
 
 
 @dataclass
 class Plan:
-    """For each record, its unit's id or 0 if it is new. Then the ids of units that have gone."""
+    """For each record its unit's id, NEW or PASSED_OVER. Then the ids of units that have gone."""
 
     ids: "array[int]" = field(default_factory=lambda: array("q"))
 
@@ -60,13 +62,12 @@ class Resemblance:
         if self.is_version:
             return (
                 f"It was taken as a new version of {other}, on its titles alone. If it is a "
-                "different list, put the earlier file back with “Upload a new version”. Then "
-                "upload this one in the browser under another name."
+                "different list, undo this import and upload the file in the browser."
             )
         return (
             f"It shares some titles with {other}, but too few to be sure that it is a new "
             "version, so both were kept. If it is one, use “Upload a new version” on the earlier "
-            "file's page, and have a manager withdraw this copy."
+            "file's page, and remove this copy."
         )
 
 
@@ -136,15 +137,48 @@ def _is_same_record(unit: Unit, record: UnitRecord) -> bool:
     return alike >= (0.6 if unit.reference_code and record.reference_code else 0.2) or not texts
 
 
-def plan_against(reading: Reading, scopes: list[Q]) -> Plan:
+def is_unrelated(profile: Profile, source: Source) -> bool:
+    known = SourceProfile.objects.filter(source=source).first()
+    revised = _revisions_in([source.pk])[source.pk]
+    return known is not None and not any(sameness(Profile(**known.facts), profile, revised))
+
+
+def plan_against(reading: Reading, scopes: list[Q]) -> tuple[Plan, Forecast]:
     """Match the file with the units that these filters select. Each selects whole trees."""
-    unit_ids, old = array("q"), Outline()
+    unit_ids, old, new = array("q"), Outline(), reading.outline()
     for scope in scopes:
         _add_units(scope, old, unit_ids)
-    matches = match_units(old, reading.outline())
-    plan = Plan(array("q", (0 if index == NONE else unit_ids[index] for index in matches)))
+    matches = match_units(old, new)
+    plan = Plan(array("q", (NEW if index == NONE else unit_ids[index] for index in matches)))
     spoken_for = {*matches, *old.withdrawn}
-    plan.ids.extend(unit_id for index, unit_id in enumerate(unit_ids) if index not in spoken_for)
+    gone = [unit_id for index, unit_id in enumerate(unit_ids) if index not in spoken_for]
+    plan.ids.extend(gone)
+    added, changed = [], []
+    for at, index in enumerate(matches):
+        if index == NONE or index in old.withdrawn:
+            added.append(new.title[at])
+        elif new.content[at] not in (old.content[index], old.revised.get(index)):
+            changed.append(unit_ids[index])
+    counts = (len(old) - len(old.withdrawn), len(added), len(changed), len(gone))
+    return plan, Forecast(*counts, added[:EXAMPLES], changed[:EXAMPLES], gone[:EXAMPLES])
+
+
+def units_by_position(source: Source) -> Plan:
+    """The position and id of each live unit, in turn."""
+    live = Unit.objects.filter(fonds__source=source, withdrawn=False).order_by("pk")
+    return Plan(array("q", chain.from_iterable(live.values_list("position", "pk").iterator())))
+
+
+def plan_by_position(reading: Reading, source: Source, then: Plan | None = None) -> Plan:
+    """For a file that the source has, or had when `units_by_position` gave `then`."""
+    now = units_by_position(source).ids
+    pairs = then.ids if then else now
+    held = set(Unit.objects.filter(fonds__source=source).values_list("pk", flat=True).iterator())
+    at = {position: pk for position, pk in zip(pairs[::2], pairs[1::2], strict=True) if pk in held}
+    # An OAI-PMH record with no unit here has been deleted, or renewed in another file.
+    absent = PASSED_OVER if reading.has_oai_records else NEW
+    plan = Plan(array("q", (at.get(unit.position, absent) for unit in reading.units())))
+    plan.ids.extend(sorted(set(now[1::2]).difference(plan.ids)))
     return plan
 
 
@@ -166,15 +200,16 @@ def _add_units(scope: Q, outline: Outline, unit_ids: "array[int]") -> None:
             "unit", "element", "imported__text", "current__text"
         )
         texts_of = {unit_id: list(group) for unit_id, group in groupby(texts, itemgetter(0))}
-        columns = ("pk", "parent", "identifier", "reference_code", "dates", "withdrawn", "extra")
-        units = {row[0]: row for row in Unit.objects.filter(pk__in=ids).values_list(*columns)}
-        for unit_id, parent, identifier, reference, dates, withdrawn, extra in map(
-            units.__getitem__, ids
-        ):
+        columns = ("parent", "identifier", "reference_code", "container", "dates", "withdrawn")
+        rows_by_id = Unit.objects.filter(pk__in=ids).values_list("pk", *columns, "extra")
+        units = {row[0]: row for row in rows_by_id}
+        for unit_id in ids:
+            _, parent, identifier, reference, container, dates, withdrawn, extra = units[unit_id]
             base = [(element, text) for _, element, text, _ in texts_of.get(unit_id, ())]
             current = [(element, text) for _, element, _, text in texts_of.get(unit_id, ())]
             identifier = extra.get("oai_identifier") or identifier
-            index = outline.add(index_of.get(parent or 0, NONE), identifier, reference, dates, base)
+            above = index_of.get(parent or 0, NONE)
+            index = outline.add(above, identifier, reference, dates, base, container)
             index_of[unit_id] = index
             unit_ids.append(unit_id)
             if withdrawn:

@@ -8,22 +8,24 @@ from typing import IO
 from django.db import transaction
 
 from catalog_review.accounts.models import User
-from catalog_review.catalog.models import Source
-from catalog_review.errors import Refused
+from catalog_review.catalog.models import Revision, Source
+from catalog_review.exchange.importing.answers import take_up
 from catalog_review.exchange.importing.intake import prepare, queue_imports, start_upload
-from catalog_review.exchange.importing.pipeline import release
 from catalog_review.exchange.importing.planning import resemblance_of
 from catalog_review.exchange.merging.identity import Profiler
+from catalog_review.exchange.merging.wording import wording
 from catalog_review.exchange.models import Import, Upload
 from catalog_review.files.storage import local_copy
 from catalog_review.formats import registry
 from catalog_review.formats.elements import ELEMENTS
 from catalog_review.formats.records import Findings, FormatError, UnitRecord
+from catalog_review.formats.tables.cells import plain
 from catalog_review.formats.tables.columns import Column
 from catalog_review.formats.tables.layout import BOX_LIST, ColumnMapping, find_layout
 from catalog_review.formats.tables.reader import read_layout
 
 ROWS_SHOWN = 12
+RESTRICTED = "[restricted]"
 # A page must open quickly, so the tree is drawn from the first rows alone.
 ROWS_READ = 2000
 _MARKUP_SUFFIXES = {".xml", ".ead", ".marcxml", ".mrc", ".marc", ".zip"}
@@ -60,16 +62,21 @@ def prepare_for_preview(name: str, stream: IO[bytes], replaces: Source | None) -
     return item
 
 
-def read_again(source: Source, user: User) -> Upload:
+def offer_columns_again(source: Source, user: User) -> Upload:
     """Offer a box list that is already here for its columns to be chosen anew."""
     item = Import(name=source.name, file=source.file, format=BOX_LIST, mapping=source.mapping)
     item.source, item.state = source, Import.State.PREVIEW
     return start_upload([item], user)
 
 
-def preview_of(item: Import, mapping: ColumnMapping | None) -> Preview:
+def preview_of(item: Import, mapping: ColumnMapping | None, user: User) -> Preview:
     assert item.file
+    forbidden = [] if user.is_manager else _restricted_texts()
     preview = Preview()
+
+    def shown(text: str) -> str:
+        return RESTRICTED if any(one in wording(plain(text)) for one in forbidden) else text
+
     try:
         with local_copy(item.file, item.name) as path:
             layout = find_layout(path, mapping, BOX_LIST)
@@ -78,29 +85,40 @@ def preview_of(item: Import, mapping: ColumnMapping | None) -> Preview:
             for row in islice(layout.tables[0].rows(), 50):
                 for column, cells in preview.columns:
                     if (cell := row.cells[column.index].strip()) and cell not in cells:
-                        cells.append(cell)
+                        cells.append(shown(cell))
             if not any(column.element for column in layout.columns):
                 raise FormatError("Choose which column holds the title or the description.")
             depths: dict[int | None, int] = {None: -1}
-            units = list(read_layout(layout, Findings(), ROWS_READ))
-            preview.assumption = layout.tables[0].assumption(ROWS_READ)
+            findings = Findings()
+            units = list(read_layout(layout, findings, ROWS_READ))
+            # It quotes words from any row.
+            preview.assumption = "" if forbidden else layout.tables[0].assumption(ROWS_READ)
             if not item.source and len(units) < ROWS_READ:
-                preview.resembles = _doubtful_version(item.name, units)
+                preview.resembles = _doubtful_version(item.name, units, findings.caption)
             for unit in units[:ROWS_SHOWN]:
                 depths[unit.position] = depths[unit.parent] + 1
                 title = next((f.text for f in unit.fields if f.element == "title"), "")
-                others = [(ELEMENTS[f.element], f.text) for f in unit.fields if f.text != title]
-                preview.units.append((depths[unit.position], unit, title, others))
+                others = [
+                    (ELEMENTS[f.element], shown(f.text)) for f in unit.fields if f.text != title
+                ]
+                preview.units.append((depths[unit.position], unit, shown(title), others))
     except FormatError as error:
         preview.problem = str(error)
     return preview
 
 
-def _doubtful_version(name: str, units: list[UnitRecord]) -> Source | None:
+def _restricted_texts() -> list[str]:
+    """Those of every box list, since a new file's source is not known until it is imported."""
+    restricted = Revision.objects.filter(restriction__isnull=False)
+    in_lists = restricted.filter(field__unit__fonds__source__format=BOX_LIST)
+    return [wording(text) for text in in_lists.values_list("text", flat=True)]
+
+
+def _doubtful_version(name: str, units: list[UnitRecord], caption: str) -> Source | None:
     profiler = Profiler(BOX_LIST, name)
     for unit in units:
         profiler.add(unit)
-    like = resemblance_of(profiler.finish())
+    like = resemblance_of(profiler.finish(caption))
     return like.source if like and like.doubtful else None
 
 
@@ -109,21 +127,9 @@ def confirm(
     item: Import, mapping: ColumnMapping, user: User, resembles: Source | None, is_version: bool
 ) -> None:
     """`is_version` is the person's answer if the list resembles another."""
-    _end_preview(item, Import.State.WAITING)
+    take_up(item, Import.State.WAITING)
     if resembles:
         item.source, item.is_separate = resembles if is_version else None, not is_version
         item.save(update_fields=["source", "is_separate"])
     item.mapping = mapping
     queue_imports([item], user)
-
-
-@transaction.atomic
-def discard(item: Import) -> None:
-    _end_preview(item, Import.State.SKIPPED)
-    Import.objects.filter(pk=item.pk).update(file=None, messages=["It was set aside unimported."])
-    release(item.file)
-
-
-def _end_preview(item: Import, state: Import.State) -> None:
-    if not Import.objects.filter(pk=item.pk, state=Import.State.PREVIEW).update(state=state):
-        raise Refused(f"{item.name} has already been dealt with.")

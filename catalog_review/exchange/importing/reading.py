@@ -53,6 +53,7 @@ class Reading:
                 unit.reference_code,
                 unit.dates,
                 ((text.element, text.text) for text in unit.fields),
+                unit.container,
             )
         return outline
 
@@ -80,5 +81,5 @@ def read_whole(item: Import, report: Callable[[], None]) -> Iterator[Reading]:
                 reading.count += 1
                 if reading.count % REPORT_EVERY == 0:
                     report()
-        profiler.finish()
+        profiler.finish(reading.findings.caption)
         yield reading

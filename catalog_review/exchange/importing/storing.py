@@ -6,15 +6,21 @@ from contextlib import contextmanager
 from dataclasses import astuple
 
 from catalog_review.catalog.ingest import Place, add_units
-from catalog_review.catalog.models import Fonds, Unit
+from catalog_review.catalog.models import Fonds, Source, Unit
 from catalog_review.catalog.paths import child_path, ids_in
 from catalog_review.database import batched, on_postgresql
 from catalog_review.exchange.importing import fonds
-from catalog_review.exchange.importing.planning import Plan
+from catalog_review.exchange.importing.markings import apply_markings
+from catalog_review.exchange.importing.planning import NEW, PASSED_OVER, Plan
 from catalog_review.exchange.importing.reading import Reading
-from catalog_review.exchange.importing.updating import Match, update_units, withdraw_units
+from catalog_review.exchange.importing.updating import (
+    Match,
+    list_changes,
+    update_units,
+    withdraw_units,
+)
 from catalog_review.exchange.merging.wording import digest
-from catalog_review.exchange.models import Import, OaiRecord
+from catalog_review.exchange.models import Import, OaiRecord, UnitChange
 from catalog_review.formats.records import UnitRecord
 from catalog_review.jobs.run import Run, TryLater
 
@@ -27,12 +33,15 @@ def store_units(run: Run, item: Import, reading: Reading) -> None:
     """Write the records that are not yet written, then withdraw the units that have gone."""
     ids = Plan.load(item.plan).ids
     for records in batched(reading.units(skip=item.written), UNITS_PER_STEP):
-        planned = ids[item.written : item.written + len(records)] or [0] * len(records)
+        planned = ids[item.written : item.written + len(records)] or [NEW] * len(records)
+        pairs = [pair for pair in zip(records, planned, strict=True) if pair[1] != PASSED_OVER]
         with _step(run, item, len(records)):
-            _Batch(run, item, reading).write(list(zip(records, planned, strict=True)))
+            if pairs:
+                _Batch(run, item, reading).write(pairs)
     for gone in batched(ids[item.written :], UNITS_PER_STEP):
         with _step(run, item, len(gone)):
             withdraw_units(gone, run.job)
+            list_changes(item, UnitChange.Kind.WITHDRAWN, gone)
             item.withdrawn += len(gone)
 
 
@@ -52,8 +61,10 @@ def _step(run: Run, item: Import, size: int) -> Iterator[None]:
 
 class _Batch:
     def __init__(self, run: Run, item: Import, reading: Reading) -> None:
-        assert item.source
-        self.run, self.item, self.source, self.reading = run, item, item.source, reading
+        self.run, self.item, self.reading = run, item, reading
+        # Read afresh, since a person may have said meanwhile what is public.
+        self.source = Source.objects.select_for_update(no_key=True).get(imports=item)
+        self.fonds: dict[int, Fonds] = {}
         self.places = {position: Place(*place) for position, *place in item.ancestors}
         self.new: dict[int, UnitRecord] = {}
         self.lists: dict[str, int] = {}
@@ -61,10 +72,15 @@ class _Batch:
 
     def write(self, planned: list[tuple[UnitRecord, int]]) -> None:
         matches = []
+        fonds_id = next((place.fonds_id for place in self.places.values()), 0)
         for record, unit_id in planned:
             if record.parent is None:
-                self.places[record.position] = Place(self.fonds_for(record, unit_id))
-            if not unit_id:
+                fonds_id = self.fonds_for(record, unit_id)
+                self.places[record.position] = Place(fonds_id)
+            if fonds_id not in self.fonds:
+                self.fonds[fonds_id] = Fonds.objects.get(pk=fonds_id)
+            apply_markings(record, self.fonds[fonds_id], self.source)
+            if unit_id == NEW:
                 self.new[record.position] = record
                 continue
             if record.parent in self.new:
@@ -77,6 +93,8 @@ class _Batch:
         self.link_tops([record for record, _ in planned if record.parent is None])
         if matches:
             update_units(matches, self.item, self.run.job)
+        if self.source.markings:
+            self.source.save(update_fields=["markings"])
         last = set(ids_in(self.places[planned[-1][0].position].path))
         self.item.ancestors = [
             [position, *astuple(place)]
@@ -86,14 +104,17 @@ class _Batch:
 
     def add_new(self) -> None:
         if self.new:
-            add_units(list(self.new.values()), self.places, self.item.reason, self.run.job)
+            added = add_units([*self.new.values()], self.places, self.item.reason, self.run.job)
+            list_changes(self.item, UnitChange.Kind.ADDED, added)
             self.item.created += len(self.new)
             self.new.clear()
 
     def fonds_for(self, top: UnitRecord, unit_id: int) -> int:
         if fonds.is_whole_fonds(top, self.source.format, self.reading):
             self.wholes.append(top.position)
-            return fonds.fonds_of_whole(self.source, top, unit_id).pk
+            whole = fonds.fonds_of_whole(self.source, top, unit_id)
+            self.fonds[whole.pk] = whole
+            return whole.pk
         named = top.extra.get("collection") or top.extra.get("finding_aid_id")
         title = named or fonds.list_title(self.source.name)
         if title not in self.lists:

@@ -8,22 +8,26 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from django.db import connection
-from django.db.models import F, Model
+from django.db.models import F, Model, Q
 from django.utils import timezone
 
+from catalog_review.catalog import privacy
 from catalog_review.catalog.indexing import units_changed
 from catalog_review.catalog.ingest import COPIED, Place, add_source_fields
-from catalog_review.catalog.models import Field, Fonds, Revision, Unit
+from catalog_review.catalog.models import Field, Fonds, Restriction, Revision, Unit
+from catalog_review.catalog.visibility import public_units
 from catalog_review.database import insert_rows, reserve_ids
 from catalog_review.exchange.exporting.notes import is_revision_note
 from catalog_review.exchange.importing.fonds import recount
 from catalog_review.exchange.merging.fields import Known, Verdict, judge, pair_fields
-from catalog_review.exchange.merging.wording import wording
-from catalog_review.exchange.models import Conflict, Import
+from catalog_review.exchange.merging.wording import wording, words
+from catalog_review.exchange.models import Conflict, Import, UnitChange
 from catalog_review.formats.records import FieldRecord, UnitRecord
 from catalog_review.jobs.models import Job
 
-_DESCRIPTIVE = tuple(name for name in COPIED if name != "position")
+# No copy or flag depends on these, and they often change for many units at once.
+_PLACING = ("position", "container")
+_DESCRIPTIVE = tuple(name for name in COPIED if name not in _PLACING)
 _COMPARED = ("fonds_id", "parent_id", "path", "withdrawn", *_DESCRIPTIVE)
 _descriptive = attrgetter(*_DESCRIPTIVE)
 
@@ -36,13 +40,21 @@ class Match:
     parent_id: int | None
 
 
+class _Details(NamedTuple):
+    element: str
+    occurrence: int | None
+    identifier: str
+    internal: bool
+    withdrawn: bool
+
+
 @dataclass(slots=True)
 class _Stored:
     known: Known
-    # Its occurrence, identifier, internal and withdrawn, as they are stored.
-    details: tuple[int | None, str, bool, bool]
+    details: _Details
     sequence: int
     disputed: str | None
+    was_public: bool
 
 
 class Inherited(NamedTuple):
@@ -62,46 +74,62 @@ class _Writes:
     wordings: list[Inherited] = dataclasses.field(default_factory=list)
     new_fields: dict[int, UnitRecord] = dataclasses.field(default_factory=dict)
     details: list[tuple[Any, ...]] = dataclasses.field(default_factory=list)
+    # Field ids: those whose past, and those whose every version, is now for staff.
+    past_withheld: list[int] = dataclasses.field(default_factory=list)
+    wholly_withheld: list[int] = dataclasses.field(default_factory=list)
+    no_longer_disputed: list[int] = dataclasses.field(default_factory=list)
 
 
 def update_units(matches: list[Match], item: Import, job: Job) -> None:
     """Adds to the import's counts, which the caller saves."""
     ids = [match.unit_id for match in matches]
     fields = _stored_fields(ids)
-    units = Unit.objects.filter(pk__in=ids).values_list("pk", "position", *_COMPARED)
-    stored = {row[0]: row for row in units}
+    units = Unit.objects.filter(pk__in=ids).values_list("pk", *_PLACING, *_COMPARED)
+    stored = {pk: (position, container, tuple(rest)) for pk, position, container, *rest in units}
     writes = _Writes(item)
-    changed, moved, updated = [], [], 0
+    changed, moved, updated, returned = [], [], [], []
     for match in matches:
-        record, place = match.record, match.place
+        record, place, unit_id = match.record, match.place, match.unit_id
+        position, container, before = stored[unit_id]
         values = (place.fonds_id, match.parent_id, place.path, False, *_descriptive(record))
-        differs = values != stored[match.unit_id][2:]
-        if differs:
-            Unit.objects.filter(pk=match.unit_id).update(
-                **dict(zip(_COMPARED, values, strict=True))
-            )
-        if record.position != stored[match.unit_id][1]:
-            moved.append((record.position, match.unit_id))
-        reworded = _merge_fields(match, fields[match.unit_id], writes)
-        if reworded or differs:
-            changed.append(match.unit_id)
+        if values != before:
+            Unit.objects.filter(pk=unit_id).update(**dict(zip(_COMPARED, values, strict=True)))
+        if (record.position, record.container) != (position, container):
+            moved.append((record.position, record.container, unit_id))
+        reworded = _merge_fields(match, fields[unit_id], writes)
+        if reworded or values != before:
+            changed.append(unit_id)
+        if before[_COMPARED.index("withdrawn")]:
+            returned.append(unit_id)
         # A record that has only come over from another list is as it was.
-        updated += reworded or values[1:] != stored[match.unit_id][3:]
-    _set_columns(Unit, ["position"], moved)
-    _set_columns(Field, ("occurrence", "identifier", "internal", "withdrawn"), writes.details)
+        elif reworded or values[1:] != before[1:] or record.container != container:
+            updated.append(unit_id)
+    _set_columns(Unit, _PLACING, moved)
+    _set_columns(Field, _Details._fields, writes.details)
+    _settle_audiences(writes)
     inherit_wordings(writes.wordings, item.reason)
     add_source_fields(list(writes.new_fields), list(writes.new_fields.values()), item.reason)
     units_changed(changed, job)
     # An OAI-PMH record may have come over from another source's list.
-    former = Fonds.objects.filter(pk__in={row[2] for row in stored.values()})
+    former = Fonds.objects.filter(pk__in={before[0] for _, _, before in stored.values()})
     recount(list(former.exclude(source=item.source).values_list("pk", flat=True)))
-    item.updated += updated
-    item.unchanged += len(matches) - updated
+    list_changes(item, UnitChange.Kind.CHANGED, updated)
+    list_changes(item, UnitChange.Kind.ADDED, returned)
+    item.updated += len(updated) + len(returned)
+    item.unchanged += len(matches) - len(updated) - len(returned)
+
+
+def list_changes(item: Import, kind: str, unit_ids: Sequence[int]) -> None:
+    if item.lists_changes:
+        rows = [(item.pk, unit_id, str(kind)) for unit_id in unit_ids]
+        insert_rows(UnitChange, ("made_by", "unit", "kind"), rows)
 
 
 def withdraw_units(unit_ids: list[int], job: Job) -> None:
     Unit.objects.filter(pk__in=unit_ids).update(withdrawn=True)
-    Conflict.objects.filter(field__unit__in=unit_ids).delete()
+    conflicts = Conflict.objects.filter(field__unit__in=unit_ids)
+    privacy.release(list(conflicts.values_list("field", flat=True)))
+    conflicts.delete()
     units_changed(unit_ids, job)
 
 
@@ -111,7 +139,17 @@ def inherit_wordings(wordings: list[Inherited], reason: str) -> Sequence[int]:
     rows = [(pk, *taken, reason, now) for pk, taken in zip(ids, wordings, strict=True)]
     insert_rows(Revision, ("id", *Inherited._fields, "reason", "recorded_at"), rows)
     _set_columns(Field, ("current_id", "imported_id"), [(pk, pk, field) for pk, field, *_ in rows])
+    # A source may have reworded a description in order to take something down.
+    privacy.withhold_past([taken.field for taken in wordings])
     return ids
+
+
+def _settle_audiences(writes: _Writes) -> None:
+    privacy.release(writes.no_longer_disputed)
+    privacy.withhold_past(writes.past_withheld)
+    privacy.withhold(
+        Revision.objects.filter(field__in=writes.wholly_withheld).values_list("pk", flat=True)
+    )
 
 
 def _set_columns(model: type[Model], columns: Sequence[str], rows: list[tuple[Any, ...]]) -> None:
@@ -125,22 +163,28 @@ def _stored_fields(unit_ids: list[int]) -> dict[int, list[_Stored]]:
     fields = Field.objects.filter(unit__in=unit_ids)
     # Keeps reviewers from revising a field between this reading and the merge.
     list(fields.select_for_update(no_key=True).order_by("pk").values_list("pk"))
+    fields = fields.annotate(was_public=public_units("unit__") & Q(internal=False))
     rows = fields.order_by(F("occurrence").asc(nulls_last=True), "pk").values_list(
-        *("unit", "pk", "element", "current__text", "imported__text", "current__author"),
-        *("current__sequence", "imported__sequence", "conflict__theirs"),
-        *("occurrence", "identifier", "internal", "withdrawn"),
+        *("unit", "pk", "current__text", "imported__text", "current__author", "imported__author"),
+        *("current__sequence", "imported__sequence", "conflict__theirs", "was_public"),
+        *_Details._fields,
     )
-    by_unit, with_history = defaultdict(list), {}
-    for unit_id, pk, element, text, base, author, sequence, since, disputed, *details in rows:
-        known = Known(pk, element, text, base, withdrawn=details[3], ours=author is not None)
-        by_unit[unit_id].append(_Stored(known, tuple(details), sequence, disputed))
+    by_unit, by_id, bases = defaultdict(list), {}, {}
+    for unit_id, pk, text, base, author, base_author, sequence, since, *rest in rows:
+        disputed, was_public, details = rest[0], rest[1], _Details(*rest[2:])
+        known = by_id[pk] = Known(pk, details.element, text, base, details.withdrawn)
+        known.ours, known.base_is_ours = author is not None, base_author is not None
+        by_unit[unit_id].append(_Stored(known, details, sequence, disputed, was_public))
         if known.ours:
-            with_history[pk] = known, since or 0
-    history = Revision.objects.filter(field__in=with_history).order_by("sequence")
+            bases[pk] = since or 0
+    history = Revision.objects.filter(field__in=bases).order_by("sequence")
     for pk, field_id, sequence, text in history.values_list("pk", "field", "sequence", "text"):
-        known, since = with_history[field_id]
+        known, since = by_id[field_id], bases[field_id]
         if sequence != since:
             (known.since_base if sequence > since else known.before_base)[wording(text)] = pk
+    restrictions = Restriction.objects.filter(revision__field__unit__in=unit_ids)
+    for field_id, text in restrictions.values_list("revision__field", "revision__text"):
+        by_id[field_id].restricted.add(wording(text))
     return by_unit
 
 
@@ -155,7 +199,8 @@ def _merge_fields(match: Match, stored: list[_Stored], writes: _Writes) -> bool:
     pairs, new = pair_fields([field.known for field in stored], records)
     changed = bool(new)
     for field, (_, record) in zip(stored, pairs, strict=True):
-        verdict = judge(field.known, record.text if record else None)
+        undoing = writes.item.purpose == Import.Purpose.UNDO
+        verdict = judge(field.known, record.text if record else None, undoing)
         changed |= _apply(verdict, field, record, writes, match.record.written_year)
     if new:
         writes.new_fields[match.unit_id] = replace(match.record, fields=new)
@@ -163,33 +208,61 @@ def _merge_fields(match: Match, stored: list[_Stored], writes: _Writes) -> bool:
 
 
 def _all_as_before(stored: list[_Stored], records: list[FieldRecord]) -> bool:
-    return {(f.known.element, f.known.base, f.disputed, *f.details) for f in stored} == {
-        (r.element, r.text, None, r.occurrence, r.identifier, r.internal, False) for r in records
+    return {(f.known.base, f.disputed, f.details) for f in stored} == {
+        (record.text, None, _details_of(record)) for record in records
     }
+
+
+def _details_of(record: FieldRecord) -> _Details:
+    return _Details(record.element, record.occurrence, record.identifier, record.internal, False)
 
 
 def _apply(
     verdict: Verdict, field: _Stored, record: FieldRecord | None, writes: _Writes, year: int | None
 ) -> bool:
     """Returns whether a reader would see a difference."""
-    known, item = field.known, writes.item
+    known, before = field.known, field.details
     theirs = record.text if record else ""
-    _, identifier, internal, withdrawn = field.details
-    details: tuple[int | None, str, bool, bool]
     if record:
-        details = (record.occurrence, record.identifier, record.internal, False)
+        stays_out = known.withdrawn and wording(known.current) in known.restricted
+        details = _details_of(record)._replace(withdrawn=stays_out)
     else:
-        details = (None, identifier, internal, withdrawn or verdict is Verdict.REMOVE)
-    if details != field.details:
+        gone = before.withdrawn or verdict is Verdict.REMOVE
+        details = before._replace(occurrence=None, withdrawn=gone)
+    if details != before:
         writes.details.append((*details, known.id))
     if verdict is Verdict.TAKE:
         writes.wordings.append(Inherited(known.id, field.sequence + 1, theirs, year))
     elif verdict is Verdict.ACKNOWLEDGE:
         Field.objects.filter(pk=known.id).update(imported=known.since_base[wording(theirs)])
-    item.conflicts += verdict is Verdict.CONFLICT
-    newly_disputed = verdict is Verdict.CONFLICT and field.disputed != theirs
-    if field.disputed is not None and (newly_disputed or verdict is not Verdict.CONFLICT):
-        Conflict.objects.filter(field=known.id).delete()
-    if newly_disputed:
+        if not field.was_public:
+            writes.past_withheld.append(known.id)
+    elif verdict is Verdict.REWIND:
+        Field.objects.filter(pk=known.id).update(imported=known.before_base.get(wording(theirs)))
+    dispute_changed = _note_dispute(verdict is Verdict.CONFLICT, field, theirs, writes, year)
+    shown = attrgetter("element", "internal", "withdrawn")
+    return verdict is Verdict.TAKE or dispute_changed or shown(details) != shown(before)
+
+
+def _note_dispute(
+    is_conflict: bool, field: _Stored, theirs: str, writes: _Writes, year: int | None
+) -> bool:
+    """Returns whether the conflict, or who may read the field, may have changed."""
+    known, item = field.known, writes.item
+    if field.disputed is not None:
+        writes.no_longer_disputed.append(known.id)
+    if is_conflict:
+        item.conflicts += 1
+        # What the source has dropped may be private, and our wording may still have it.
+        is_old_file = wording(theirs) in known.before_base
+        dropped = frozenset() if is_old_file else words(known.base or "") - words(theirs)
+        withheld = (
+            writes.wholly_withheld if dropped & words(known.current) else writes.past_withheld
+        )
+        withheld.append(known.id)
+    if field.disputed == (theirs if is_conflict else None):
+        return is_conflict and item.purpose == Import.Purpose.REREAD
+    Conflict.objects.filter(field=known.id).delete()
+    if is_conflict:
         Conflict.objects.create(field_id=known.id, theirs=theirs, written_year=year, found_by=item)
-    return verdict is Verdict.TAKE or newly_disputed or details[2:] != field.details[2:]
+    return True

@@ -27,6 +27,10 @@ class Known:
     # Revision ids by wording: of those since the base, and of those before it.
     since_base: dict[str, int] = field(default_factory=dict)
     before_base: dict[str, int] = field(default_factory=dict)
+    # Whether a person here wrote the base, which the source then took up.
+    base_is_ours: bool = False
+    # The wordings that only managers may see.
+    restricted: set[str] = field(default_factory=set)
 
 
 class Verdict(Enum):
@@ -34,26 +38,35 @@ class Verdict(Enum):
     KEEP = auto()
     # The source has taken up a revision that was made here.
     ACKNOWLEDGE = auto()
+    # The import in which the source took up a revision is being undone.
+    REWIND = auto()
     TAKE = auto()
     REMOVE = auto()
     CONFLICT = auto()
 
 
-def judge(known: Known, theirs: str | None) -> Verdict:
+def judge(known: Known, theirs: str | None, undoing: bool = False) -> Verdict:
     """`theirs` is None where the new file lacks the field."""
+    may_rewind = undoing and known.base_is_ours
     if theirs is None:
         if known.base is None or known.withdrawn:
             return Verdict.KEEP
+        if may_rewind:
+            return Verdict.REWIND
         return Verdict.CONFLICT if known.ours else Verdict.REMOVE
     if theirs == known.base:
         return Verdict.KEEP
     said = wording(theirs)
     if said in known.since_base and (known.ours or said == wording(known.current)):
         return Verdict.ACKNOWLEDGE
+    if may_rewind and said in known.before_base:
+        return Verdict.REWIND
+    if known.base is not None and said == wording(known.base) and (known.ours or known.restricted):
+        return Verdict.KEEP
+    if said in known.restricted:
+        return Verdict.CONFLICT
     if not known.ours:
         return Verdict.TAKE
-    if known.base is not None and said == wording(known.base):
-        return Verdict.KEEP
     # An older file must not quietly undo a revision that the source had already taken up.
     unsent = known.base is None or wording(known.current) != wording(known.base)
     return Verdict.CONFLICT if unsent or said in known.before_base else Verdict.TAKE
@@ -69,18 +82,24 @@ def pair_fields(
     def take(known: Known, index: int) -> None:
         paired[known.id] = left.pop(index)
 
-    def by_wording(pool: list[Known], texts: Callable[[Known], Sequence[str]]) -> None:
+    def by_wording(
+        pool: list[Known], texts: Callable[[Known], Sequence[str]], in_any_element: bool = False
+    ) -> None:
         waiting: dict[tuple[str, str], list[int]] = {}
         for index, record in reversed(left.items()):
-            waiting.setdefault((record.element, wording(record.text)), []).append(index)
+            element = "" if in_any_element else record.element
+            waiting.setdefault((element, wording(record.text)), []).append(index)
         for known in pool:
             for text in () if known.id in paired else texts(known):
-                if twins := waiting.get((known.element, text)):
+                if twins := waiting.get(("" if in_any_element else known.element, text)):
                     take(known, twins.pop())
                     break
 
     def any_since_base(known: Known) -> list[str]:
         return [*known.since_base, *([] if known.base is None else [wording(known.base)])]
+
+    def last_known(known: Known) -> list[str]:
+        return [wording(known.current), *any_since_base(known)]
 
     live = [known for known in knowns if not known.withdrawn]
     for element in {known.element for known in live}:
@@ -91,7 +110,10 @@ def pair_fields(
             if wording(left[index].text) in any_since_base(known):
                 take(known, index)
     by_wording(live, any_since_base)
-    by_wording([known for known in knowns if known.withdrawn], lambda k: [wording(k.current)])
+    gone = [known for known in knowns if known.withdrawn]
+    by_wording(gone, last_known)
+    # The same words under another heading, as when a column is read as something else.
+    by_wording([k for k in (*live, *gone) if k.base is not None], last_known, in_any_element=True)
 
     for element in {record.element for record in left.values()}:
         places = [index for index, record in left.items() if record.element == element]

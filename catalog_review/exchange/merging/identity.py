@@ -35,6 +35,8 @@ class Profile:
     sample: list[int] = field(default_factory=list)
     # Whether most units have a year. Their hashes then tell one "Minutes" from another.
     dated: bool = False
+    # The words above a list's header.
+    caption: str = ""
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -77,7 +79,8 @@ class Profiler:
         if len(self.hashes) > 20 * SAMPLE_SIZE:
             self.hashes = set(heapq.nsmallest(SAMPLE_SIZE, self.hashes))
 
-    def finish(self) -> Profile:
+    def finish(self, caption: str) -> Profile:
+        self.profile.caption = caption
         if self.tops > 1:
             self.hashes.add(self.first_title)
         self.profile.sample = heapq.nsmallest(SAMPLE_SIZE, self.hashes)
@@ -122,6 +125,8 @@ def sameness(old: Profile, new: Profile, revised: Revisions) -> Sameness:
     doubtful = False
     if _agree(old.repository, new.repository) < 0 and shared < 0.8:
         same = False
+    elif _captions_differ(old.caption, new.caption) and not (many and shared >= 0.8):
+        same, doubtful = False, contained >= 0.5
     elif title > 0 and reference > 0:
         same = contained >= 0.3 or (labelled_alike and (brief or real_reference))
     elif title > 0 and reference < 0:
@@ -149,12 +154,20 @@ def sameness(old: Profile, new: Profile, revised: Revisions) -> Sameness:
 
 
 def _may_be_chance(old: Profile, new: Profile, common: int) -> bool:
-    """Whether two lists have no more in common than some titles, with no dates or codes."""
+    """Whether two lists have no more in common than some titles, and perhaps their years."""
     collection, *code = _common_start(old.stem, new.stem) or [""]
-    if new.dated or collection or _is_real(" ".join(code)):
+    if collection or _is_real(" ".join(code)):
         return False
+    if new.dated:
+        return common < _MANY_TEXTS and 3 * common < 2 * len(old.sample)
     nearly_all = common >= 0.8 * len(old.sample)
     return common < _MANY_TEXTS * (1 if nearly_all else 3)
+
+
+def _captions_differ(first: str, second: str) -> bool:
+    """Each has a word that the other lacks. A date or a version number is no such word."""
+    old, new = ({word for word in words(text) if word.isalpha()} for text in (first, second))
+    return bool(old - new and new - old) and likeness(frozenset(old), frozenset(new)) < 0.7
 
 
 def _agree(first: str, second: str) -> int:

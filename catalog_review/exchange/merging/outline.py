@@ -19,6 +19,7 @@ class Outline:
         self.parent = array("q")
         self.identifier = array("q")
         self.reference = array("q")
+        self.container = array("q")
         self.dates = array("q")
         self.body = array("q")
         self.content = array("q")
@@ -30,11 +31,14 @@ class Outline:
     def __len__(self) -> int:
         return len(self.parent)
 
-    def add(self, parent: int, identifier: str, reference: str, dates: str, texts: Texts) -> int:
+    def add(
+        self, parent: int, identifier: str, reference: str, dates: str, texts: Texts, container: str = ""
+    ) -> int:
         title, body = _title_and_body(texts)
         self.parent.append(parent)
         self.identifier.append(digest(identifier))
         self.reference.append(digest(reference))
+        self.container.append(digest(container))
         self.dates.append(digest(dates))
         self.body.append(digest(body))
         self.content.append(digest(title, body, dates))

@@ -1,4 +1,4 @@
-"""Find each unit of a new file among the old: by id, by reference code, then by content."""
+"""Find each unit of a new file among the old: by id, reference code, then content."""
 
 from array import array
 from collections import Counter, defaultdict, deque
@@ -31,6 +31,8 @@ class _Matcher:
         self.live = array("q", (i for i in range(len(old)) if i not in old.withdrawn))
         self.old_content, self.new_content = _revisions_set_aside(old, new)
         self.trusted_codes: list[tuple[Sequence[int], Sequence[int]]] = []
+        # Titles that several units have. Such a unit is known by its box and folder.
+        self.shared_titles: set[str] = set()
 
     def run(self) -> "array[int]":
         old, new = self.old, self.new
@@ -40,9 +42,30 @@ class _Matcher:
         self.pair_all(same_content.items())
         self.match_codes(old.reference, new.reference, same_content)
         self.pair_all(_unique_pairs(self.old_content, self.new_content, self.live).items())
+        self.match_containers(same_content)
         self.match_parents()
         self.match_siblings()
         return self.old_of
+
+    def match_containers(self, same: dict[int, int]) -> None:
+        """Unless the folders have been renumbered, as unchanged units would show."""
+        olds, news = self.old.container, self.new.container
+        stayed = [olds[old] == news[new] for old, new in same.items() if olds[old] and news[new]]
+        if not (any(olds) and any(news)) or 4 * stayed.count(False) > len(stayed):
+            return
+        for old_keys, new_keys in (
+            (_in_folders(olds, self.old_content), _in_folders(news, self.new_content)),
+            (_in_folders(olds, self.old.title), _in_folders(news, self.new.title)),
+        ):
+            for pool in (self.live, self.old.withdrawn):
+                self.pair_all(_unique_pairs(old_keys, new_keys, pool).items())
+        for titles in (map(self.old.title.__getitem__, self.live), self.new.title):
+            self.shared_titles.update(title for title, n in Counter(titles).items() if n > 1)
+
+    def is_another_folder(self, old: int, new: int) -> bool:
+        before, after = self.old.container[old], self.new.container[new]
+        titles = (self.old.title[old], self.new.title[new])
+        return bool(before and after and before != after and self.shared_titles & {*titles})
 
     def match_codes(self, olds: Sequence[int], news: Sequence[int], same: dict[int, int]) -> None:
         if not _was_renumbered(olds, news, same):
@@ -52,7 +75,9 @@ class _Matcher:
 
     def pair_all(self, pairs: Iterable[tuple[int, int]]) -> None:
         for old, new in pairs:
-            if self.new_of[old] == self.old_of[new] == NONE:
+            if self.new_of[old] == self.old_of[new] == NONE and not self.is_another_folder(
+                old, new
+            ):
                 self.new_of[old], self.old_of[new] = new, old
 
     def match_parents(self) -> None:
@@ -171,6 +196,10 @@ def _unique_pairs(
         else:
             holder[key] = NONE
     return pairs
+
+
+def _in_folders(folders: Sequence[int], keys: Sequence[Hashable]) -> list[int]:
+    return [folder and hash((folder, key)) for folder, key in zip(folders, keys, strict=True)]
 
 
 def _was_renumbered(old_keys: Sequence[int], new_keys: Sequence[int], same: dict[int, int]) -> bool:

@@ -6,8 +6,6 @@ from django.views.decorators.http import require_POST
 
 from catalog_review.accounts.access import SignedInRequest, requires
 from catalog_review.accounts.models import Role
-from catalog_review.catalog.models import Revision
-from catalog_review.catalog.visibility import visible_revisions
 from catalog_review.errors import Refused
 from catalog_review.exchange import conflicts
 from catalog_review.exchange.models import Conflict
@@ -18,21 +16,20 @@ PER_PAGE = 20
 
 @requires(Role.ARCHIVIST)
 def index(request: SignedInRequest) -> HttpResponse:
-    waiting = Conflict.objects.select_related(
-        "found_by", "field__unit__fonds", "field__current__author"
+    waiting = conflicts.visible_conflicts(request.user).select_related(
+        "found_by", "field__unit__fonds", "field__current__author", "field__imported"
     )
     page = Paginator(waiting.order_by("pk"), PER_PAGE).get_page(request.GET.get("page"))
-    bases = visible_revisions(request.user).in_bulk(c.field.imported_id for c in page)
-    rows = [_compared(conflict, bases.get(conflict.field.imported_id)) for conflict in page]
-    return render(request, "exchange/conflicts.html", {"page": page, "rows": rows})
+    rows = [_compared(conflict) for conflict in page]
+    for_managers = Conflict.objects.count() - page.paginator.count
+    context = {"page": page, "rows": rows, "for_managers": for_managers}
+    return render(request, "exchange/conflicts.html", context)
 
 
-def _compared(conflict: Conflict, base: Revision | None) -> tuple[Conflict, str, str]:
-    """Each side's changes since the last import, unless that version is restricted."""
-    ours, theirs = conflict.field.current.text, conflict.theirs
-    if not base:
-        return conflict, ours, theirs
-    return conflict, word_diff(base.text, ours), word_diff(base.text, theirs)
+def _compared(conflict: Conflict) -> tuple[Conflict, str, str]:
+    """Each side's changes since the last import."""
+    base = conflict.field.imported.text if conflict.field.imported else ""
+    return conflict, word_diff(base, conflict.field.current.text), word_diff(base, conflict.theirs)
 
 
 @requires(Role.ARCHIVIST)
@@ -50,5 +47,5 @@ def resolve(request: SignedInRequest, conflict_id: int) -> HttpResponse:
     if choice not in texts or not based_on.isdecimal():
         raise Refused("Choose which wording to keep.")
     conflicts.resolve(conflict, texts[choice], user=request.user, based_on=int(based_on))
-    messages.success(request, "The conflict is resolved. Both wordings are in the history.")
+    messages.success(request, "The conflict is resolved. The history keeps every wording.")
     return redirect("exchange:conflicts")

@@ -5,6 +5,7 @@ from django.core.paginator import Paginator
 from django.db.models import Count, Min, Q, Sum
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from catalog_review.accounts.access import SignedInRequest, requires
@@ -13,7 +14,8 @@ from catalog_review.catalog.models import Fonds, Source
 from catalog_review.exchange.exporting import atom
 from catalog_review.exchange.exporting.changes import unsent_fields
 from catalog_review.exchange.exporting.sources import exportable_sources
-from catalog_review.exchange.models import Conflict, ExportPolicy, Import, Upload
+from catalog_review.exchange.models import AWAITING_A_PERSON, Conflict, ExportPolicy, Import, Upload
+from catalog_review.exchange.publicity import publicity_of
 from catalog_review.formats.registry import LABELS
 from catalog_review.formats.tables.layout import BOX_LIST
 from catalog_review.jobs.queue import enqueue
@@ -34,7 +36,8 @@ def index(request: SignedInRequest) -> HttpResponse:
         "rows": _described(list(page)),
         "query": query,
         "conflicts": Conflict.objects.count(),
-        "unchecked": Import.objects.filter(state=Import.State.PREVIEW).order_by("-pk")[:10],
+        "unchecked": Import.objects.filter(state__in=AWAITING_A_PERSON).order_by("-pk")[:10],
+        "withdrawn": Source.objects.exclude(pk__in=exportable_sources()).order_by("-pk")[:20],
         "recent": [(upload, list(upload.imports.order_by("pk")[:2])) for upload in recent],
         "policy": ExportPolicy.current(),
     }
@@ -44,11 +47,14 @@ def index(request: SignedInRequest) -> HttpResponse:
 @requires(Role.ARCHIVIST)
 def source(request: SignedInRequest, source_id: int) -> HttpResponse:
     found = get_object_or_404(Source, pk=source_id)
+    versions = found.imports.exclude(purpose=Import.Purpose.REREAD)
     context = {
         **_described([found])[0],
         "fonds": found.fonds.filter(withdrawn=False).order_by("pk")[:20],
         "conflicts": Conflict.objects.filter(field__unit__fonds__source=found).count(),
-        "history": found.imports.exclude(state=Import.State.PREVIEW).order_by("-pk")[:20],
+        "history": versions.exclude(state=Import.State.PREVIEW).order_by("-pk")[:20],
+        "publicity": publicity_of(Source.objects.filter(pk=found.pk)),
+        "publicity_url": reverse("exchange:source_publicity", args=[found.pk]),
         "fits_atom": found.format in atom.FORMATS,
         "is_box_list": found.format == BOX_LIST,
     }

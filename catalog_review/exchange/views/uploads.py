@@ -4,14 +4,16 @@ from django.core.paginator import Paginator
 from django.db.models import Case, When
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from catalog_review.accounts.access import SignedInRequest, rate_limited, requires
 from catalog_review.accounts.models import Role
 from catalog_review.catalog.models import Fonds, Source
 from catalog_review.exchange.forms import NEW_VERSION, MappingForm
-from catalog_review.exchange.importing import intake, outcome, preview
+from catalog_review.exchange.importing import answers, intake, outcome, preview
 from catalog_review.exchange.models import Import, Upload
+from catalog_review.exchange.publicity import publicity_of
 from catalog_review.formats.tables.layout import BOX_LIST
 from catalog_review.jobs.models import State
 from catalog_review.jobs.worker import idle_lanes
@@ -54,20 +56,24 @@ def sample(request: SignedInRequest) -> HttpResponse:
 @requires(Role.ARCHIVIST)
 def progress(request: SignedInRequest, upload_id: int) -> HttpResponse:
     upload = get_object_or_404(Upload, pk=upload_id)
-    urgent = Case(When(state=Import.State.PREVIEW, then=0), When(state="failed", then=1), default=2)
+    asking = When(state__in=(Import.State.PREVIEW, Import.State.ASKING), then=0)
+    urgent = Case(asking, When(state=Import.State.FAILED, then=1), default=2)
     items = (
         upload.imports.select_related("job").defer("ancestors", "mapping").order_by(urgent, "pk")
     )
     page = Paginator(items, FILES_PER_PAGE).get_page(request.GET.get("page"))
     if page.paginator.count == 1 and page[0].state == Import.State.PREVIEW:
         return redirect("exchange:columns", page[0].pk)
-    fonds = Fonds.objects.filter(source__in=upload.imports.values("source"), withdrawn=False)
+    sources = outcome.sources_of(upload)
+    fonds = Fonds.objects.filter(source__in=sources, withdrawn=False)
     context = {
         "upload": upload,
         "page": page,
         "progress": outcome.progress_of(upload),
         "totals": outcome.totals_of(upload),
         "fonds": list(fonds[:2]),
+        "publicity": publicity_of(sources),
+        "publicity_url": reverse("exchange:upload_publicity", args=[upload.pk]),
         "stopped": outcome.jobs_of(upload)
         .filter(state__in=(State.FAILED, State.CANCELLED))
         .first(),
@@ -82,7 +88,7 @@ def columns(request: SignedInRequest, import_id: int) -> HttpResponse:
     if item.state != Import.State.PREVIEW:
         return redirect("exchange:progress", item.upload_id)
     if "discard" in request.POST:
-        preview.discard(item)
+        answers.discard(item)
         return redirect("exchange:progress", item.upload_id)
     mapping, version = item.mapping or {}, ""
     if request.method == "POST":
@@ -91,10 +97,10 @@ def columns(request: SignedInRequest, import_id: int) -> HttpResponse:
         if chosen.is_valid():
             mapping = mapping | {"encoding": chosen.cleaned_data["encoding"]}
             version = chosen.cleaned_data["version"]
-        shown = preview.preview_of(item, mapping)
+        shown = preview.preview_of(item, mapping, request.user)
         form = MappingForm([column for column, _ in shown.columns], request.POST)
         mapping = form.mapping() if form.is_valid() else mapping
-    shown = preview.preview_of(item, mapping)
+    shown = preview.preview_of(item, mapping, request.user)
     if "import" in request.POST and not shown.problem:
         if version or not shown.resembles:
             preview.confirm(item, mapping, request.user, shown.resembles, version == NEW_VERSION)
@@ -112,4 +118,4 @@ def columns(request: SignedInRequest, import_id: int) -> HttpResponse:
 @require_POST
 def remap(request: SignedInRequest, source_id: int) -> HttpResponse:
     source = get_object_or_404(Source, pk=source_id, format=BOX_LIST)
-    return redirect(preview.read_again(source, request.user))
+    return redirect(preview.offer_columns_again(source, request.user))

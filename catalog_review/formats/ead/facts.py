@@ -8,7 +8,7 @@ from ..dates import Years, parse_years
 from ..languages import language_codes
 from ..markup.flow import Passage, text_of
 from ..markup.nodes import Node
-from ..status import says_draft
+from ..status import TO_STATUS, marking
 from ..text import one_line
 from .vocabulary import DIALECT, is_heading_or_internal, is_internal, type_of
 
@@ -29,7 +29,8 @@ class Header:
     publisher: str = ""
     language: str = ""
     written_year: int | None = None
-    draft: bool = False
+    marking: str = ""
+    from_archivesspace: bool = False
 
 
 def header_of(archdesc: Node) -> Node | None:
@@ -46,7 +47,8 @@ def read_header(header: Node | None) -> Header:
         for node in header.descendants("langusage", "languagedeclaration")
         for code in languages_in(node)
     ]
-    status = header.find("publicationstatus")
+    stated = header.find("publicationstatus")
+    status = stated.get("value") if stated else header.get("findaidstatus")
     return Header(
         finding_aid_id=(identity.text() or identity.get("identifier") or identity.get("url"))
         if identity
@@ -55,7 +57,11 @@ def read_header(header: Node | None) -> Header:
         publisher=line_of(header.find("filedesc", "publicationstmt", "publisher")),
         language=languages[0] if languages else "",
         written_year=min(filter(None, map(_first_year, _writing_dates(header))), default=None),
-        draft=says_draft(status.get("value") if status else header.get("findaidstatus")),
+        marking=status and marking("Status of the finding aid", status, TO_STATUS),
+        from_archivesspace=any(
+            "ArchivesSpace" in node.text()
+            for node in header.descendants("creation", "maintenanceevent")
+        ),
     )
 
 
@@ -133,8 +139,12 @@ def year_catalogued(passages: list[Passage]) -> int | None:
     return None
 
 
-def is_draft(unit: Node) -> bool:
-    return any(
-        type_of(note) == "publicationstatus" and says_draft(note.text())
-        for note in unit.elements("odd")
-    )
+def status_markings(unit: Node) -> list[str]:
+    """AtoM exports a record's publication status as a note."""
+    notes = (note for note in unit.elements("odd") if type_of(note) == "publicationstatus")
+    return [marking("Publication status", note.text(), TO_STATUS) for note in notes]
+
+
+def container_of(nodes: list[Node]) -> str:
+    parts = ((type_of(node).capitalize(), line_of(node)) for node in nodes)
+    return ", ".join(f"{kind} {number}".strip() for kind, number in parts if number)

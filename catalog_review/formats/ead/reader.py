@@ -9,11 +9,17 @@ from ..fields import numbered
 from ..inheritance import inherit
 from ..markup.decoding import utf8_chunks
 from ..markup.nodes import Node
-from ..records import FieldRecord, Findings, UnitRecord
+from ..records import MARKED_INTERNAL, FieldRecord, Findings, UnitRecord
 from ..spool import Spool
+from ..status import mark
 from . import facts
 from .passages import passages_of
 from .vocabulary import UNITS, is_internal, type_of
+
+# Such an export does not mark the unpublished paragraphs of a published note.
+MAY_HOLD_UNPUBLISHED = "Notes in an ArchivesSpace export made with “include unpublished”"
+# ArchivesSpace publishes or hides each of these whole.
+_WITHOUT_PARTS = frozenset({"title", "creator", "extent", "abstract", "subject"})
 
 
 def read(path: Path, findings: Findings) -> Iterator[UnitRecord]:
@@ -25,9 +31,32 @@ def read(path: Path, findings: Findings) -> Iterator[UnitRecord]:
     nodes = oai.contents(oai.parser_for(UNITS, findings), utf8_chunks(path), findings)
     with tempfile.TemporaryFile() as file:
         spool = Spool(file)
+        doubtful_tops, holds_internal = set(), False
         for node in filter(is_unit, nodes):
-            spool.add(_read_unit(node))
-        yield from inherit(spool)
+            unit = _read_unit(node)
+            holds_internal = holds_internal or unit.internal or _has_internal_text(node, unit)
+            if node.name == "archdesc":
+                header = facts.read_header(facts.header_of(node))
+                _read_top(node, header, unit)
+                if holds_internal and header.from_archivesspace:
+                    doubtful_tops.add(unit.position)
+                holds_internal = False
+            spool.add(unit)
+        is_doubtful = False
+        for unit in inherit(spool):
+            if unit.parent is None:
+                is_doubtful = unit.position in doubtful_tops
+            for field in unit.fields if is_doubtful else ():
+                if not field.internal and field.element not in _WITHOUT_PARTS:
+                    field.internal, field.marking = True, MAY_HOLD_UNPUBLISHED
+            yield unit
+
+
+def _has_internal_text(node: Node, unit: UnitRecord) -> bool:
+    """Digital objects do not count: ArchivesSpace marks some as internal in every export."""
+    return any(field.internal for field in unit.fields) and any(
+        is_internal(part) and not part.name.startswith("dao") for part in node.descendants()
+    )
 
 
 def is_unit(node: Node) -> bool:
@@ -46,10 +75,10 @@ def top_of(node: Node) -> Node | None:
 def _read_unit(node: Node) -> UnitRecord:
     parent, internal = None, is_internal(node)
     for ancestor in node.ancestors():
-        internal = internal or is_internal(ancestor)
         if ancestor.name in UNITS and node.name != "archdesc":
             parent = ancestor.index
             break
+        internal = internal or is_internal(ancestor)
     passages = passages_of(node)
     level = node.get("level").lower()
     unit = UnitRecord(
@@ -62,20 +91,19 @@ def _read_unit(node: Node) -> UnitRecord:
         identifier=node.get("id"),
         level=node.get("otherlevel") or level if level == "otherlevel" else level,
         written_year=facts.year_catalogued(passages),
-        internal=internal,
-        draft=facts.is_draft(node),
     )
     for did in node.elements("did"):
+        internal = internal or is_internal(did)
         _read_identity(did, unit)
-    if parent is None:
-        _read_top(node, unit)
+    mark(unit, MARKED_INTERNAL if internal else "", internal=True)
+    for found in facts.status_markings(node):
+        mark(unit, found)
     return unit
 
 
 def _read_identity(did: Node, unit: UnitRecord) -> None:
-    unit.internal = unit.internal or is_internal(did)
-    unitids, dates, languages = [], [], []
-    wanted = ("unitid", "unitdate", "unitdatestructured", "langmaterial")
+    unitids, dates, languages, containers = [], [], [], []
+    wanted = ("unitid", "unitdate", "unitdatestructured", "langmaterial", "container")
     for node in facts.public_parts(did, *wanted):
         if node.name == "unitid":
             unitids.append(node)
@@ -83,8 +111,11 @@ def _read_identity(did: Node, unit: UnitRecord) -> None:
                 unit.extra["aspace_uri"] = node.text()
         elif node.name == "langmaterial":
             languages += facts.languages_in(node)
+        elif node.name == "container":
+            containers.append(node)
         else:
             dates.append(node)
+    unit.container = facts.container_of(containers)
     if unitids:
         unit.reference_code = facts.reference_code(unitids)
     if dates:
@@ -92,11 +123,10 @@ def _read_identity(did: Node, unit: UnitRecord) -> None:
     unit.material_languages = list(dict.fromkeys(languages))
 
 
-def _read_top(archdesc: Node, unit: UnitRecord) -> None:
-    header = facts.read_header(facts.header_of(archdesc))
+def _read_top(archdesc: Node, header: facts.Header, unit: UnitRecord) -> None:
     unit.description_language = header.language
     unit.written_year = unit.written_year or header.written_year
-    unit.draft = unit.draft or header.draft
+    mark(unit, header.marking)
     # EAD 1.0 has the languages in an attribute.
     unit.material_languages = unit.material_languages or archdesc.get("langmaterial").split()
     repository = archdesc.find("did", "repository", "corpname") or archdesc.find(

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from catalog_review.formats.records import FieldRecord
-from catalog_review.formats.status import says_unpublished
+from catalog_review.formats.status import TO_ARCHIVESSPACE, marking
 from catalog_review.formats.tables.columns import Column
 from catalog_review.formats.tables.delimited import Row
 from catalog_review.formats.tables.layout import ATOM_CSV, Layout
@@ -73,14 +73,16 @@ def slots_of(rows: list[Row], columns: list[Column]) -> list[Slot]:
     return slots
 
 
-def _is_internal(row: Row, column: Column) -> bool:
-    flag = column.publish_index
-    return column.internal or (flag is not None and says_unpublished(row.cells[flag]))
+def _marking(row: Row, column: Column) -> str:
+    if column.publish_index is None:
+        return column.marking
+    return marking(f"Publish {column.label}", row.cells[column.publish_index], TO_ARCHIVESSPACE)
 
 
 def _cell_slots(row: Row, column: Column) -> Iterator[Slot]:
     cell = row.cells[column.index]
-    internal = _is_internal(row, column)
+    hidden_by = _marking(row, column)
+    internal = column.internal or bool(hidden_by)
     offset = 0
     for value in cell.split("|") if column.piped else [cell]:
         element, start, labelled = column.element, 0, False
@@ -89,7 +91,7 @@ def _cell_slots(row: Row, column: Column) -> Iterator[Slot]:
             end = label.start() if label else len(value)
             text = plain(value[start:end])
             if text and not (column.piped and text == "NULL"):
-                field = FieldRecord(element, text, internal=internal)
+                field = FieldRecord(element, text, internal=internal, marking=hidden_by)
                 yield Slot(field, row, column, offset + start, offset + end, labelled)
             if label:
                 element, start, labelled = _ELEMENT_OF[label[1]], label.end(), True

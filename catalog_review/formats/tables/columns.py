@@ -39,6 +39,8 @@ class Column:
     # AtoM puts several values in one cell, with | between them.
     piped: bool = False
     internal: bool = False
+    # What a person can overrule if only its heading made it internal.
+    marking: str = ""
     # ArchivesSpace says in another column whether this note is published.
     publish_index: int | None = None
 
@@ -190,25 +192,40 @@ USUAL = (
             "language scripts of material",
             "description_language": "language of description",
             "written": "date of description, dates of description, date catalogued",
-            "status": "status, audience, visibility, catalogue status, record status",
-            "publish": "publish, published, public",
+            "status": "status, audience, visibility, catalogue status, catalog status, "
+            "record status, description status, publish status, publishing status",
+            "publish": "publish, published, public, is public, o is public, online, display, "
+            "display online, show online, visible, transmission",
             "internal": "internal, internal only, staff only, private, confidential, suppressed",
         }
     )
 )
-# Not read, but they help to tell the header from the rows around it.
-CONTAINERS = {"box", "boxno", "boxnumber", "folder", "folderno", "foldernumber", "location"}
+# They say where a unit is on the shelf, whatever else they are read as.
+CONTAINERS = {
+    name + number
+    for name in ("box", "folder", "bundle", "volume")
+    for number in ("", "no", "number")
+}
 _TITLE_STAND_INS = {"description", "itemdescription", "folderdescription", "contents", "content"}
 _NOTE_WORD = re.compile(r"\b(note|comment|remark)s?\b", re.I)
+_ARCHIVISTS_OWN = re.compile(r"\b(archivist|catalogu?er)['’]?s?['’]? (note|comment|remark)", re.I)
+_ASKS_TO_PUBLISH = re.compile(r"\bpublish(able)?\b|\bfor publication\b", re.I)
 
 
 def usual_role(name: str) -> str:
     """The role of a box list's column. Ignores ISAD(G) numbers and remarks in brackets."""
     name = name[:200]
     role = USUAL.get(header_key(re.sub(r"^\s*(\d\.)+\d\s+|\([^()]*\)", "", name)), "")
-    # "Notes (staff only)" and "Internal comments" must not pass for public text.
-    is_text = role in ELEMENTS or (not role and _NOTE_WORD.search(name))
-    return "internal_note" if is_text and says_internal(name) else role
+    if role in ("", "note") and _is_for_staff(name) and (role or _NOTE_WORD.search(name)):
+        return "internal_note"
+    # A heading is short. "Date closed" asks nothing about the description.
+    if role or len(name.split()) > 4 or re.search(r"\bdate\b", name, re.I):
+        return role
+    return "internal" if says_internal(name) else "publish" * bool(_ASKS_TO_PUBLISH.search(name))
+
+
+def _is_for_staff(heading: str) -> bool:
+    return says_internal(heading) or bool(_ARCHIVISTS_OWN.search(heading))
 
 
 def box_list_columns(header: list[str], chosen: dict[str, str]) -> list[Column]:
@@ -225,7 +242,11 @@ def box_list_columns(header: list[str], chosen: dict[str, str]) -> list[Column]:
     columns = []
     for index, label in enumerate(_labels(header)):
         role = corrections.get(header_key(label), roles[index])
-        columns.append(Column(index, label, role, internal=role == "internal_note"))
+        # "Description (staff only)" must not pass for public text, whatever it is read as.
+        by_heading = role in ELEMENTS and _is_for_staff(label)
+        marking = f"The column “{label}”" if by_heading else ""
+        internal = by_heading or role == "internal_note"
+        columns.append(Column(index, label, role, internal=internal, marking=marking))
     return columns
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 
 from catalog_review.formats.records import FormatError
@@ -55,6 +55,16 @@ class Table:
             # Long printed lists repeat their header on every page.
             if len(names) == 1 or row.cells != names:
                 yield row
+
+    def merged_below(self, columns: Sequence[int]) -> workbook.MergedCells:
+        """The cells in these columns that are merged with those below them."""
+        ranges = [] if self.dialect or not columns else workbook.merged(self.path, self.sheet)
+        return workbook.MergedCells(ranges, columns)
+
+    def caption(self) -> str:
+        """The words above the header."""
+        above = takewhile(lambda row: row.line < self.header.line, self._all_rows())
+        return " ".join(" ".join(cell for row in above for cell in row.cells).split())[:500]
 
     def assumption(self, most_rows: int | None = None) -> str:
         """What a person should check if the character set was assumed: a word for each accent."""

@@ -39,11 +39,16 @@ class Layout:
     def rows(self) -> Iterator[tuple[int, Row]]:
         """The position and cells of each row that holds anything that is read."""
         used = [column.index for column in self.columns if column.role]
+        # Text stays in the one cell that a revision can be written back to.
+        shared = [column.index for column in self.columns if _holds_for_merged_rows(column)]
         for number, table in enumerate(self.tables):
+            merged = table.merged_below(shared)
             for row in table.rows():
                 if self.format == ASPACE_BULK and header_key(row.cells[0]) == "fieldname":
                     continue
-                if any(row.cells[index].strip() for index in used):
+                is_used = any(row.cells[index].strip() for index in used)
+                merged.fill(row)
+                if is_used:
                     yield number * SHEET_STEP + row.line, row
 
     def with_role(self, role: str) -> list[Column]:
@@ -53,7 +58,7 @@ class Layout:
 def find_layout(path: Path, mapping: ColumnMapping | None = None, format: str = "") -> Layout:
     """Without a format, the header decides it."""
     chosen = (mapping or {}).get("columns", {})
-    other_names = {*map(header_key, chosen), *known.CONTAINERS}
+    other_names = {*map(header_key, chosen), *known.CONTAINERS, "location"}
 
     candidates = list(candidate_tables(path, (mapping or {}).get("encoding", "")))
     if not candidates:
@@ -90,6 +95,10 @@ def find_layout(path: Path, mapping: ColumnMapping | None = None, format: str = 
         columns = known.box_list_columns(header, chosen)
     unread = dict.fromkeys(table.sheet for table in candidates if table.sheet not in tables)
     return Layout(format, list(tables.values()), columns, list(unread))
+
+
+def _holds_for_merged_rows(column: Column) -> bool:
+    return not column.element and column.role not in ("id", "reference")
 
 
 def _shape(table: Table) -> tuple[str, int]:

@@ -6,16 +6,16 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
 
+from catalog_review.formats import status
 from catalog_review.formats.dates import parse_years
+from catalog_review.formats.inheritance import inherit
 from catalog_review.formats.languages import language_codes
 from catalog_review.formats.limits import MAX_DEPTH
 from catalog_review.formats.records import Findings, FormatError, UnitRecord
-from catalog_review.formats.status import YES, says_draft, says_internal, says_unpublished
 from catalog_review.formats.tables import tree
 from catalog_review.formats.tables.cells import plain, slots_of, unit_rows
-from catalog_review.formats.tables.columns import FACTS
+from catalog_review.formats.tables.columns import CONTAINERS, FACTS
 from catalog_review.formats.tables.delimited import Row
 from catalog_review.formats.tables.grid import header_key
 from catalog_review.formats.tables.layout import ASPACE_BULK, ATOM_CSV, BOX_LIST, Layout
@@ -23,15 +23,6 @@ from catalog_review.formats.tables.tree import Place
 
 # Excel counts days from 1900, and shows the count where a cell has lost its date format.
 _DAY_COUNT = re.compile(r"[1-5]\d{4}([.,]\d+)?")
-
-
-class _Inherited(NamedTuple):
-    row: int | None
-    position: int | None = None
-    internal: bool = False
-    draft: bool = False
-    description_language: str = ""
-    written_year: int | None = None
 
 
 def read_layout(
@@ -53,20 +44,23 @@ def read_layout(
             offsets.append(size)
             line = json.dumps([position, [[row.line, row.cells] for row in rows]]) + "\n"
             size += waiting.write(line.encode())
-        above = [_Inherited(None)]
-        for index, parent in tree.depth_first(
-            places, _parents(layout, places, findings), MAX_DEPTH
-        ):
-            waiting.seek(offsets[index])
-            position, saved = json.loads(waiting.readline())
-            unit = reader.unit(position, [Row(*row) for row in saved])
-            while above[-1].row != parent:
-                above.pop()
-            above.append(_inherit(unit, index, above[-1]))
-            yield unit
+
+        def units() -> Iterator[UnitRecord]:
+            positions: dict[int | None, int | None] = {None: None}
+            parents = _parents(layout, places, findings)
+            for index, parent in tree.depth_first(places, parents, MAX_DEPTH):
+                waiting.seek(offsets[index])
+                position, saved = json.loads(waiting.readline())
+                while next(reversed(positions)) != parent:
+                    positions.popitem()
+                yield reader.unit(position, positions[parent], [Row(*row) for row in saved])
+                positions[index] = position
+
+        yield from inherit(units())
+    findings.caption = layout.tables[0].caption()
     if not places:
         findings.messages.append("The file is an empty template: it has a header and no rows.")
-    elif layout.format == BOX_LIST and (unread := [c.label for c in layout.columns if not c.role]):
+    elif layout.format == BOX_LIST and (unread := reader.unread_columns):
         findings.messages.append(f"Columns kept in the file but not read: {', '.join(unread)}.")
     if assumption := layout.tables[0].assumption(limit):
         findings.messages.append(assumption)
@@ -91,26 +85,6 @@ def _parents(layout: Layout, places: list[Place], findings: Findings) -> list[in
     return [by_reference[i] if place.code else by_level[i] for i, place in enumerate(places)]
 
 
-def _inherit(unit: UnitRecord, index: int, parent: _Inherited) -> _Inherited:
-    unit.parent = parent.position
-    unit.internal |= parent.internal
-    unit.draft |= parent.draft
-    unit.description_language = unit.description_language or parent.description_language
-    unit.written_year = unit.written_year or parent.written_year
-    for field in unit.fields:
-        field.internal |= unit.internal
-    if unit.parent is not None:
-        unit.extra.clear()
-    return _Inherited(
-        index,
-        unit.position,
-        unit.internal,
-        unit.draft,
-        unit.description_language,
-        unit.written_year,
-    )
-
-
 class RowReader:
     def __init__(self, layout: Layout) -> None:
         self.format = layout.format
@@ -120,6 +94,16 @@ class RowReader:
         for column in layout.columns:
             if column.role in FACTS:
                 self.fact_columns[column.role].append(column)
+        self.containers = [c for c in layout.columns if header_key(c.label) in CONTAINERS]
+        self.unread_columns = [
+            c.label for c in layout.columns if not c.role and c not in self.containers
+        ]
+        to_publish = status.TO_ARCHIVESSPACE if self.format == ASPACE_BULK else status.TO_PUBLISH
+        self.public_answers = {
+            "status": status.TO_STATUS,
+            "publish": to_publish,
+            "internal": status.TO_INTERNAL,
+        }
 
     def values(self, row: Row, role: str) -> list[str]:
         return [
@@ -137,12 +121,23 @@ class RowReader:
         roles = ("id", "parent", "reference", "depth", "level")
         return Place(row.line, *(self.value(row, role) for role in roles))
 
-    def unit(self, position: int, rows: list[Row]) -> UnitRecord:
+    def mark(self, unit: UnitRecord, rows: list[Row]) -> None:
+        for role, public in self.public_answers.items():
+            for column in self.fact_columns[role]:
+                # AtoM needs the status on only one of a record's translations.
+                answer = next(filter(None, (plain(row.cells[column.index]) for row in rows)), "")
+                internal = role != "status" or status.says_internal(answer)
+                status.mark(unit, status.marking(column.label, answer, public), internal)
+
+    def container(self, row: Row) -> str:
+        numbers = ((column.label, plain(row.cells[column.index])) for column in self.containers)
+        return ", ".join(f"{label} {' '.join(n.split())}" for label, n in numbers if n)
+
+    def unit(self, position: int, parent: int | None, rows: list[Row]) -> UnitRecord:
         row = rows[0]
-        statuses = self.values(row, "status")
         unit = UnitRecord(
             position,
-            None,
+            parent,
             [slot.field for slot in slots_of(rows, self.text_columns)],
             identifier=self.value(row, "id"),
             reference_code=self.value(row, "reference"),
@@ -152,11 +147,9 @@ class RowReader:
                 language_codes(self.value(row, "description_language"))[:1]
             ),
             written_year=parse_years(self.value(row, "written"))[0],
-            internal=any(map(says_internal, statuses))
-            or any(map(says_unpublished, self.values(row, "publish")))
-            or any(v.lower() in YES or says_internal(v) for v in self.values(row, "internal")),
-            draft=any(map(says_draft, statuses)),
+            container=self.container(row),
         )
+        self.mark(unit, rows)
         ends = [*self.values(row, "start"), *self.values(row, "end")]
         dates = self.values(row, "dates")
         if any(map(_DAY_COUNT.fullmatch, [*dates, *ends])):
@@ -167,6 +160,6 @@ class RowReader:
         unit.dates = expressed or "–".join(years)
         collection = "finding_aid_id" if self.format == ASPACE_BULK else "collection"
         for key, role in ((collection, "collection"), ("repository", "repository")):
-            if value := self.value(row, role):
+            if parent is None and (value := self.value(row, role)):
                 unit.extra[key] = value
         return unit

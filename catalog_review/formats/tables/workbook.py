@@ -2,13 +2,15 @@
 
 import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime, time
 from pathlib import Path
 
+from lxml import etree
 from openpyxl import Workbook, load_workbook
 from openpyxl.utils.escape import unescape
+from openpyxl.worksheet.cell_range import CellRange
 
 from catalog_review.formats.records import FormatError
 from catalog_review.formats.tables.delimited import Row
@@ -47,6 +49,36 @@ def sheet_rows(workbook: Workbook, name: str) -> Iterator[Row]:
             if number > MAX_ROWS:
                 raise ValueError(f"it has over {MAX_ROWS:,} rows")
             yield Row(number, [_as_text(value) for value in values])
+
+
+def merged(path: Path, name: str) -> list[CellRange]:
+    """A sheet's merged cells. They stand after its rows, where a streaming openpyxl never looks."""
+    ranges = []
+    with open_workbook(path) as book, _damage_reported(), book[name]._get_source() as sheet:
+        wanted = ("{*}row", "{*}mergeCell")
+        for _, element in etree.iterparse(sheet, tag=wanted, resolve_entities=False):
+            if reference := element.get("ref"):
+                ranges.append(CellRange(reference))
+            element.clear()
+    return ranges
+
+
+class MergedCells:
+    """Gives each row, in order, the value of a cell that is merged down into it."""
+
+    def __init__(self, ranges: Iterable[CellRange], columns: Sequence[int]) -> None:
+        self.starting: dict[int, list[CellRange]] = {}
+        for cells in ranges:
+            if cells.min_col - 1 in columns:
+                self.starting.setdefault(cells.min_row, []).append(cells)
+        self.open: dict[int, tuple[int, str]] = {}
+
+    def fill(self, row: Row) -> None:
+        for index, (last_row, value) in self.open.items():
+            if row.line <= last_row:
+                row.cells[index] = value
+        for cells in self.starting.get(row.line, ()):
+            self.open[cells.min_col - 1] = cells.max_row, row.cells[cells.min_col - 1]
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from catalog_review.analysis.models import PENDING, Flag, Origin, Outcome, unpack_spans
 from catalog_review.catalog.models import Field, Unit
-from catalog_review.catalog.visibility import public_fields, public_units
+from catalog_review.catalog.visibility import public_fields, public_units, public_versions
 from catalog_review.catalog.words import words_of
 from catalog_review.database import batched
 from catalog_review.formats.elements import CLASSIFIED_ELEMENTS
@@ -126,7 +126,7 @@ def _spelled(words: str) -> str:
 def _flag_marks(unit_ids: Sequence[int]) -> Iterator[Mark]:
     flags = Flag.objects.filter(unit__in=unit_ids, field__withdrawn=False)
     rows = flags.filter(field__unit__withdrawn=False).annotate(
-        public=public_fields("field__"), restricted=F("revision__restriction")
+        public=public_versions("revision", "field__"), restricted=F("revision__restriction")
     )
     columns = ("id", "unit", "field", "origin", "code", "kind", "fingerprint", "status", "current")
     found = list(

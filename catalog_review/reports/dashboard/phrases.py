@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.db.models import F, QuerySet
 
 from catalog_review.analysis.models import PENDING, UPHELD, Flag, Origin
-from catalog_review.catalog.visibility import public_fields
+from catalog_review.catalog.visibility import public_versions, staff_versions
 from catalog_review.reports.counts.measures import LISTED_TERM, Standing, standing_of
 from catalog_review.reports.models import PhraseCount
 from catalog_review.reports.scopes import Scope
@@ -53,10 +53,9 @@ def examples(scope: Scope, phrases: Iterable[Phrase]) -> dict[str, Flag]:
 
 
 def quotable_flags(scope: Scope) -> QuerySet[Flag]:
-    flags = Flag.objects.filter(
-        scope.within(), revision__restriction=None, field__withdrawn=False, unit__withdrawn=False
-    )
-    return flags.filter(public_fields("field__"), fonds__hidden=False) if scope.outside else flags
+    quotable = public_versions if scope.outside else staff_versions
+    present = Flag.objects.filter(scope.within(), field__withdrawn=False, unit__withdrawn=False)
+    return present.filter(quotable("revision", "field__"))
 
 
 def _measure(origin: str, status: str, current: bool, code: str, fingerprint: str) -> str:

@@ -70,7 +70,7 @@ def give_verdict(request: SignedInRequest, field: Field) -> HttpResponse:
 def flag_words(request: SignedInRequest, field: Field) -> HttpResponse:
     values = FlagForm(request.POST).values
     code, _, kind = values["concern"].partition("|")
-    flag = add_flag(
+    flag, was = add_flag(
         field,
         values["words"].replace("\r\n", "\n"),
         code,
@@ -79,7 +79,12 @@ def flag_words(request: SignedInRequest, field: Field) -> HttpResponse:
         kind=kind,
         reason=values["note"],
     )
-    messages.success(request, "The words are flagged. Decide now, or leave them in the queue.")
+    if not was:
+        messages.success(request, "The words are flagged. Decide now, or leave them in the queue.")
+    elif was != flag.status:
+        messages.success(request, f"Their flag was “{Status(was).label}”. It is back in the queue.")
+    else:
+        messages.info(request, f"Those words already have that flag: “{Status(was).label}”.")
     return redirect(_same_place(request, field, flag.pk))
 
 
@@ -115,7 +120,8 @@ def _carry_out(form: VerdictForm, field: Field, author: User) -> Action:
     on_field = set(field.flags.values_list("pk", flat=True))
     flag_ids = [pk for pk in form.flag_ids if pk in on_field]
     if verdict == Status.REVISED:
-        return revise_fields([Change(field.pk, values["based_on"], values["text"], flag_ids)], act)
+        change = Change(field.pk, values["based_on"], values["text"], flag_ids, expected=expected)
+        return revise_fields([change], act)
     if verdict in NOTE_ELEMENTS:
         return add_note(flag_ids, verdict, values["text"], act, expected=expected)
     return decide(flag_ids, verdict, act, colleague=values["colleague"], expected=expected)

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from catalog_review.accounts.access import SignedInRequest, requires
 from catalog_review.accounts.models import Role
-from catalog_review.catalog.revisions import lift_restriction, restrict
+from catalog_review.catalog.privacy import lift_restriction, restrict
 from catalog_review.catalog.visibility import visible_revisions
 from catalog_review.review import receipts
 from catalog_review.review.diffs import word_diff

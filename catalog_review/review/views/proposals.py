@@ -40,8 +40,13 @@ def answer(request: SignedInRequest, proposal_id: int) -> HttpResponse:
             return redirect("review:proposals")
         except (Refused, FormatError) as error:
             refusal = error
+            proposal = get_object_or_404(proposals, pk=proposal_id)
     field = proposal.based_on.field
-    outdated = field.current_id != proposal.based_on_id
+    outdated = field.current.text != proposal.based_on.text
+    typed = request.POST.get("text")
+    # What was typed over older wording would take out a colleague's edit.
+    overtaken = typed is not None and request.POST.get("based_on") != str(field.current_id)
+    fresh = field.current.text if outdated else proposal.text
     context = {
         "proposal": proposal,
         "field": field,
@@ -50,6 +55,9 @@ def answer(request: SignedInRequest, proposal_id: int) -> HttpResponse:
         "changes": word_diff(proposal.based_on.text, proposal.text),
         "since": outdated and word_diff(proposal.based_on.text, field.current.text),
         "token": uuid4(),
+        "wording": fresh if typed is None or overtaken else typed,
+        "is_typed": typed is not None and not overtaken,
+        "unsaved": overtaken and typed,
         "sent": request.POST,
         "refusal": refusal,
     }

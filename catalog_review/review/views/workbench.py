@@ -10,7 +10,7 @@ from catalog_review.accounts.access import SignedInRequest, requires
 from catalog_review.accounts.models import Role, User
 from catalog_review.analysis.models import Flag, Status
 from catalog_review.catalog.models import Field
-from catalog_review.catalog.visibility import visible_fields
+from catalog_review.catalog.visibility import public_fields, visible_fields
 from catalog_review.formats.elements import ELEMENTS
 from catalog_review.review.diffs import word_diff
 from catalog_review.review.filters import QueueFilter
@@ -52,7 +52,8 @@ def review_page(
     place = {"flag": flag and flag.pk, "at": at}
     decisions = visible_decisions(user).filter(flag__field=field).order_by("pk")
     decided = list(decisions.select_related("author", "colleague"))
-    comments = visible_comments(user).filter(revision__field=field).select_related("author")
+    comments = visible_comments(user).filter(revision__field=field)
+    comments = comments.select_related("author").order_by("pk")
     waiting = visible_proposals(user).filter(based_on__field=field, state=Proposal.State.WAITING)
     context: dict[str, Any] = {
         "field": field,
@@ -66,7 +67,10 @@ def review_page(
         ],
         "neighbours": _neighbours(user, field),
         "decisions": [decision for decision in decided if flag and decision.flag_id == flag.pk],
-        "comments": comments.order_by("pk"),
+        "comments": comments,
+        "other_comments": [each for each in comments if not flag or each.flag_id != flag.pk],
+        # Called by the page only where it needs to know.
+        "is_public": Field.objects.filter(public_fields(), pk=field.pk).exists,
         "proposals": waiting.select_related("author"),
         "present": not (field.withdrawn or field.unit.withdrawn),
         "token": uuid4(),

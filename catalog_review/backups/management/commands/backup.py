@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from catalog_review.backups.writing import write_backup
+from catalog_review.backups.writing import nothing_here, write_backup
 
 
 class Command(BaseCommand):
@@ -13,5 +13,6 @@ class Command(BaseCommand):
         parser.add_argument("--out", type=Path, required=True, metavar="FILE")
 
     def handle(self, *args: Any, out: Path, **options: Any) -> None:
-        write_backup(out)
+        if not write_backup(out):
+            self.stderr.write(nothing_here(), str)
         self.stdout.write(f"Saved {out}")

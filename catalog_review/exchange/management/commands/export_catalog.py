@@ -1,12 +1,15 @@
+from collections.abc import Iterator
 from pathlib import Path, PurePath
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from catalog_review.exchange.exporting import atom
+from catalog_review.exchange.exporting.downloads import digest_of, is_download, remember_download
 from catalog_review.exchange.exporting.sheets import change_log
 from catalog_review.exchange.exporting.sources import export_sources, exportable_sources, free_name
 from catalog_review.formats import spreadsheet
+from catalog_review.outputs import folder_aside, move_into_place
 
 
 class Command(BaseCommand):
@@ -21,47 +24,68 @@ class Command(BaseCommand):
             default="source",
             help="write update files for AtoM, or one change log, instead",
         )
+        parser.add_argument(
+            "--overwrite", action="store_true", help="also replace files that no export wrote"
+        )
 
-    def handle(self, *args: Any, out: Path, form: str, **options: Any) -> None:
+    def handle(self, *args: Any, out: Path, form: str, overwrite: bool, **options: Any) -> None:
         if not exportable_sources().exists():
             self.stderr.write("Nothing has been imported, so there is nothing to export.", str)
-        out.mkdir(parents=True, exist_ok=True)
-        if form == "source":
-            self.write_sources(out)
-        elif form == "atom-update":
-            self.write_atom_updates(out)
-        else:
-            self.write_sheet(out / "change-log.xlsx", change_log())
+        self.failures: list[str] = []
+        writers = {"source": self.sources, "atom-update": self.atom_updates}
+        with folder_aside(out) as aside:
+            for draft in writers.get(form, self.change_log)(aside):
+                target = out / draft.name
+                if not (overwrite or _is_replaceable(target, draft)):
+                    self.failures.append(
+                        f"{target} is not a file that an export wrote, or it has been changed "
+                        "since, so it was left alone. Choose another folder, or add --overwrite."
+                    )
+                    draft.unlink()
+                    continue
+                remember_download(draft)
+                move_into_place(draft, target)
+                self.stdout.write(str(target))
+        if self.failures:
+            raise CommandError("\n".join(self.failures))
 
-    def write_sources(self, out: Path) -> None:
-        failures = []
-        for source, exported in export_sources(out):
+    def sources(self, folder: Path) -> Iterator[Path]:
+        for source, exported in export_sources(folder):
             lines = [f"{source.name}: {message}" for message in exported.messages]
             if exported.path is None:
-                failures += lines
+                self.failures += lines
                 continue
-            self.stdout.write(str(exported.path))
+            yield exported.path
             for line in lines:
                 self.stderr.write(line, str)
-        if failures:
-            raise CommandError("\n".join(failures))
 
-    def write_atom_updates(self, out: Path) -> None:
+    def atom_updates(self, folder: Path) -> Iterator[Path]:
         taken: set[str] = set()
         for source in exportable_sources().filter(format__in=atom.FORMATS).order_by("pk"):
             update, stem = atom.update_for(source), PurePath(source.name).stem
             if update.rows:
-                path = out / free_name(f"{stem}-atom-update.csv", taken)
+                path = folder / free_name(f"{stem}-atom-update.csv", taken)
                 path.write_bytes(update.csv())
-                self.stdout.write(str(path))
+                yield path
             if update.by_hand:
                 count = len(update.by_hand)
                 self.stderr.write(f"{source.name}: changes that AtoM cannot apply: {count}.", str)
-                self.write_sheet(
-                    out / free_name(f"{stem}-by-hand.xlsx", taken), update.by_hand_sheet()
-                )
+                name = free_name(f"{stem}-by-hand.xlsx", taken)
+                yield _workbook(folder / name, update.by_hand_sheet())
 
-    def write_sheet(self, path: Path, sheet: spreadsheet.Sheet) -> None:
-        with path.open("wb") as file:
-            spreadsheet.write(file, "xlsx", [sheet])
-        self.stdout.write(str(path))
+    def change_log(self, folder: Path) -> Iterator[Path]:
+        yield _workbook(folder / "change-log.xlsx", change_log())
+
+
+def _workbook(path: Path, sheet: spreadsheet.Sheet) -> Path:
+    with path.open("wb") as file:
+        spreadsheet.write(file, "xlsx", [sheet])
+    return path
+
+
+def _is_replaceable(target: Path, draft: Path) -> bool:
+    """Only if nothing of a person's would be lost."""
+    if not target.exists():
+        return True
+    present = digest_of(target)
+    return is_download(present) or present == digest_of(draft)

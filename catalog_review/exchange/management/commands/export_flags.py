@@ -4,8 +4,11 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandParser
 
 from catalog_review.analysis.models import STANDING, Flag
+from catalog_review.catalog.visibility import staff_versions
 from catalog_review.exchange.exporting.sheets import flag_list
 from catalog_review.formats import spreadsheet
+from catalog_review.outputs import written_aside
+from catalog_review.review.models import Comment
 
 
 class Command(BaseCommand):
@@ -16,8 +19,9 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, out: Path, **options: Any) -> None:
         kind = spreadsheet.kind_of(out)
-        flags = Flag.objects.filter(STANDING, revision__restriction=None)
-        out.parent.mkdir(parents=True, exist_ok=True)
-        with out.open("wb") as file:
-            spreadsheet.write(file, kind, [flag_list(flags)])
+        flags = Flag.objects.filter(STANDING, staff_versions("revision", "field__"))
+        with written_aside(out) as draft, draft.open("wb") as file:
+            spreadsheet.write(
+                file, kind, [flag_list(flags, Comment.objects.filter(revision__restriction=None))]
+            )
         self.stdout.write(str(out))

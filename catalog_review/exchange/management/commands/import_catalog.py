@@ -13,7 +13,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.utils import timezone
 from tqdm import tqdm
 
-from catalog_review.exchange.importing import intake, outcome, second_core
+from catalog_review.exchange.importing import answers, intake, outcome, second_core
 from catalog_review.exchange.models import Import, Upload
 from catalog_review.formats.limits import MEGABYTE
 from catalog_review.jobs.models import UNFINISHED, Job, State
@@ -24,6 +24,7 @@ from catalog_review.jobs.runner import wait_for
 WORTH_A_SECOND_CORE = 4 * MEGABYTE
 # How many times a step may fail, as on a full disk, before the command stops waiting for it.
 PATIENCE = 4
+HOW_TO_SHOW = "If it is public, say so on the file's page in the browser."
 
 
 class Command(BaseCommand):
@@ -32,20 +33,35 @@ class Command(BaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("sources", nargs="+", type=Path, metavar="SOURCE")
         parser.add_argument("--json", action="store_true", help="print the counts as JSON")
+        parser.add_argument(
+            "--yes", action="store_true", help="do not ask before withdrawing or changing much"
+        )
 
     def handle(self, *args: Any, sources: list[Path], **options: Any) -> None:
         items = list(intake.prepare_paths(sources))
         if all(item.state == Import.State.SKIPPED for item in items):
             raise CommandError(f"There are no catalogue files in {', '.join(map(str, sources))}.")
-        upload = intake.start_upload(items, None)
-        self.work_on(upload, size=sum(item.file.size for item in items if item.file))
+        upload = intake.start_upload(items, None, ask=not options["yes"])
+        size = sum(item.file.size for item in items if item.file)
+        self.work_on(upload, size)
+        unanswered = []
+        while item := upload.imports.filter(state=Import.State.ASKING).order_by("pk").first():
+            if self.is_wanted(item):
+                answers.go_ahead(item, None)
+                self.work_on(upload, size)
+            else:
+                unanswered.append(f"{item.name}: {item.messages[0]} To go ahead, add --yes.")
+                answers.discard(item)
 
         report = outcome.report_of(upload)
         problems = [job.error for job in outcome.jobs_of(upload).filter(state=State.FAILED)]
+        problems += unanswered
         if outcome.jobs_of(upload).filter(state=State.CANCELLED).exists():
             problems.append("The import was cancelled.")
         for file in report["files"]:
             lines = [f"{file['name']}: {message}" for message in file["messages"]]
+            if hidden := "; ".join(f"{what} ({n:,})" for what, n in file["hidden"].items()):
+                lines.append(f"{file['name']}: Hidden from volunteers: {hidden}. {HOW_TO_SHOW}")
             if file["state"] == Import.State.FAILED:
                 problems += lines
             elif lines:
@@ -60,10 +76,17 @@ class Command(BaseCommand):
         if problems:
             raise CommandError("\n".join(dict.fromkeys(problems)))
 
+    def is_wanted(self, item: Import) -> bool:
+        if not sys.stdin.isatty():
+            return False
+        self.stderr.write(f"{item.name}: {item.messages[0]} Import it? [y/N] ", str, ending="")
+        self.stderr.flush()
+        return sys.stdin.readline().strip().lower() in ("y", "yes")
+
     def work_on(self, upload: Upload, size: int) -> None:
         """Earlier imports first: one that was interrupted must not land on top of this one."""
         open_jobs = Job.objects.filter(state__in=UNFINISHED)
-        mine = outcome.jobs_of(upload).filter(parent=None).first()
+        mine = outcome.jobs_of(upload).filter(parent=None).last()
         imports = Job.objects.filter(kind="exchange.import", pk__lte=mine.pk if mine else 0)
         unended = imports.filter(pk__in=open_jobs) | imports.filter(
             pk__in=open_jobs.values("parent")

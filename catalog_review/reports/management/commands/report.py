@@ -6,6 +6,7 @@ from django.core.management.base import BaseCommand, CommandParser
 from catalog_review.catalog.models import Fonds
 from catalog_review.errors import Refused
 from catalog_review.jobs.runner import run_due, wait_for
+from catalog_review.outputs import written_aside
 from catalog_review.reports.document.report import report_on
 from catalog_review.reports.document.writers import write_report
 from catalog_review.reports.forms import ReportForm
@@ -40,7 +41,8 @@ class Command(BaseCommand):
         report = report_on(fonds, form.costing)
         if report.warning:
             self.stderr.write(report.warning, str)
-        out.write_bytes(write_report(report, KINDS[out.suffix.lower()]))
+        with written_aside(out) as draft:
+            draft.write_bytes(write_report(report, KINDS[out.suffix.lower()]))
         self.stdout.write(f"Wrote {out}. {report.summary}")
 
 

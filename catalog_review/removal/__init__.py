@@ -1,0 +1,1 @@
+"""Removing an imported file for good."""
