@@ -7,6 +7,8 @@ from django.utils import timezone
 
 from catalog_review.accounts import team
 from catalog_review.accounts.models import AccountLink, Role, User
+from catalog_review.api.models import Token
+from catalog_review.api.tokens import issue_token
 from tests.factories import PASSWORD
 
 pytestmark = pytest.mark.django_db
@@ -78,3 +80,41 @@ def test_a_closed_account_is_signed_out(client_as, manager, archivist):
 def test_a_username_is_measured_as_it_will_be_stored(client):
     response = client.post(team.first_account_link(), {**NEW, "username": "ß" * 100})
     assert "at most 150 characters" in response.text
+
+
+def test_reopening_an_account_brings_back_no_session_token_or_link(client_as, manager, archivist):
+    session, link = client_as(archivist), team.password_reset_link(archivist)
+    token = {"Authorization": f"Bearer {issue_token(archivist, 'A script')}"}
+    team.change_access(archivist, Role.MANAGER, is_active=True)
+    assert session.get("/").status_code == Client().get("/api/v1/fonds", headers=token).status_code
+    for is_active in (False, True):
+        team.change_access(archivist, Role.ARCHIVIST, is_active)
+    assert session.get("/").status_code == 302
+    assert Client().get("/api/v1/fonds", headers=token).status_code == 401
+    assert Client().get(link).status_code == 410
+    assert sign_in("archivist").status_code == 302
+
+
+def test_reloading_makes_no_second_link_or_token(client_as, manager, archivist):
+    client = client_as(manager)
+    for address, form, made in (
+        (reverse("accounts:team"), {"name": "Fictional Person", "role": 1}, AccountLink.objects),
+        (reverse("accounts:reset", args=[archivist.pk]), {}, AccountLink.objects),
+        (reverse("api:tokens"), {"name": "A script"}, Token.objects),
+    ):
+        client.post(address, {**form, "csrfmiddlewaretoken": "first page"})
+        digests = set(made.values_list("digest"))
+        again = client.post(address, {**form, "csrfmiddlewaretoken": "first page"}, follow=True)
+        assert "No second one" in again.text and set(made.values_list("digest")) == digests
+        client.post(address, {**form, "csrfmiddlewaretoken": "second page"})
+        assert set(made.values_list("digest")) != digests
+
+
+@pytest.mark.parametrize(
+    "page", ["", "https://elsewhere.example/review/", "http://testserver/jobs/"]
+)
+def test_signing_in_after_a_form_never_leads_to_the_form_s_own_address(archivist, page):
+    client = Client()
+    login = client.post(reverse("review:undo"), headers={"Referer": page})["Location"]
+    landed = client.post(login, {"username": "archivist", "password": PASSWORD}, follow=True)
+    assert landed.redirect_chain == [("/jobs/" if "testserver" in page else "/", 302)]

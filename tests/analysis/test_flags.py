@@ -1,16 +1,32 @@
 """Flags under a stand-in model, whose output the tests can change."""
 
 import re
+from contextlib import suppress
 
 import pytest
+from django.db import OperationalError
 from django.urls import reverse
+from django.utils import timezone
 
 from catalog_review.analysis import classification
 from catalog_review.analysis.active_model import activate, active_version, adopt_shipped_model
 from catalog_review.analysis.flags import visible_flags
-from catalog_review.analysis.models import Analysis, Assessment, Flag, ModelVersion, Outcome, Status
+from catalog_review.analysis.models import (
+    STANDING,
+    Analysis,
+    Assessment,
+    Flag,
+    ModelVersion,
+    Outcome,
+    Status,
+)
 from catalog_review.catalog.privacy import restrict
 from catalog_review.catalog.revisions import revise
+from catalog_review.jobs.models import UNFINISHED, Job
+from catalog_review.jobs.runner import run_due
+from catalog_review.review.decisions import decide
+from catalog_review.review.ledger import Act
+from catalog_review.review.undoing import undo
 from classifiers.contract import Prediction, Span
 from tests.factories import field_with, make_fonds, run_jobs
 
@@ -133,3 +149,75 @@ def test_going_back_to_a_release_brings_its_model_back(db):
     activate(ModelVersion.objects.create(version="later", base_version="later"))
     adopt_shipped_model()
     assert active_version() == shipped
+
+
+@pytest.mark.parametrize("verdicts", [["postponed"], ["research"], ["referred"], ["kept", "open"]])
+def test_no_model_drops_a_flag_that_someone_has_in_hand(model, flag, archivist, verdicts):
+    for verdict in verdicts:
+        decide([flag.pk], verdict, Act(archivist, "Why"), colleague=archivist)
+    model.upgrade("nothing at all")
+    assert Flag.objects.filter(STANDING, status=verdicts[-1]).get() == flag
+    reword(flag.field, "From Edith Ashby.", archivist)
+    assert not Flag.objects.get().current
+
+
+def test_undo_brings_back_a_postponed_flag_that_a_model_dropped_meanwhile(model, flag, archivist):
+    decide([flag.pk], "postponed", Act(archivist))
+    dismissal = decide([flag.pk], "dismissed", Act(archivist))
+    model.upgrade("nothing at all")
+    undo(dismissal.batch, author=archivist)
+    assert Flag.objects.filter(STANDING, status="postponed").get() == flag
+
+
+def test_the_flags_that_came_and_went_with_a_model_are_listed(model, flag, archivist, client_as):
+    make_fonds(scope="To Dr Vane.")
+    run_jobs()
+    model.upgrade("dr vane")
+    make_fonds(scope="Imported later, by Dr Vane.")
+    run_jobs()
+    address = reverse("learning:changes", args=[ModelVersion.objects.get(active=True).pk])
+    for side, text in {"went": TEXT, "came": "To Dr Vane."}.items():
+        page = client_as(archivist).get(address, {"side": side}).context["page"]
+        assert [listed.revision.text for listed in page] == [text]
+
+
+def run_until_done():
+    while Job.objects.filter(state__in=UNFINISHED).update(due_at=timezone.now()):
+        with suppress(SystemExit):
+            run_due()
+
+
+@pytest.mark.parametrize("postponing_fails", [False, True])
+def test_a_full_disk_is_not_blamed_on_the_text(model, monkeypatch, postponing_fails):
+    def store(analyses):
+        if faults:
+            raise faults.pop()
+        really_store(analyses)
+
+    # A worker that cannot even record its failure looks as if it had died.
+    full = [OperationalError("database or disk is full")]
+    faults = [SystemExit(), *full * 3] if postponing_fails else full * 6
+    really_store = classification._store
+    monkeypatch.setattr(classification, "_store", store)
+    make_fonds(scope=TEXT)
+    run_until_done()
+    assert not faults and Flag.objects.count() == 1
+    assert not Assessment.objects.filter(analysis__outcome=Outcome.FAILED).exists()
+
+
+def test_a_text_that_keeps_killing_its_worker_is_set_aside_and_can_be_tried_again(
+    model, archivist, client_as
+):
+    def die_on_it(descriptions):
+        if any(description.text == TEXT for description in descriptions):
+            raise SystemExit
+        return PatternModel.classify(model, descriptions)
+
+    model.classify = die_on_it
+    make_fonds(scope=TEXT)
+    run_until_done()
+    assert Assessment.objects.get(analysis__outcome=Outcome.FAILED).revision.text == TEXT
+    del model.classify
+    client_as(archivist).post(reverse("retry_failures"))
+    run_jobs()
+    assert Flag.objects.count() == 1

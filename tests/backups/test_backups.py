@@ -1,6 +1,7 @@
 import json
 import shutil
 import sqlite3
+import sys
 import zipfile
 from contextlib import closing
 from pathlib import Path
@@ -11,11 +12,15 @@ from django.core.management import call_command
 from catalog_review.backups.layout import MANIFEST
 from catalog_review.errors import Refused
 from tests.installation import PASSWORD, Session
+from tests.programs import wait_until
 from tests.worked_archive import work_in_archive
 
 # Made by the first release from tests/worked_archive.py. Never replace it: add a newer one.
 FIRST_RELEASE = Path(__file__).with_name("first-release.zip")
 
+# The same, with what the second release got wrong: private rows taken for public, a draft's and a
+# withdrawn unit's wording, a reviewer's note in a flag, an undone approval and a closed account.
+SECOND_RELEASE = Path(__file__).with_name("second-release.zip")
 HUMAN_WORK = [
     "accounts.user",
     "analysis.modelversion",
@@ -115,6 +120,91 @@ def test_the_first_release_s_catalogue_is_searched_and_ranked(install, request, 
     assert "Robin Lane" in installation.run("shell", "--no-imports", "-c", script).stdout
     if target == "postgresql":
         assert installation.ask("SELECT count(*) FROM pg_stats WHERE tablename = 'analysis_flag'")
+
+
+@pytest.mark.parametrize("target", ["sqlite", "postgresql"])
+def test_the_second_release_s_data_opens_whole_and_is_made_safe(install, request, target):
+    variables = {}
+    if target == "postgresql":
+        variables["DATABASE_URL"] = request.getfixturevalue("postgresql").new_database("second")
+    installation = install(**variables)
+    installation.run("restore", SECOND_RELEASE)
+    installation.serve()
+    wait_until(installation.idle, what="the jobs of the upgrade")
+    seen = {}
+    for name in ("volunteer", "archivist"):
+        session = Session(installation.url)
+        session.get("/account/login/")
+        session.post("/account/login/", {"username": name, "password": PASSWORD})
+        pages = [f"/units/{pk}/" for (pk,) in installation.rows("SELECT id FROM catalog_unit")]
+        for (pk,) in installation.rows("SELECT id FROM catalog_field"):
+            pages += [f"/review/descriptions/{pk}/", f"/review/descriptions/{pk}/history/"]
+        pages += ["/review/proposals/", "/search/?q=file", "/exchange/flags/?status=all"]
+        seen[name] = " ".join(session.http.get(installation.url + page).text for page in pages)
+    for word in ("Draftwood", "Gonebury", "Notyetson", "Closedale", "Officeham", "Whynote"):
+        assert word in seen["archivist"] and word not in seen["volunteer"], word
+    for words in (
+        "Names one patient",
+        "Fictional rent roll",
+        "Folder 3",
+        "Waiting for an archivist",
+    ):
+        assert words in seen["volunteer"]
+    assert installation.ask("SELECT times_closed FROM accounts_user WHERE username = 'leaver'") == 1
+    assert installation.ask("SELECT count(*) FROM analysis_analysis WHERE outcome = 'failed'") == 0
+
+    installation.run("backup", "--out", "now.zip")
+    then, now = tables_in(SECOND_RELEASE), tables_in(installation.folder / "now.zip")
+    for label in HUMAN_WORK:
+        assert {row[0] for row in then[label]} <= {row[0] for row in now[label]}, label
+    assert then["catalog.revision"] == now["catalog.revision"]
+
+    refusal = installation.run("restore", FIRST_RELEASE, "--overwrite", check=False).stderr
+    assert "stop the server" in refusal
+    assert installation.ask("SELECT count(*) FROM catalog_source") == 3
+
+
+def test_an_empty_data_folder_does_not_replace_a_backup(install):
+    mistyped = install()
+    good = shutil.copy(FIRST_RELEASE, mistyped.folder / "good.zip")
+    assert "holds no accounts" in mistyped.run("backup", "--out", good, check=False).stderr
+    assert good.read_bytes() == FIRST_RELEASE.read_bytes()
+    assert "holds no accounts" in mistyped.run("backup", "--out", "empty.zip").stderr
+    install().run("restore", mistyped.folder / "empty.zip")
+
+
+def test_a_full_disk_gets_a_plain_message_and_leaves_no_partial_file(install):
+    installation = install()
+    installation.run("restore", FIRST_RELEASE)
+    installation.run("export_flags", "--out", "out/flags.csv")
+    flags = (installation.folder / "out/flags.csv").read_bytes()
+    # Once it has started, the command may make no file grow past a few bytes.
+    script = (
+        "import resource, sys; from catalog_review import cli;"
+        "run = cli.execute_from_command_line;"
+        "limit = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (200, 200));"
+        "cli.execute_from_command_line = lambda arguments: (limit(), run(arguments)); cli.main()"
+    )
+    installation.program = [sys.executable, "-c", script]
+    for command in (["export_flags", "--out", "out/flags.csv"], ["export_catalog", "--out", "out"]):
+        failed = installation.run(*command, check=False)
+        assert failed.returncode == 1 and "disk is full" in failed.stderr
+        assert "Traceback" not in failed.stderr
+    assert {path.name: path.read_bytes() for path in (installation.folder / "out").iterdir()} == {
+        "flags.csv": flags
+    }
+
+
+def test_a_database_that_cannot_be_opened_in_place_is_still_backed_up(install):
+    installation = install()
+    installation.run("restore", FIRST_RELEASE)
+    # SQLite cannot make this file on a full or read-only disk either.
+    (installation.data / "catalog.sqlite3-shm").symlink_to(installation.folder / "nowhere" / "shm")
+    refusal = installation.run("export_flags", "--out", "flags.csv", check=False).stderr
+    assert "may be full or read-only" in refusal
+    installation.run("backup", "--out", "saved.zip")
+    saved = tables_in(installation.folder / "saved.zip")
+    assert saved["catalog.revision"] == tables_in(FIRST_RELEASE)["catalog.revision"]
 
 
 def test_an_upgrade_takes_a_backup_first(install):

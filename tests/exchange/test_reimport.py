@@ -257,7 +257,12 @@ def test_the_preview_asks_about_a_doubtful_version(archivist, client_as, second,
 
 def test_a_person_can_say_that_a_file_is_a_new_version():
     load(ead("Plans"))
-    load(ead("Plans", title="Other", code="X 9"), "other.xml", replaces=Source.objects.get(), ask=False)
+    load(
+        ead("Plans", title="Other", code="X 9"),
+        "other.xml",
+        replaces=Source.objects.get(),
+        ask=False,
+    )
     assert tree() == [("Other", ["Plans"])] and Fonds.objects.get().title == "Other"
 
 

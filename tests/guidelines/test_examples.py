@@ -23,7 +23,9 @@ PAGE = "/guide/pages/husbands-name/"
 def flag(archivist):
     make_fonds(children=[{"title": "Ledger", "scope": BEFORE}])
     words = "Mrs Osric Quill"
-    return add_flag(field_with(BEFORE), words, "Omission", kind="husbands-name", author=archivist).flag
+    return add_flag(
+        field_with(BEFORE), words, "Omission", kind="husbands-name", author=archivist
+    ).flag
 
 
 @pytest.fixture

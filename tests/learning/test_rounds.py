@@ -122,3 +122,25 @@ def test_the_interval_of_a_vast_fonds_is_clopper_and_pearsons(found):
 
 def test_reading_everything_leaves_no_doubt():
     assert Estimate(3, 40, 40).interval == (3, 3)
+
+
+def test_a_spot_check_leaves_a_colleague_s_dismissal_and_says_so(archivist, manager, client_as):
+    fonds = classified_fonds(LETTERS[:1])
+    decide_first(1, fonds, Status.DISMISSED, manager)
+    check = answer_all(drawn(rounds.start_spot_check(fonds, 100, archivist)), archivist, LETTERS)
+    assert list(omissions(fonds).values_list("status", flat=True)) == [Status.DISMISSED]
+    assert (
+        "an answer in this round disagrees"
+        in client_as(archivist).get(check.get_absolute_url()).text
+    )
+
+
+def test_a_flag_in_a_reviewer_s_name_is_on_their_words_or_the_whole_text(archivist):
+    texts = ["Minutes of March", "Accounts of the porter"]
+    fonds = classified_fonds(texts)
+    questions = asked(round_ := drawn(rounds.start_teaching(fonds, archivist)))
+    rounds.answer(questions[texts[0]], ["Omission"], "", archivist)
+    rounds.answer(questions[texts[1]], ["Omission"], "the porter", archivist)
+    rounds.finish(round_, archivist)
+    added = Flag.objects.filter(origin=Origin.PERSON)
+    assert sorted(added.values_list("matched", flat=True)) == [texts[0], "the porter"]

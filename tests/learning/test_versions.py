@@ -16,6 +16,7 @@ from catalog_review.review.ledger import Act
 from tests.factories import field_with, run_jobs
 from tests.learning.fictional import (
     LETTERS,
+    NAMES,
     PLAIN,
     classified_fonds,
     decide_first,
@@ -141,3 +142,13 @@ def test_a_version_of_an_earlier_release_cannot_be_used(manager):
     earlier = ModelVersion.objects.create(version="local-old", base_version="an earlier release")
     with pytest.raises(Refused, match="earlier release"):
         versions.roll_back(earlier, manager)
+
+
+def test_a_model_that_gets_as_many_wrong_is_not_adopted(archivist):
+    titles = [f"Letter from Mrs John {name} to his wife and Mr Orr" for name in NAMES[:11]]
+    fonds = classified_fonds(titles)
+    decide_first(omissions(fonds).count(), fonds, Status.DISMISSED, archivist)
+    learn()
+    found = Entry.objects.get().comparisons["Omission"]
+    assert (found["current_errors"], found["new_errors"], found["takes_over"]) == (11, 11, False)
+    assert not versions.active_model().adapter

@@ -77,3 +77,20 @@ def test_a_description_that_explains_the_old_form_starts_unticked(client_as, ann
     page = client_as(archivist).get(reverse("people:give_name", args=[anne.pk]))
     assert [proposal.has_name_elsewhere for proposal in page.context["proposals"]] == [True, False]
     assert page.text.count(" checked") == 1
+
+
+@pytest.mark.parametrize("style", Style.values)
+@pytest.mark.parametrize("wrong", ["Ann Vane", "Vane", "Anne Vane Hale"])
+@pytest.mark.parametrize("old", ["Letter on Mrs John Orde's will", "To Mr and Mrs John Orde"])
+def test_a_corrected_name_takes_the_place_of_the_wrong_one(archivist, style, wrong, old):
+    make_fonds(children=[old])
+    run_jobs()
+    person, texts = person_named("Mrs John Orde"), []
+    for name in (wrong, "Anne Vane"):
+        person = research(person, archivist, name)
+        (proposal,) = proposals(person, style)
+        give_name(person, style, [proposal.token], Act(archivist, "Named"))
+        run_jobs()
+        texts.append(proposal.text)
+    assert texts[1] == texts[0].replace(wrong, "Anne Vane")
+    assert not proposals(person, style)

@@ -1,3 +1,4 @@
+from django.contrib.sessions.models import Session
 from django.urls import reverse
 from playwright.sync_api import expect
 
@@ -6,7 +7,7 @@ from catalog_review.review.decisions import decide
 from catalog_review.review.ledger import Act
 from catalog_review.review.models import Decision
 from tests.browser import assert_accessible
-from tests.factories import field_with, make_fonds, run_jobs
+from tests.factories import PASSWORD, field_with, make_fonds, run_jobs
 from tests.review.support import flag_on, page_of, raise_flags, reword, statuses
 
 NAME = "Mrs Tom Ashby"
@@ -205,3 +206,39 @@ def test_a_volunteer_proposes_and_an_archivist_approves(page_as, papers, volunte
     saved = field_with("Letters from Edith Ashby.").current
     assert saved.reason == "Proposed by Fictional Volunteer: She signs them Edith"
     assert (saved.author, statuses(NAME)) == (archivist, ["revised"])
+
+
+def test_a_verdict_for_all_leaves_out_the_flag_just_decided(page_as, archivist):
+    make_fonds(scope="Mrs Tom Ashby and Miss Orr wrote to the chairman.")
+    raise_flags()
+    page = page_as(archivist, page_of(flag_on(NAME)))
+    in_hand(page, NAME)
+    press(page, "d")
+    in_hand(page, "Miss Orr")
+    press(page, "a", "r")
+    page.keyboard.type("Jean Orr")
+    page.fill("#revise-note", "Named in the census")
+    press(page, "Control+Enter")
+    receipt(page, "Revised")
+    expect(page.locator("#receipt")).not_to_contain_text("left alone")
+    assert [*statuses(NAME), *statuses("Miss Orr"), *statuses("chairman")] == [
+        "dismissed",
+        "revised",
+        "revised",
+    ]
+
+
+def test_signing_in_after_a_lapsed_save_leads_back_to_the_draft(page_as, papers, archivist):
+    page = page_as(archivist, page_of(flag_on(NAME)))
+    in_hand(page, NAME)
+    press(page, "r")
+    page.keyboard.type("Edith Ashby")
+    page.fill("#revise-note", "Named in the census")
+    Session.objects.all().delete()
+    press(page, "Control+Enter")
+    expect(page.locator("main")).to_contain_text("your last step was not saved")
+    page.fill("[name=username]", archivist.username)
+    page.fill("[name=password]", PASSWORD)
+    press(page, "Enter")
+    in_hand(page, NAME)
+    expect(page.locator("#revise-text")).to_have_value("Letters from Edith Ashby.")

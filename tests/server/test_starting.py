@@ -1,9 +1,11 @@
+import errno
 import socket
 import subprocess
 
 import pytest
 import requests
 
+from catalog_review.exchange.importing import intake
 from tests.installation import children_of
 from tests.programs import wait_until
 
@@ -74,3 +76,14 @@ def test_behind_an_https_proxy(install):
     assert secure.status_code == 200 and "Secure" in secure.headers["Set-Cookie"]
     assert "max-age" in secure.headers["Strict-Transport-Security"]
     assert installation.first_link().startswith("https://review.example.org/")
+
+
+def test_a_page_says_plainly_that_the_disk_is_full(db, client_as, archivist, monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(intake, "store_file", full)
+    client = client_as(archivist)
+    client.raise_request_exception = False
+    page = client.post("/exchange/sample/")
+    assert page.status_code == 507 and "The disk is full" in page.text

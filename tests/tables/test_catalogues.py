@@ -252,7 +252,7 @@ def test_a_workbook_that_unpacks_to_too_much_is_refused(tmp_path):
         ("Confidential", "Yes", True),
         ("Audience", "Unrestricted", False),
         ("Audience", "Not restricted", False),
-        ("Audience", "International", False),
+        ("Audience", "International", True),
         ("Publish", "Published", False),
         ("Internal", "No", False),
     ],

@@ -32,7 +32,13 @@ class Outline:
         return len(self.parent)
 
     def add(
-        self, parent: int, identifier: str, reference: str, dates: str, texts: Texts, container: str = ""
+        self,
+        parent: int,
+        identifier: str,
+        reference: str,
+        dates: str,
+        texts: Texts,
+        container: str = "",
     ) -> int:
         title, body = _title_and_body(texts)
         self.parent.append(parent)
