@@ -4,7 +4,7 @@ from django.utils import timezone
 from django.utils.safestring import SafeString
 
 from catalog_review.accounts.models import User
-from catalog_review.catalog.models import Fonds, Revision, Source
+from catalog_review.catalog.models import Field, Fonds, Revision, Source
 from catalog_review.exchange.models import Upload
 from catalog_review.files.models import StoredFile
 from catalog_review.jobs.models import Job
@@ -96,24 +96,35 @@ class Transfer(models.Model):
         return bool(self.job and self.job.unfinished)
 
 
+class Task(models.TextChoices):
+    REVISE = "revise"
+    # Remove a note that was added here, sent, and then undone.
+    TAKE_BACK = "take_back"
+    # Remove from a processing note a version that may no longer be quoted.
+    UNQUOTE = "unquote"
+
+
 class Outcome(models.TextChoices):
     READY = "ready", "Ready to send"
     SENT = "sent"
     PRESENT = "present", "Already there"
     CONFLICT = "conflict", "Changed there"
     BY_HAND = "by_hand", "To do by hand"
+    DONE = "done", "Done by hand"
+    OUTDATED = "outdated", "Out of date"
     REFUSED = "refused", "Not sent"
 
 
-DELIVERED = (Outcome.SENT, Outcome.PRESENT)
+DELIVERED = (Outcome.SENT, Outcome.PRESENT, Outcome.DONE)
 
 
 class Entry(models.Model):
     """What a transfer will do, or did, with one revision."""
 
     transfer = models.ForeignKey(Transfer, models.CASCADE, related_name="entries")
+    task = models.CharField(max_length=10, choices=Task, default=Task.REVISE)
     revision = models.ForeignKey(Revision, models.PROTECT, related_name="+")
-    # The version that ArchivesSpace should have. Null for a new note.
+    # The version that ArchivesSpace has, or should have. Null for a new note.
     replaces = models.ForeignKey(Revision, models.PROTECT, null=True, related_name="+")
     uri = models.TextField(blank=True)
     outcome = models.CharField(max_length=10, choices=Outcome)
@@ -121,7 +132,11 @@ class Entry(models.Model):
     # In a conflict, the wording that ArchivesSpace has.
     theirs = models.TextField(blank=True)
     processing_note = models.TextField(blank=True)
+    # Of a title: the copies that change with it, as (place, new text), and the places that do not.
+    copies = models.JSONField(default=list)
+    leftovers = models.JSONField(default=list)
     lock_version = models.IntegerField(null=True)
+    done_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     settled_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -130,7 +145,39 @@ class Entry(models.Model):
 
     @property
     def difference(self) -> SafeString:
+        if self.task != Task.REVISE:
+            return word_diff(self.revision.text, "")
         return word_diff(self.replaces.text if self.replaces else "", self.revision.text, 120)
+
+    def settle(self, outcome: Outcome, explanation: str = "") -> None:
+        """Give it an outcome, without what an earlier look at the record found."""
+        self.outcome, self.explanation, self.settled_at = outcome, explanation, timezone.now()
+        self.theirs, self.processing_note, self.copies, self.leftovers = "", "", [], []
+
+
+class Holding(models.Model):
+    """The version of a field that ArchivesSpace was last seen to hold."""
+
+    instance = models.ForeignKey(Instance, models.CASCADE, related_name="+")
+    field = models.ForeignKey(Field, models.CASCADE, related_name="+")
+    # Null if it did not have the note.
+    revision = models.ForeignKey(Revision, models.CASCADE, null=True, related_name="+")
+    seen_at = models.DateTimeField()
+    # A save went out after that, and no answer has come.
+    in_doubt = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["field", "instance"], name="held_once")]
+
+
+class Quotation(models.Model):
+    """A version that one of our processing notes in ArchivesSpace quotes."""
+
+    instance = models.ForeignKey(Instance, models.CASCADE, related_name="+")
+    revision = models.ForeignKey(Revision, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["revision", "instance"], name="quoted_once")]
 
 
 class Login(models.Model):

@@ -14,4 +14,5 @@ urlpatterns = [
     path("archivesspace/fonds/<int:fonds_id>/", archivesspace.preview, name="preview"),
     path("archivesspace/<int:transfer_id>/", archivesspace.transfer, name="transfer"),
     path("archivesspace/<int:transfer_id>/send/", archivesspace.send, name="send"),
+    path("archivesspace/entries/<int:entry_id>/done/", archivesspace.done, name="done"),
 ]

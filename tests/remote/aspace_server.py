@@ -1,10 +1,12 @@
-"""A fictional ArchivesSpace that enforces the API's documented rules, and its EAD export."""
+"""A fictional ArchivesSpace, which checks, stores and exports records as the real one does."""
 
+import copy
 import json
 import re
 import secrets
 from urllib.parse import parse_qs
 
+from .aspace_export import Export
 from .loopback import Loopback, Response
 
 PASSWORD = "marbled endpapers 1740"
@@ -12,31 +14,36 @@ RESOURCE = "/repositories/2/resources/7"
 LETTER = "/repositories/2/archival_objects/70"
 DIARY = "/repositories/2/archival_objects/71"
 NAMESAKE = "/repositories/2/archival_objects/99"
+AGENT = "/agents/people/5"
 
-EXPORT = f"""<ead><eadheader><eadid/></eadheader><archdesc level="collection">
-<did><unitid>MS.12</unitid><unittitle>Reid papers</unittitle>
-<origination><persname>Reid, Mrs</persname></origination></did>
-<bioghist id="aspace_bio"><head>Life</head><p>His wife read <title>Emma</title> &amp; "Persuasion".
-</p><p>She wove.</p><chronlist><chronitem><date>1901</date>
-<eventgrp><event>Became chairman</event></eventgrp></chronitem></chronlist></bioghist>
-<dsc><c id="aspace_ref1"><did><unittitle>Letter from Mrs John Reid</unittitle></did>
-<scopecontent><p>Gossip &amp; news</p></scopecontent></c>
-<c id="aspace_ref2"><did><unittitle>Diary of a spinster</unittitle>
-<unitid type="aspace_uri">{DIARY}</unitid></did></c></dsc></archdesc></ead>"""
+SINGLE_PART_TYPES = ("abstract", "physdesc", "materialspec", "physloc", "physfacet")
+LONGEST = {"title": 8192, "event_date": 255}
+REQUIRED = {"note_text": "content", "note_singlepart": "content", "note_multipart": "type"}
 
 
-def _text(content, publish=True):
+def text(content, publish=True):
     return {"jsonmodel_type": "note_text", "content": content, "publish": publish}
 
 
-def _note(type, persistent_id, *subnotes):
-    return {
-        "jsonmodel_type": "note_multipart",
-        "type": type,
-        "persistent_id": persistent_id,
-        "publish": True,
-        "subnotes": list(subnotes),
-    }
+def listing(kind, *items, publish=True):
+    return {"jsonmodel_type": f"note_{kind}", "items": list(items), "publish": publish}
+
+
+def chronology(*entries, publish=True):
+    items = ({"event_date": date, "events": events} for date, *events in entries)
+    return listing("chronology", *items, publish=publish)
+
+
+def note(type, *parts, publish=True, **more):
+    """Its parts are strings, or for a multipart note subnotes."""
+    if type in ("bibliography", "index"):
+        made = {"jsonmodel_type": f"note_{type}", "content": list(parts)}
+    elif type in SINGLE_PART_TYPES:
+        made = {"jsonmodel_type": "note_singlepart", "type": type, "content": list(parts)}
+    else:
+        subnotes = [text(part) if isinstance(part, str) else part for part in parts]
+        made = {"jsonmodel_type": "note_multipart", "type": type, "subnotes": subnotes}
+    return made | {"persistent_id": type, "publish": publish, **more}
 
 
 def _component(ref_id, title, *notes, resource=RESOURCE):
@@ -44,28 +51,49 @@ def _component(ref_id, title, *notes, resource=RESOURCE):
 
 
 def _records():
-    biography = _note(
+    biography = note(
         "bioghist",
-        "bio",
-        _text("His wife read <title>Emma</title> & “Persuasion”.\n\nShe wove."),
-        _text("Staff only", publish=False),
-        {
-            "jsonmodel_type": "note_chronology",
-            "items": [{"event_date": "1901", "events": ["Became chairman"]}],
-        },
+        "His wife read <title>Emma</title> & “Persuasion”.\n\nShe wove.",
+        text("Staff only", publish=False),
+        chronology(["1901", "Became chairman"]),
     )
-    scope = _note("scopecontent", "made-there", _text("Gossip & news"))
     records = {
-        RESOURCE: {"id_0": "MS", "id_1": "12", "title": "Reid papers", "notes": [biography]},
+        RESOURCE: {
+            "id_0": "MS",
+            "id_1": "12",
+            "title": "Reid papers",
+            "notes": [biography],
+            "linked_agents": [{"role": "creator", "ref": AGENT}],
+        },
         NAMESAKE: _component(
             "ref1", "Letter from Mrs John Reid", resource="/repositories/2/resources/8"
         ),
-        LETTER: _component("ref1", "Letter from Mrs John Reid", scope),
+        LETTER: _component(
+            "ref1", "Letter from Mrs John Reid", note("scopecontent", "Gossip & news")
+        ),
         DIARY: _component("aspace_ref2", "Diary of a spinster"),
     }
     for uri, record in records.items():
-        record.update(uri=uri, lock_version=3, instances=[{"instance_type": "mixed_materials"}])
-    return records
+        record.update(uri=uri, lock_version=3, publish=True)
+        record["instances"] = [{"instance_type": "mixed_materials"}]
+    return records | {AGENT: {"uri": AGENT, "title": "Reid, Mrs"}}
+
+
+def faults(value, key=""):
+    """What the schemas refuse."""
+    if isinstance(value, str):
+        return [] if 0 < len(value) <= LONGEST.get(key, 65_000) else [key]
+    if isinstance(value, list):
+        return [fault for item in value for fault in faults(item, key)]
+    if not isinstance(value, dict):
+        return []
+    kind = value.get("jsonmodel_type")
+    found = [fault for name, item in value.items() for fault in faults(item, name)]
+    if kind in REQUIRED and not value.get(REQUIRED[kind]):
+        found.append(REQUIRED[kind])
+    if kind == "note_multipart" and value["type"] in (*SINGLE_PART_TYPES, "bibliography", "index"):
+        found.append("type")
+    return found
 
 
 def _json(value, status=200):
@@ -78,6 +106,9 @@ class AspaceServer(Loopback):
         self.records = _records()
         self.sessions = set()
         self.saved = []
+
+    def export(self, **options):
+        return Export(self.records, **options).resource(RESOURCE)
 
     def answer(self, request):
         token = request.headers.get("X-ArchivesSpace-Session")
@@ -101,7 +132,7 @@ class AspaceServer(Loopback):
         if request.path not in self.records:
             return _json({"error": "Not found"}, 404)
         if request.method == "GET":
-            return _json(self.records[request.path])
+            return _json(self._resolved(request.path, request.query.get("resolve[]", ())))
         return self._save(request.path, json.loads(request.body))
 
     def _find(self, prefix, query):
@@ -116,16 +147,25 @@ class AspaceServer(Loopback):
             )
         ]
 
+    def _resolved(self, uri, names):
+        record = copy.deepcopy(self.records[uri])
+        links = [link for name in names for link in record.get(name, ())]
+        links += [one[name] for one in record.get("instances", ()) for name in names if name in one]
+        for link in links:
+            link["_resolved"] = self.records[link["ref"]]
+        return record
+
     def _save(self, uri, record):
+        if self.records[uri].get("suppressed"):
+            return _json({"error": "A record that has been suppressed is read-only."}, 409)
         if record.get("lock_version") != self.records[uri]["lock_version"]:
             return _json({"error": "The record has been modified since you fetched it."}, 409)
-        for note in record.get("notes", ()):
-            if note["jsonmodel_type"] == "note_singlepart":
-                contents = note["content"]
-            else:
-                contents = [part.get("content", "list") for part in note["subnotes"]]
-            if not isinstance(contents, list) or not all(0 < len(c) <= 65_000 for c in contents):
-                return _json({"error": {"notes": ["Content is invalid"]}}, 400)
+        if found := faults(record):
+            return _json({"error": dict.fromkeys(found, "is invalid")}, 400)
+        for stored in record["notes"]:
+            stored.setdefault("persistent_id", secrets.token_hex(16))
+            for part in (stored, *stored.get("subnotes", ())):
+                part.setdefault("publish", False)
         # The record is replaced whole, so whatever was left out is gone.
         self.records[uri] = record | {"lock_version": record["lock_version"] + 1}
         self.saved.append(uri)

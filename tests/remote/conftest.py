@@ -1,14 +1,14 @@
-import io
 from contextlib import closing
 
 import pytest
 
-from catalog_review.catalog.models import Fonds
-from catalog_review.exchange.importing.intake import import_files
-from catalog_review.jobs.runner import run_due
-from catalog_review.remote.archivesspace.transfers import set_address
+from catalog_review.catalog.models import Field, Fonds
+from catalog_review.remote.archivesspace import transfers
+from tests.exchange.helpers import load, rewrite
 
-from .aspace_server import EXPORT, AspaceServer
+from .aspace_server import PASSWORD, AspaceServer
+from .helpers import outcomes
+from .loopback import work
 from .oai_server import OaiServer
 
 
@@ -29,12 +29,40 @@ def oai():
 @pytest.fixture
 def aspace(manager):
     with closing(AspaceServer()) as server:
-        set_address(server.url, manager)
+        transfers.set_address(server.url, manager)
         yield server
 
 
 @pytest.fixture
-def fonds(db):
-    import_files([("reid.xml", io.BytesIO(EXPORT.encode()))])
-    run_due(kind="exchange.import")
+def fonds(aspace):
+    load(aspace.export(include_uris=True), "reid.xml")
     return Fonds.objects.get()
+
+
+@pytest.fixture
+def change(archivist):
+    def replace(old, new):
+        field = Field.objects.get(current__text__contains=old)
+        return rewrite(field, field.current.text.replace(old, new), archivist)
+
+    return replace
+
+
+@pytest.fixture
+def preview(archivist, aspace):
+    def make():
+        transfer = transfers.start_preview(Fonds.objects.get(), archivist, "ann", PASSWORD)
+        assert work().error == ""
+        return transfer
+
+    return make
+
+
+@pytest.fixture
+def send(archivist):
+    def start(transfer):
+        transfers.start_sending(transfer, archivist, "ann", PASSWORD)
+        work()
+        return outcomes(transfer)
+
+    return start

@@ -8,57 +8,21 @@ from django.core import serializers
 from django.core.exceptions import PermissionDenied
 from django.urls import reverse
 
-from catalog_review.catalog.models import Field, Restriction
-from catalog_review.catalog.revisions import revise
+from catalog_review.catalog.models import Restriction
 from catalog_review.errors import Refused
 from catalog_review.exchange.models import ExportPolicy
 from catalog_review.jobs.queue import cancel
 from catalog_review.jobs.worker import do_chores
 from catalog_review.remote.archivesspace import transfers
-from catalog_review.remote.archivesspace.wording import Wording
+from catalog_review.remote.archivesspace.wording import Place
 from catalog_review.remote.models import Login
 from tests.factories import add_field, unit_titled
 
 from .aspace_server import DIARY, LETTER, PASSWORD, RESOURCE
+from .helpers import lose_replies_to_saves, notes, outcomes
 from .loopback import Response, work, work_after_waiting
 
-
-@pytest.fixture
-def change(fonds, archivist):
-    def replace(old, new):
-        field = Field.objects.get(current__text__contains=old)
-        text = field.current.text.replace(old, new)
-        return revise(field, text, author=archivist, reason="Review", based_on=field.current_id)
-
-    return replace
-
-
-@pytest.fixture
-def preview(fonds, archivist, aspace):
-    def make():
-        transfer = transfers.start_preview(fonds, archivist, "ann", PASSWORD)
-        assert work().error == ""
-        return transfer
-
-    return make
-
-
-@pytest.fixture
-def send(archivist):
-    def start(transfer):
-        transfers.start_sending(transfer, archivist, "ann", PASSWORD)
-        work()
-        return outcomes(transfer)
-
-    return start
-
-
-def outcomes(transfer):
-    return list(transfer.entries.order_by("pk").values_list("outcome", flat=True))
-
-
-def notes(record):
-    return [(note["type"], note["subnotes"][0]["content"]) for note in record["notes"]]
+pytestmark = pytest.mark.usefixtures("fonds")
 
 
 def test_a_preview_changes_nothing_and_sending_changes_only_the_words(
@@ -119,21 +83,17 @@ def test_a_save_by_someone_else_in_between_is_kept(aspace, change, preview, send
 
 
 def test_a_lost_reply_adds_nothing_twice(aspace, fonds, archivist, preview, send):
-    def lose_reply(request):
-        response = aspace.answer(request)
-        return None if aspace.saved else response
-
     unit = unit_titled("Diary of a spinster")
     add_field(unit, "content_warning", "Illness & <death>", author=archivist, reason="Care")
     transfer = preview()
-    aspace.intercept = lose_reply
+    lose_replies_to_saves(aspace)
     assert send(transfer) == ["ready"]
     aspace.intercept = None
     assert work_after_waiting().state == "done"
     assert (outcomes(transfer), aspace.saved) == (["sent"], [DIARY, RESOURCE])
     warning, processing = aspace.records[DIARY]["notes"]
     assert (warning["label"], processing["type"]) == ("Content Warning", "processinfo")
-    assert Wording(warning).text == "Illness & <death>"
+    assert Place(warning).text == "Illness & <death>"
     assert (send(transfer), aspace.saved) == (["sent"], [DIARY, RESOURCE])
 
 
@@ -142,7 +102,7 @@ def test_later_revisions_and_a_return_to_the_old_wording_follow(aspace, change, 
         change(old, new)
         assert send(preview()) == ["sent"]
         assert aspace.records[DIARY]["title"] == f"Diary of a {new}"
-    with pytest.raises(Refused, match="no revisions"):
+    with pytest.raises(Refused, match="no changes"):
         preview()
 
 
@@ -150,7 +110,7 @@ def test_only_what_was_previewed_is_sent(aspace, change, preview, send):
     change("spinster", "weaver")
     transfer = preview()
     change("weaver", "dyer")
-    assert (send(transfer), aspace.saved) == (["refused"], [])
+    assert (send(transfer), aspace.saved) == (["outdated"], [])
 
 
 def test_one_refused_record_does_not_hold_up_the_rest(aspace, change, preview, send):
@@ -231,17 +191,18 @@ def test_roles(aspace, fonds, volunteer, archivist):
         transfers.start_preview(fonds, volunteer, "ann", PASSWORD)
 
 
-@pytest.mark.parametrize(
-    ("content", "text", "after"),
-    [
-        ("One. Two.", "One.\n\nTwo.", "One.\n\nTwo."),
-        ("One.\n\nTwo.", "Two.", "Two."),
-        ("<p>A <emph>wife</emph></p>", "A poet\n\nB", "<p>A <emph>poet<lb/><lb/>B</emph></p>"),
-        ("Aged < 9, a girl", "Aged < 9, a child", "Aged &lt; 9, a child"),
-        ("R &amp; D men", "R & D staff", "R &amp; D staff"),
-    ],
-)
-def test_mixed_content_is_revised_in_its_own_style(content, text, after):
-    note = {"jsonmodel_type": "note_singlepart", "content": [content]}
-    Wording(note).revise(text)
-    assert (note["content"], Wording(note).text) == ([after], text)
+def test_a_suppressed_record_is_named_as_such_before_and_after_the_preview(
+    aspace, change, preview, send
+):
+    def suppress_in_between(request):
+        if request.method == "POST" and request.path == DIARY:
+            aspace.records[DIARY]["suppressed"] = True
+        return aspace.answer(request)
+
+    change("Mrs John", "Ann")
+    change("spinster", "weaver")
+    aspace.records[LETTER]["suppressed"] = True
+    transfer = preview()
+    aspace.intercept = suppress_in_between
+    assert send(transfer) == ["by_hand", "refused"]
+    assert all("suppressed" in entry.explanation for entry in transfer.entries.all())

@@ -37,7 +37,7 @@ def test_a_manager_harvests_then_previews_and_sends(page_as, manager, fonds, oai
     sign_in("Make the preview")
     expect(page.get_by_text("Annie")).to_be_visible()
     assert_accessible(page)
-    page.get_by_role("link", name="Send 1 revision").click()
+    page.get_by_role("link", name="Send the 1 that is ready").click()
     sign_in("Send")
     expect(page.get_by_text("Saved as version 4")).to_be_visible()
     assert aspace.records[DIARY]["title"] == "Diary"

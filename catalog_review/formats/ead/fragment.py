@@ -12,19 +12,17 @@ from .passages import passages_of
 from .vocabulary import DIALECT
 
 
-def text_of(markup: str) -> str:
-    """Return the element's text. Raises FormatError if it is not well formed."""
-    passage = _passage(_parse(_document(markup)))
-    return passage.text if passage else ""
+def fields_in(markup: str) -> list[Passage]:
+    """Return the element's text and its internal parts. Raises FormatError if it is broken."""
+    return passages_of(_parse(_document(markup)))
 
 
-def revised_parts(markup: str, text: str) -> dict[str, str]:
-    """Revise the element. Returns the content of each element in it that has an id, by id."""
+def revised_parts(markup: str, number: int, text: str) -> dict[str, str]:
+    """Revise one of `fields_in`. Returns the content of each element that has an id, by id."""
 
     def plan(units: Iterator[Node], editor: Editor) -> None:
         for unit in units:
-            if passage := _passage(unit):
-                revise(passage, text, DIALECT, editor)
+            revise(passages_of(unit)[number], text, DIALECT, editor)
 
     document = b"".join(edited([_document(markup)], {"fragment"}, plan))
     return {
@@ -40,7 +38,3 @@ def _document(markup: str) -> bytes:
 
 def _parse(document: bytes) -> Node:
     return list(Parser({"fragment"}, Findings()).parse([document]))[-1]
-
-
-def _passage(fragment: Node) -> Passage | None:
-    return next((p for p in passages_of(fragment) if p.node.parent is fragment), None)

@@ -18,6 +18,7 @@ _URI = re.compile(r"/repositories/\d+/(resources|archival_objects)/\d+", re.ASCI
 _NOT_THE_API = (
     "The address does not answer as ArchivesSpace's API, which usually ends in /api or :8089."
 )
+SUPPRESSED = "The record is suppressed in ArchivesSpace, which lets nobody change it."
 # Someone is waiting for a page, or nothing depends on the answer.
 _SHORT_TIMEOUT = 20
 
@@ -84,6 +85,8 @@ class Client:
 
 def _result(response: requests.Response) -> Any:
     status = response.status_code
+    if status == 409 and "suppressed" in response.text:
+        raise Rejected(SUPPRESSED)
     if status == 409:
         raise Stale
     if status == 412:

@@ -1,124 +1,146 @@
-"""Apply a unit's revisions to its record's JSON. The preview and the sending both come here."""
+"""Apply a unit's changes to its record's JSON. The preview and the sending both come here."""
 
-from hashlib import sha256
+from catalog_review.catalog.models import Revision
+from catalog_review.exchange.exporting.changes import Change
+from catalog_review.formats.text import PARAGRAPH
+from catalog_review.remote.archivesspace import linked, notes, processing_notes, title_copies
+from catalog_review.remote.archivesspace.client import SUPPRESSED, Json, Rejected
+from catalog_review.remote.archivesspace.content import as_content
+from catalog_review.remote.archivesspace.holdings import replaceable_versions
+from catalog_review.remote.archivesspace.rebasing import comparable
+from catalog_review.remote.archivesspace.wording import Place, Wording
+from catalog_review.remote.models import Entry, Outcome, Task
 
-from catalog_review.catalog.models import Field, Restriction
-from catalog_review.exchange.exporting.changes import change_of
-from catalog_review.exchange.exporting.notes import revision_note
-from catalog_review.exchange.models import ExportPolicy
-from catalog_review.formats.ead.vocabulary import NOTES, TYPED_NOTES
-from catalog_review.formats.elements import ELEMENTS
-from catalog_review.remote.archivesspace.client import Json, Rejected
-from catalog_review.remote.archivesspace.locating import id_forms
-from catalog_review.remote.archivesspace.wording import Wording, as_content, comparable
-from catalog_review.remote.models import Entry, Outcome
-
-# ArchivesSpace names its types of note after EAD's elements.
-_ELEMENTS = NOTES | {"abstract": "abstract", "physdesc": "extent", "materialspec": "note"}
-_TYPES = {element: type for type, element in reversed(_ELEMENTS.items())}
-_SINGLE_PART = ("abstract", "physdesc")
 _SHARED = "ArchivesSpace keeps this in an agent or subject record that other descriptions share."
+_DIGITAL_OBJECT = "This is the title of a digital object, which is a record of its own."
 _ELSEWHERE = "This is not in a note in ArchivesSpace, or it has changed there."
+_EDITED = "This note has been changed in ArchivesSpace since it was sent. Remove it there."
+_NOT_OURS = "ArchivesSpace has a note with this wording that was not sent from here."
+_WENT_BACK = "ArchivesSpace had this revision, but has gone back to what the last import says."
 
 
 def merge(entries: list[Entry], record: Json) -> list[Entry]:
     """Set each entry's outcome and change the record. Returns the entries that changed it."""
-    for entry in entries:
+    changes: dict[int, Change] = {}
+    for number, entry in enumerate(entries):
+        entry.settle(Outcome.PRESENT)
         try:
-            entry.outcome = _apply(entry, record)
+            if entry.task == Task.TAKE_BACK:
+                _take_back(entry, record)
+            elif entry.task == Task.UNQUOTE:
+                if processing_notes.remove_quotation(entry.revision, record):
+                    entry.outcome = Outcome.READY
+            elif change := _revise(entry, record):
+                entry.outcome, changes[number] = Outcome.READY, change
         except Rejected as obstacle:
-            entry.outcome, entry.explanation = Outcome.BY_HAND, str(obstacle)
+            entry.settle(Outcome.BY_HAND, str(obstacle))
     applied = [entry for entry in entries if entry.outcome == Outcome.READY]
-    if applied:
-        _add_processing_note(applied, record)
+    if record.get("suppressed"):
+        for entry in applied:
+            entry.settle(Outcome.BY_HAND, SUPPRESSED)
+        return []
+    if changes:
+        text = processing_notes.add_processing_note(list(changes.values()), record)
+        entries[max(changes)].processing_note = text
+    for entry in entries:
+        if (
+            _is_title(entry)
+            and entry.replaces
+            and entry.outcome in (Outcome.READY, Outcome.PRESENT)
+        ):
+            old, new = entry.replaces.text, entry.revision.text
+            entry.leftovers = title_copies.leftovers(old, new, record)
     return applied
 
 
-def _apply(entry: Entry, record: Json) -> Outcome:
+def _revise(entry: Entry, record: Json) -> Change | None:
+    """None if the record stays as it is."""
     field, text = entry.revision.field, entry.revision.text
     if field.element in ("creator", "subject"):
+        if linked.has_heading(record, text):
+            return None
         raise Rejected(_SHARED)
-    wordings, is_identified = _candidates(field, record)
-    # An earlier revision of ours may have arrived although its reply was lost.
-    since = entry.replaces.sequence if entry.replaces else 0
-    versions = field.revisions.filter(sequence__gte=since, sequence__lt=entry.revision.sequence)
-    ours = {comparable(version.text) for version in versions} if since or is_identified else set()
-    replaceable = [wording for wording in wordings if comparable(wording.text) in ours]
-    present = [wording for wording in wordings if comparable(wording.text) == comparable(text)]
-    if replaceable and replaceable[0].text != text:
-        replaceable[0].revise(text)
-        return Outcome.READY
-    if present:
-        return Outcome.PRESENT
-    if not entry.replaces and not is_identified:
-        _add(field, text, record)
-        return Outcome.READY
-    if field.element == "extent" and not is_identified:
-        raise Rejected(_ELSEWHERE)
-    entry.theirs = "\n\n".join(wording.text for wording in wordings)
-    return Outcome.CONFLICT
+    places, is_identified = _places(entry, record)
+    versions = replaceable_versions(entry)
+    entry.replaces = versions[0]
+    # Earlier words of a new note prove nothing about a note that is not known to be it.
+    for version in filter(None, versions if versions[0] or is_identified else ()):
+        if wording := _find(version.text, places):
+            return _replace(entry, version, wording, record)
+    if wording := _find(text, places):
+        # The title has been revised there, but perhaps not its copies.
+        if _revise_copies(entry, record):
+            return processing_notes.change_made_by(entry, wording.is_published)
+        return None
+    if None in versions and not is_identified:
+        _note_replaced(entry, None)
+        if _is_title(entry):
+            record["title"] = as_content(text)
+        else:
+            notes.add_note(field, text, record)
+        return processing_notes.change_made_by(entry, is_published=False)
+    if not is_identified:
+        if linked.has_digital_object(record, text):
+            return None
+        if any(linked.has_digital_object(record, known.text) for known in filter(None, versions)):
+            raise Rejected(_DIGITAL_OBJECT)
+        if field.element == "extent":
+            raise Rejected(_ELSEWHERE)
+    entry.outcome = Outcome.CONFLICT
+    entry.theirs = PARAGRAPH.join(place.text for place in places)
+    return None
 
 
-def _candidates(field: Field, record: Json) -> tuple[list[Wording], bool]:
-    """The wordings that may be the field, and whether an id has told which one it is."""
-    if field.element == "title":
-        return [Wording(record)], bool(record.get("title"))
-    notes = [note for note in record.get("notes", ()) if _is_editable(note)]
-    ids = [*id_forms(field.identifier), _persistent_id(field)]
-    named = [note for note in notes if note.get("persistent_id") in ids]
-    if named:
-        return [Wording(named[0])], True
-    element = "note" if field.element in TYPED_NOTES else field.element
-    return [Wording(note) for note in notes if _ELEMENTS.get(note.get("type")) == element], False
+def _replace(entry: Entry, version: Revision, wording: Wording, record: Json) -> Change | None:
+    changed = wording.revise(version.text, entry.revision.text)
+    _note_replaced(entry, version)
+    if _revise_copies(entry, record) or changed:
+        return processing_notes.change_made_by(entry, wording.is_published)
+    entry.explanation = ""
+    return None
 
 
-def _is_editable(note: Json) -> bool:
-    return note.get("jsonmodel_type") in ("note_multipart", "note_singlepart")
+def _note_replaced(entry: Entry, version: Revision | None) -> None:
+    expected = entry.replaces
+    if expected and expected.text == entry.revision.text and not expected.inherited:
+        entry.explanation = _WENT_BACK
+    entry.replaces = version
 
 
-def _persistent_id(field: Field) -> str:
-    """The same for every try, so that a note is never added twice."""
-    first = field.revisions.get(sequence=1)
-    return sha256(f"{field.pk} {first.recorded_at.isoformat()}".encode()).hexdigest()[:32]
+def _revise_copies(entry: Entry, record: Json) -> bool:
+    if _is_title(entry) and entry.replaces:
+        entry.copies = title_copies.revise_copies(entry.replaces.text, entry.revision.text, record)
+    return bool(entry.copies)
 
 
-def _add(field: Field, text: str, record: Json) -> None:
-    if field.element == "title":
-        record["title"] = as_content(text)
-        return
-    note = _note(_TYPES.get(field.element, "odd"), text, publish=not field.internal)
-    note["persistent_id"] = _persistent_id(field)
-    if field.element in TYPED_NOTES:
-        note["label"] = ELEMENTS[field.element]
-    record.setdefault("notes", []).append(note)
+def _take_back(entry: Entry, record: Json) -> None:
+    field = entry.revision.field
+    places, _ = _places(entry, record)
+    ours = set(map(comparable, field.revisions.values_list("text", flat=True)))
+    is_unchanged = any(comparable(place.text) in ours for place in places)
+    if note := notes.identified_note(field, record):
+        if not is_unchanged or note.get("publish") == field.internal:
+            raise Rejected(_EDITED)
+        notes.remove_note(note, record)
+        processing_notes.remove_mention(field.label, record)
+        entry.outcome = Outcome.READY
+    elif is_unchanged:
+        raise Rejected(_NOT_OURS)
 
 
-def _add_processing_note(applied: list[Entry], record: Json) -> None:
-    fields = [entry.revision.field for entry in applied]
-    changes = [
-        change_of(field, Restriction.objects.filter(revision=field.imported_id).exists())
-        for field in fields
-    ]
-    text = revision_note(changes, ExportPolicy.current().keep_earlier_wording)
-    publish = not fields[0].unit.internal
-    try:
-        note = _note("processinfo", text, publish)
-    except Rejected:
-        text = revision_note(changes, keep_earlier_wording=False)
-        note = _note("processinfo", text, publish)
-    notes = record.setdefault("notes", [])
-    if not any(_is_editable(old) and _contents(old) == _contents(note) for old in notes):
-        notes.append(note)
-    applied[-1].processing_note = text
+def _places(entry: Entry, record: Json) -> tuple[list[Place], bool]:
+    """Where the field may be, and whether an id has told which place it is."""
+    field = entry.revision.field
+    if _is_title(entry):
+        return [Place(record, "title")], bool(record.get("title"))
+    if note := notes.identified_note(field, record):
+        return [Place(note)], True
+    return [Place(note) for note in notes.notes_like(field, record)], False
 
 
-def _contents(note: Json) -> list[str]:
-    return [subnote.get("content") for subnote in note.get("subnotes", ())]
+def _find(text: str, places: list[Place]) -> Wording | None:
+    return next(filter(None, (place.find(text) for place in places)), None)
 
 
-def _note(type: str, text: str, publish: bool) -> Json:
-    note: Json = {"type": type, "publish": publish}
-    if type in _SINGLE_PART:
-        return note | {"jsonmodel_type": "note_singlepart", "content": [as_content(text)]}
-    subnote = {"jsonmodel_type": "note_text", "content": as_content(text), "publish": publish}
-    return note | {"jsonmodel_type": "note_multipart", "subnotes": [subnote]}
+def _is_title(entry: Entry) -> bool:
+    return entry.task == Task.REVISE and entry.revision.field.element == "title"

@@ -2,23 +2,28 @@
 
 from collections.abc import Callable
 
+from django.db import transaction
 from django.utils import timezone
 
 from catalog_review.catalog.models import Unit
 from catalog_review.errors import Refused
 from catalog_review.exchange.exporting.notes import header_entry
 from catalog_review.jobs.run import Run
+from catalog_review.remote.archivesspace import holdings, linked
 from catalog_review.remote.archivesspace.client import Client, Rejected, Stale
 from catalog_review.remote.archivesspace.locating import find_record, find_resource
 from catalog_review.remote.archivesspace.merging import merge
-from catalog_review.remote.archivesspace.pending import expected_version, pending_fields
+from catalog_review.remote.archivesspace.pending import entries_for, is_current, units_to_compare
 from catalog_review.remote.archivesspace.transfers import end_login
-from catalog_review.remote.models import Entry, Login, Outcome, Transfer
+from catalog_review.remote.models import Entry, Login, Outcome, Task, Transfer
 from catalog_review.remote.network import patience
 
 MOST_SAVES = 3
-OVERTAKEN = "This has changed here since the preview. Make a new preview."
 IN_USE = "Someone kept saving this record in ArchivesSpace. Make a new preview."
+_FINDINGS = (
+    *("replaces", "outcome", "explanation", "theirs", "processing_note"),
+    *("copies", "leftovers", "lock_version", "settled_at"),
+)
 
 
 def signed_in(run: Run, work: Callable[[Run, Transfer, Client], None]) -> None:
@@ -40,23 +45,15 @@ def preview(run: Run, transfer: Transfer, client: Client) -> None:
     if not transfer.fonds.unit:
         raise Refused("The fonds is no longer a finding aid of its own.")
     resource_uri = find_resource(client, transfer.fonds.unit)
-    fields = pending_fields(transfer.instance).filter(unit__fonds=transfer.fonds)
-    unit_ids = sorted(set(fields.values_list("unit", flat=True)))
+    unit_ids = units_to_compare(transfer.instance, transfer.fonds)
     after = run.cursor.get("after", 0)
     for done, unit_id in enumerate(unit_ids, 1):
         if unit_id <= after:
             continue
-        entries = [
-            Entry(
-                transfer=transfer,
-                revision=field.current,
-                replaces=expected_version(field, transfer.instance),
-            )
-            for field in fields.filter(unit=unit_id).order_by("pk")
-        ]
+        entries = entries_for(transfer, unit_id)
         try:
             uri = find_record(client, Unit.objects.get(pk=unit_id), resource_uri)
-            merge(entries, client.get(uri))
+            merge(entries, client.get(uri, resolve=linked.LINKS))
         except Rejected as obstacle:
             uri = ""
             _settle(entries, Outcome.BY_HAND, str(obstacle))
@@ -64,6 +61,7 @@ def preview(run: Run, transfer: Transfer, client: Client) -> None:
             for entry in entries:
                 entry.uri = uri
                 entry.save()
+            holdings.note_findings(entries)
     with run.step():
         transfer.resource_uri, transfer.previewed_at = resource_uri, timezone.now()
         transfer.save(update_fields=["resource_uri", "previewed_at"])
@@ -78,20 +76,21 @@ def send(run: Run, transfer: Transfer, client: Client) -> None:
         with run.step(run.cursor | {"saving": uri}, done, len(uris)):
             pass
         entries = list(ready.filter(uri=uri).order_by("pk"))
-        current = pending_fields(transfer.instance).filter(
-            pk__in=[entry.revision.field_id for entry in entries]
-        )
-        still_wanted = set(current.values_list("current", flat=True))
-        _settle(entries, Outcome.REFUSED, OVERTAKEN)
-        if wanted := [entry for entry in entries if entry.revision_id in still_wanted]:
+        current = ready.filter(is_current(transfer.instance), uri=uri)
+        still_wanted = set(current.values_list("pk", flat=True))
+        previewed = {entry.pk: (entry.copies, entry.processing_note) for entry in entries}
+        _settle(entries, Outcome.OUTDATED)
+        if wanted := [entry for entry in entries if entry.pk in still_wanted]:
             _send_record(client, uri, wanted)
         for entry in wanted:
             # The last try saved the record, but its reply was lost.
             if was_interrupted and entry.outcome == Outcome.PRESENT:
                 entry.outcome = Outcome.SENT
+                entry.copies, entry.processing_note = previewed[entry.pk]
         # Outside the job's step, so that what has been sent is logged even after a cancellation.
-        columns = ["outcome", "explanation", "theirs", "processing_note", "lock_version"]
-        Entry.objects.bulk_update(entries, [*columns, "settled_at"])
+        with transaction.atomic():
+            Entry.objects.bulk_update(entries, _FINDINGS)
+            holdings.note_findings(entries)
         with run.step(cursor={}):
             pass
     _add_revision_statement(client, transfer)
@@ -101,11 +100,11 @@ def send(run: Run, transfer: Transfer, client: Client) -> None:
 
 def _send_record(client: Client, uri: str, entries: list[Entry]) -> None:
     for _ in range(MOST_SAVES):
-        _settle(entries, Outcome.READY)
         try:
             record = client.get(uri)
             if applied := merge(entries, record):
-                lock_version = client.save(uri, record)
+                with holdings.saving(applied):
+                    lock_version = client.save(uri, record)
                 for entry in applied:
                     entry.outcome, entry.lock_version = Outcome.SENT, lock_version
             return
@@ -119,8 +118,8 @@ def _send_record(client: Client, uri: str, entries: list[Entry]) -> None:
 
 def _add_revision_statement(client: Client, transfer: Transfer) -> None:
     """ArchivesSpace exports this as the revision entry in the finding aid's header."""
-    units = transfer.entries.filter(outcome=Outcome.SENT).values("uri").distinct().count()
-    if not units:
+    revised = transfer.entries.filter(outcome=Outcome.SENT, task=Task.REVISE)
+    if not (units := revised.values("uri").distinct().count()):
         return
     day = timezone.localdate(transfer.created_at).isoformat()
     statement = {"date": day, "description": header_entry(units)}
@@ -144,5 +143,4 @@ def _add_revision_statement(client: Client, transfer: Transfer) -> None:
 
 def _settle(entries: list[Entry], outcome: Outcome, explanation: str = "") -> None:
     for entry in entries:
-        entry.outcome, entry.explanation, entry.settled_at = outcome, explanation, timezone.now()
-        entry.theirs = entry.processing_note = ""
+        entry.settle(outcome, explanation)

@@ -11,8 +11,9 @@ from catalog_review.errors import Refused
 from catalog_review.jobs.models import UNFINISHED, Job
 from catalog_review.jobs.queue import enqueue
 from catalog_review.remote.archivesspace.client import Client
-from catalog_review.remote.archivesspace.pending import pending_fields
-from catalog_review.remote.models import Instance, Login, Transfer
+from catalog_review.remote.archivesspace.holdings import note_done_by_hand
+from catalog_review.remote.archivesspace.pending import is_current, units_to_compare
+from catalog_review.remote.models import Entry, Instance, Login, Outcome, Transfer
 from catalog_review.remote.network import check_address
 
 
@@ -28,8 +29,8 @@ def start_preview(fonds: Fonds, user: User, username: str, password: str) -> Tra
     check_role(user, Role.ARCHIVIST)
     if not (instance := Instance.current()):
         raise Refused("A manager must first set the address of ArchivesSpace.")
-    if not pending_fields(instance).filter(unit__fonds=fonds).exists():
-        raise Refused("This fonds has no revisions to send.")
+    if not units_to_compare(instance, fonds):
+        raise Refused("This fonds has no changes to send.")
     token = Client(instance.url).log_in(username, password)
     with transaction.atomic():
         transfer = Transfer.objects.create(instance=instance, fonds=fonds)
@@ -50,6 +51,22 @@ def start_sending(transfer: Transfer, user: User, username: str, password: str) 
             raise Refused("Wait until the preview or the sending has finished.")
         transfer.sent_by, transfer.username = user, username
         _queue("remote.send", transfer, user, token)
+
+
+@transaction.atomic
+def mark_done(entry: Entry, user: User, is_done: bool) -> None:
+    """Take a person's word that they made a change in ArchivesSpace, or that they did not."""
+    check_role(user, Role.ARCHIVIST)
+    entry = Entry.objects.select_for_update().get(pk=entry.pk)
+    outcome = Outcome.DONE if is_done else Outcome.BY_HAND
+    if entry.outcome == outcome:
+        return
+    is_waiting = Entry.objects.filter(is_current(entry.transfer.instance), pk=entry.pk).exists()
+    if entry.outcome not in (Outcome.BY_HAND, Outcome.DONE) or (is_done and not is_waiting):
+        raise Refused("This is no longer waiting to be done by hand.")
+    note_done_by_hand(entry, is_done)
+    entry.outcome, entry.done_by = outcome, user if is_done else None
+    entry.save(update_fields=["outcome", "done_by", "settled_at"])
 
 
 def end_login(job: Job) -> None:

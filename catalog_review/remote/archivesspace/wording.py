@@ -1,160 +1,147 @@
-"""A title or note in ArchivesSpace's JSON, read and revised as the EAD that it would export."""
+"""A title or note in ArchivesSpace's JSON, read and revised as the field that its export gave."""
 
-import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
-from xml.sax.saxutils import escape
 
-from catalog_review.formats.alignment import compare
+from catalog_review.exchange.merging.wording import words
 from catalog_review.formats.ead import fragment
-from catalog_review.formats.records import FormatError
+from catalog_review.formats.text import PARAGRAPH
 from catalog_review.remote.archivesspace.client import Json, Rejected
-
-LONGEST_STRING = 65_000
-LONGEST_TITLE = 8192
-
-_LOOSE_AMPERSAND = re.compile(r"&(?!#?\w+;)")
-_BLANK_LINE = re.compile(r"\n\s*\n|\n\t")
-_OWN_PARAGRAPHS = re.compile(r"\s*<p[\s/>]")
-# An export straightens these.
-_QUOTES = str.maketrans("“”‘’", "\"\"''")
+from catalog_review.remote.archivesspace.content import Content
+from catalog_review.remote.archivesspace.parts import Part, Slot, parts_of, property_part, store
+from catalog_review.remote.archivesspace.rebasing import comparable, rebase
 
 
-def comparable(text: str) -> str:
-    return " ".join(text.translate(_QUOTES).split())
-
-
-def as_content(text: str) -> str:
-    """Spell plain text as ArchivesSpace's mixed content."""
-    _check_length(content := re.sub(r"(?<!\n)\n(?!\n)", "<lb/>", escape(text)), LONGEST_STRING)
-    return _plain_ampersands(content)
-
-
-@dataclass(slots=True)
-class _Slot:
-    """One string in the JSON."""
-
-    holder: Any
-    key: str | int
-    markup: str
-    splits_paragraphs: bool
-
-
+@dataclass(frozen=True)
 class Wording:
-    """The text of a record's title, or of one of its notes."""
+    """Some parts of a note, or a title."""
 
-    def __init__(self, owner: Json) -> None:
-        self._owner = owner
-        self._slots: list[_Slot] = []
-        self._is_note = owner.get("jsonmodel_type", "").startswith("note_")
-        self._is_internal = self._is_note and owner.get("publish") is False
-        self._markup = self._note() if self._is_note else self._slot("unittitle", owner, "title")
-        self.text = fragment.text_of(self._markup)
+    parts: list[Part]
+    text: str
+    is_published: bool
+    # Whether words marked as internal are read with the others, and else which field this is.
+    _with_internal: bool
+    _number: int
 
-    def revise(self, text: str) -> None:
-        """Change the JSON in place, or raise Rejected and leave it as it was."""
-        parts = fragment.revised_parts(self._markup, _with_quotes_of(self.text, text))
-        changes = [
-            (slot, _content(slot, parts[f"slot-{n}"]))
-            for n, slot in enumerate(self._slots)
-            if parts[f"slot-{n}"] != slot.markup
-        ]
-        for slot, content in changes:
-            _check_length(content, LONGEST_STRING if self._is_note else LONGEST_TITLE)
-            if not content and isinstance(slot.key, str) and slot.key != "content":
-                raise Rejected("The revision would empty a part of a list or chronology.")
-        # From the end, so that a removal does not renumber the strings still to be changed.
-        for slot, content in reversed(changes):
-            if content:
-                slot.holder[slot.key] = content
-            elif isinstance(slot.key, int):
-                del slot.holder[slot.key]
-            else:
-                subnotes = self._owner["subnotes"]
-                subnotes[:] = [subnote for subnote in subnotes if subnote is not slot.holder]
-
-    def _note(self) -> str:
-        content = self._owner.get("content") or []
-        parts = [self._slot("note", content, n) for n in range(len(content))]
-        parts += [
-            self._subnote(subnote)
-            for subnote in self._owner.get("subnotes", ())
-            # Unpublished words must neither be shown as public nor be moved among public ones.
-            if self._is_internal or subnote.get("publish") is not False
-        ]
-        audience = ' audience="internal"' if self._is_internal else ""
-        return f"<odd{audience}>{''.join(parts)}</odd>"
-
-    def _subnote(self, subnote: Json) -> str:
-        if subnote.get("jsonmodel_type") == "note_text":
-            return self._slot("note", subnote, "content")
-        items = subnote.get("items", [])
-        parts = [self._slot("head", subnote, "title")]
-        for number, item in enumerate(items):
-            if isinstance(item, str):
-                parts.append(self._slot("item", items, number))
-                continue
-            events = item.get("events", [])
-            parts.append(
-                f"<defitem>{self._slot('label', item, 'label')}{self._slot('item', item, 'value')}"
-                f"{self._slot('date', item, 'event_date')}<eventgrp>"
-                + "".join(self._slot("event", events, n) for n in range(len(events)))
-                + "</eventgrp></defitem>"
-            )
-        return f"<list>{''.join(parts)}</list>"
-
-    def _slot(self, tag: str, holder: Any, key: str | int) -> str:
-        content = holder[key] if isinstance(key, int) else holder.get(key)
-        if not content:
-            return ""
-        splits = tag == "note" and not _OWN_PARAGRAPHS.match(content)
-        for markup in (_LOOSE_AMPERSAND.sub("&amp;", content), escape(content)):
-            if splits:
-                markup = "".join(f"<p>{part}</p>" for part in _BLANK_LINE.split(markup))
-            if _is_well_formed(markup):
-                self._slots.append(_Slot(holder, key, markup, splits))
-                return f'<{tag} id="slot-{len(self._slots) - 1}">{markup}</{tag}>'
-        raise Rejected("The text in ArchivesSpace holds an invisible control character.")
+    def revise(self, old: str, new: str) -> bool:
+        """Apply the difference to the JSON and say whether that changed it, or raise Rejected."""
+        wanted = rebase(old, new, self.text)
+        if wanted == self.text:
+            return False
+        slots = [slot for part in self.parts for slot in part.slots]
+        markup = _markup(_contents(self.parts), self._with_internal)
+        revised = fragment.revised_parts(markup, self._number, wanted)
+        strings = {
+            slot: slot.content.revised(revised.get(f"slot-{n}", "")) for n, slot in enumerate(slots)
+        }
+        after = {slot: Content(strings[slot], slot.has_paragraphs) for slot in slots}
+        if comparable(wanted) not in map(comparable, _texts(after, self._with_internal)):
+            raise Rejected("The revision does not fit the markup that this text has there.")
+        _check_lists(after)
+        _check_audiences(self.parts, after)
+        changed = any(strings[slot] != slot.holder[slot.key] for slot in slots)
+        store(strings)
+        return changed
 
 
-def _is_well_formed(markup: str) -> bool:
-    try:
-        fragment.text_of(f"<odd>{markup}</odd>")
-    except FormatError:
-        return False
-    return True
+class Place:
+    """A note, or a property of a record such as its title."""
+
+    def __init__(self, owner: Json, key: str = "") -> None:
+        self._parts = [property_part(owner, key)] if key else parts_of(owner)
+        self._is_published = bool(key or owner.get("publish"))
+
+    @property
+    def text(self) -> str:
+        """All of it, published or not."""
+        return _whole_text(_contents(self._parts))
+
+    def find(self, text: str) -> Wording | None:
+        """The wording that an export would give as this text."""
+        sought = comparable(text)
+        for with_internal in (False, True):
+            for parts in self._selections(sought, with_internal):
+                markup = _markup(_contents(parts), with_internal)
+                for number, found in enumerate(fragment.fields_in(markup)):
+                    if comparable(found.text) == sought:
+                        is_published = self._is_published and not found.internal
+                        is_published &= all(part.is_published for part in parts)
+                        return Wording(parts, found.text, is_published, with_internal, number)
+        return None
+
+    def _selections(self, sought: str, with_internal: bool) -> Iterator[list[Part]]:
+        """An export has the published parts, and any of those that are unpublished now."""
+        spelled: dict[int, list[Part]] = {0: []}
+        for part in self._parts:
+            fields = fragment.fields_in(_markup(_contents([part]), with_internal))
+            text = "".join(comparable(f.text) for f in fields if with_internal or not f.internal)
+            longer = {
+                length + len(text): [*parts, part]
+                for length, parts in spelled.items()
+                if sought.startswith(text, length)
+            }
+            spelled = longer if part.is_published else longer | spelled
+        if len(sought) in spelled:
+            yield spelled[len(sought)]
+        # An unpublished list, or words marked as internal, became a field of their own.
+        for part in self._parts:
+            if not with_internal and _may_stand_alone(part):
+                yield [part]
 
 
-def _content(slot: _Slot, markup: str) -> str:
-    if slot.splits_paragraphs:
-        paragraphs = re.split(r"</p>\s*<p>", markup.removeprefix("<p>").removesuffix("</p>"))
-        markup = "\n\n".join(filter(str.strip, paragraphs))
-    if not re.sub(r"</?p>|\s", "", markup):
-        return ""
-    return markup if "&amp;" in slot.holder[slot.key] else _plain_ampersands(markup)
+def _may_stand_alone(part: Part) -> bool:
+    if not part.is_published and part.slots[0].is_in_list:
+        return True
+    fields = fragment.fields_in(_markup(_contents([part]), with_internal=False))
+    return any(field.internal for field in fields)
 
 
-def _plain_ampersands(markup: str) -> str:
-    """People type a bare & there, and ArchivesSpace escapes it on export."""
-    bare = re.sub(r"&amp;(?!#?\w+;)", "&", markup)
-    return bare if "<" in bare else bare.replace("&gt;", ">")
+def _check_lists(after: dict[Slot, Content]) -> None:
+    for slot, content in after.items():
+        if slot.is_in_list and content.markup != slot.content.markup:
+            old, new = (_whole_text({slot: version}) for version in (slot.content, content))
+            if new.count(PARAGRAPH) > old.count(PARAGRAPH):
+                raise Rejected("The revision adds or moves an entry of a list or chronology.")
 
 
-def _with_quotes_of(theirs: str, text: str) -> str:
-    """Put back the curly quotes that the export took from unchanged words."""
-    straight = theirs.translate(_QUOTES)
-    if straight == theirs:
-        return text
-    return "".join(
-        theirs[op.src_start : op.src_end]
-        if op.tag == "equal"
-        else text[op.dest_start : op.dest_end]
-        for op in compare(straight, text)
+def _check_audiences(parts: list[Part], after: dict[Slot, Content]) -> None:
+    """An export does not mark an unpublished paragraph, so the reviewer may not know of it."""
+    sides = [_contents(p for p in parts if p.is_published == side) for side in (True, False)]
+    public, hidden = (_whole_text(side) for side in sides)
+    new_public, new_hidden = (_whole_text({slot: after[slot] for slot in side}) for side in sides)
+    if not public or hidden == new_hidden:
+        return
+    to_public, to_hidden = words(new_public) - words(public), words(new_hidden) - words(hidden)
+    moved = to_public & (words(hidden) - words(new_hidden))
+    moved |= to_hidden & (words(public) - words(new_public))
+    same_paragraphs = all(
+        len(old.split(PARAGRAPH)) == len(new.split(PARAGRAPH)) and new
+        for old, new in ((public, new_public), (hidden, new_hidden))
     )
-
-
-def _check_length(content: str, limit: int) -> None:
-    if len(content) > limit:
+    if moved or (not same_paragraphs and (to_public or to_hidden)):
         raise Rejected(
-            f"The text is longer than the {limit:,} characters that ArchivesSpace holds."
+            "Part of this note is unpublished in ArchivesSpace, and the revision could move words "
+            "into or out of that part."
         )
+
+
+def _contents(parts: Iterable[Part]) -> dict[Slot, Content]:
+    return {slot: slot.content for part in parts for slot in part.slots}
+
+
+def _markup(contents: dict[Slot, Content], with_internal: bool) -> str:
+    """Each string is a paragraph, which the two versions of EAD do not agree on."""
+    audience = ' audience="internal"' if with_internal else ""
+    elements = []
+    for number, (slot, content) in enumerate(contents.items()):
+        tag = "note" if slot.has_paragraphs else "item"
+        elements.append(f'<{tag} id="slot-{number}">{content.markup}</{tag}>')
+    return f"<odd{audience}>{''.join(elements)}</odd>"
+
+
+def _texts(contents: dict[Slot, Content], with_internal: bool) -> list[str]:
+    return [field.text for field in fragment.fields_in(_markup(contents, with_internal))]
+
+
+def _whole_text(contents: dict[Slot, Content]) -> str:
+    return "".join(_texts(contents, with_internal=True))

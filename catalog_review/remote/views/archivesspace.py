@@ -1,17 +1,26 @@
+from collections import Counter
+from typing import Any
+
 from django.core.paginator import Paginator
-from django.db.models import Count, Exists, OuterRef, Q
+from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Value, When
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_POST
 
 from catalog_review.accounts.access import SignedInRequest, rate_limited, requires
 from catalog_review.accounts.models import Role
-from catalog_review.catalog.models import Fonds, Restriction
+from catalog_review.catalog.models import Fonds, Revision
+from catalog_review.catalog.visibility import visible_revisions
 from catalog_review.errors import Refused
 from catalog_review.remote.archivesspace import transfers
-from catalog_review.remote.archivesspace.pending import pending_fields
+from catalog_review.remote.archivesspace.pending import (
+    changes_by_fonds,
+    doubts_by_fonds,
+    is_current,
+)
 from catalog_review.remote.forms import InstanceForm, SignInForm
-from catalog_review.remote.models import Instance, Outcome, Transfer
+from catalog_review.remote.models import Entry, Instance, Outcome, Transfer
 
 PAGE_SIZE = 50
 SIGN_INS_A_MINUTE = 20
@@ -20,14 +29,7 @@ SIGN_INS_A_MINUTE = 20
 @requires(Role.ARCHIVIST)
 def index(request: SignedInRequest) -> HttpResponse:
     instance = Instance.current()
-    waiting = (
-        pending_fields(instance)
-        .values("unit__fonds", "unit__fonds__title", "unit__fonds__reference_code")
-        .annotate(count=Count("pk"))
-        .order_by("unit__fonds__title")
-        if instance
-        else ()
-    )
+    waiting = _waiting(instance) if instance else []
     log = Transfer.objects.select_related("fonds", "job", "sent_by").annotate(
         sent=Count("entries", Q(entries__outcome=Outcome.SENT)), total=Count("entries")
     )
@@ -74,7 +76,7 @@ def send(request: SignedInRequest, transfer_id: int) -> HttpResponse:
         except Refused as refusal:
             form.add_error(None, str(refusal))
     context = {"form": form, "fonds": previewed.fonds, "instance": previewed.instance}
-    ready = previewed.entries.filter(outcome=Outcome.READY).count()
+    ready = _entries(previewed).filter(state=Outcome.READY).count()
     return render(
         request, "remote/sign_in.html", {**context, "transfer": previewed, "ready": ready}
     )
@@ -83,18 +85,47 @@ def send(request: SignedInRequest, transfer_id: int) -> HttpResponse:
 @requires(Role.ARCHIVIST)
 def transfer(request: SignedInRequest, transfer_id: int) -> HttpResponse:
     shown = get_object_or_404(Transfer, pk=transfer_id)
-    counts = dict(shown.entries.values_list("outcome").annotate(Count("pk")))
-    restricted = Restriction.objects.filter(revision__field__unit=OuterRef("revision__field__unit"))
-    entries = shown.entries.select_related("revision__field__unit", "replaces").annotate(
-        has_restrictions=Exists(restricted)
-    )
+    entries = _entries(shown)
+    counts = Counter(entries.values_list("state", flat=True))
     if (outcome := request.GET.get("outcome")) in Outcome.values:
-        entries = entries.filter(outcome=outcome)
+        entries = entries.filter(state=outcome)
+    readable = visible_revisions(request.user)
+    # A processing note, or ArchivesSpace's wording, may repeat any field of the unit.
+    withheld = Revision.objects.filter(
+        ~Exists(readable.filter(pk=OuterRef("pk"))), field__unit=OuterRef("revision__field__unit")
+    )
+    entries = entries.select_related("revision__field__unit", "replaces", "done_by").annotate(
+        is_withheld=Exists(withheld), is_readable=Exists(readable.filter(pk=OuterRef("revision")))
+    )
+    is_in_use = shown.instance == Instance.current()
     context = {
         "transfer": shown,
+        "changes": changes_by_fonds(shown.instance)[shown.fonds_id] if is_in_use else None,
         "outcome": outcome,
         "outcomes": [(o.value, o.label, counts[o]) for o in Outcome if o in counts],
-        "ready": counts.get(Outcome.READY, 0),
+        "ready": counts[Outcome.READY],
         "page": Paginator(entries.order_by("pk"), PAGE_SIZE).get_page(request.GET.get("page")),
     }
     return render(request, "remote/transfer.html", context)
+
+
+@requires(Role.ARCHIVIST)
+@require_POST
+def done(request: SignedInRequest, entry_id: int) -> HttpResponse:
+    entry = get_object_or_404(Entry, pk=entry_id)
+    transfers.mark_done(entry, request.user, "done" in request.POST)
+    query = f"?{request.GET.urlencode()}" if request.GET else ""
+    return redirect(f"{entry.transfer.get_absolute_url()}{query}#entry-{entry.pk}")
+
+
+def _waiting(instance: Instance) -> list[tuple[Fonds, int, int]]:
+    changes, doubts = changes_by_fonds(instance), doubts_by_fonds(instance)
+    listed = sorted(Fonds.objects.in_bulk(changes + doubts).values(), key=str)
+    return [(fonds, changes[fonds.pk], doubts[fonds.pk]) for fonds in listed]
+
+
+def _entries(shown: Transfer) -> QuerySet[Any]:
+    """Each has a `state`: its outcome, unless what it was waiting to do is no longer wanted."""
+    is_waiting = Q(outcome__in=(Outcome.READY, Outcome.BY_HAND))
+    outdated = When(is_waiting & ~is_current(shown.instance), then=Value(Outcome.OUTDATED.value))
+    return shown.entries.annotate(state=Case(outdated, default=F("outcome")))
