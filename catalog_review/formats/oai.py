@@ -14,6 +14,7 @@ from .records import Findings, FormatError
 
 _ENVELOPE = frozenset({"record", "OAI-PMH"})
 NO_RECORDS = "The repository replied that no records match the request."
+LEFT_OUT = "The repository left out a record that it cannot supply in this format."
 
 
 class OaiError(FormatError):
@@ -64,12 +65,18 @@ def is_deleted(node: Node) -> bool:
 
 
 def read_reply(reply: Node, findings: Findings) -> None:
-    """Note the resumption token, and raise OaiError for any error but an empty list."""
+    """Note the resumption token, and raise OaiError for an error that spoils the whole reply."""
     for error in reply.elements("error"):
         if error.get("code") != "noRecordsMatch":
             raise OaiError(error.get("code"), error.text())
         findings.messages.append(NO_RECORDS)
-    findings.resumption_token = reply.text("ListRecords", "resumptionToken")
+    for listing in reply.elements("ListRecords", "ListIdentifiers"):
+        findings.resumption_token = listing.text("resumptionToken")
+        # AtoM puts one in place of each finding aid that is not in its cache.
+        for error in listing.elements("error"):
+            if error.get("code") != "cannotDisseminateFormat":
+                raise OaiError(error.get("code"), error.text())
+            findings.messages.append(LEFT_OUT)
 
 
 def records_of(path: Path) -> Iterator[tuple[str, bytes | None]]:

@@ -54,10 +54,25 @@ class WaitingPage(models.Model):
 class ListedRecord(models.Model):
     """A record that a repository has listed. Many never say that one was deleted."""
 
+    class State(models.TextChoices):
+        # To be asked for by its identifier.
+        WANTED = "wanted"
+        # Fetched by a harvest that has not ended well yet.
+        ARRIVED = "arrived"
+        IMPORTED = "imported"
+        # The repository has it, but did not supply it.
+        UNAVAILABLE = "unavailable"
+        # The repository says that it has no such record.
+        GONE = "gone"
+
     repository = models.ForeignKey(Repository, models.CASCADE, related_name="+", db_index=False)
     key = models.BigIntegerField(db_index=True)
     identifier = models.TextField()
     listed_at = models.DateTimeField()
+    state = models.CharField(max_length=12, choices=State, default=State.IMPORTED)
+    # Of the version that was last fetched.
+    datestamp = models.TextField(blank=True)
+    checksum = models.CharField(max_length=64, blank=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["repository", "key"], name="listed_once")]

@@ -7,6 +7,7 @@ from catalog_review.remote.archivesspace import transfers
 from tests.exchange.helpers import load, rewrite
 
 from .aspace_server import PASSWORD, AspaceServer
+from .atom_server import AtomServer
 from .helpers import outcomes
 from .loopback import work
 from .oai_server import OaiServer
@@ -23,6 +24,14 @@ def oai():
         for name in "ABCDE":
             server.put(name, f"Papers of {name}")
         server.now = "2026-01-11T08:00:00Z"
+        yield server
+
+
+@pytest.fixture
+def atom():
+    with closing(AtomServer()) as server:
+        for name in "ABCDE":
+            server.put(name, f"Papers of {name}")
         yield server
 
 

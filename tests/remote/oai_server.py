@@ -20,6 +20,9 @@ PAGE = 2
 
 
 class OaiServer(Loopback):
+    deleted_record = "persistent"
+    host = "fictional.example:archive"
+
     def __init__(self):
         super().__init__()
         self.now = "2026-01-10T08:00:00Z"
@@ -31,9 +34,12 @@ class OaiServer(Loopback):
         """A title of None deletes the record."""
         self.records[name] = (self.now, title)
 
-    def lists(self):
+    def asked(self, verb):
         asked = [{name: values[0] for name, values in r.query.items()} for r in self.requests]
-        return [query for query in asked if query.pop("verb") == "ListRecords"]
+        return [query for query in asked if query.pop("verb") == verb]
+
+    def lists(self):
+        return self.asked("ListRecords")
 
     def reply(self, content):
         return Response(
@@ -46,7 +52,10 @@ class OaiServer(Loopback):
         verb = query.pop("verb", "")
         if verb == "Identify":
             granularity = "YYYY-MM-DD" + "Thh:mm:ssZ" * self.has_times
-            return self.reply(f"<Identify><granularity>{granularity}</granularity></Identify>")
+            return self.reply(
+                f"<Identify><deletedRecord>{self.deleted_record}</deletedRecord>"
+                f"<granularity>{granularity}</granularity></Identify>"
+            )
         if verb == "ListMetadataFormats":
             formats = "".join(
                 f"<metadataFormat><metadataPrefix>{prefix}</metadataPrefix>"
@@ -54,9 +63,43 @@ class OaiServer(Loopback):
                 for prefix, namespace in FORMATS.items()
             )
             return self.reply(f"<{verb}>{formats}</{verb}>")
-        return self.reply(self._list(query) if verb == "ListRecords" else '<error code="badVerb"/>')
+        if verb == "GetRecord":
+            return self.reply(self._get(**query))
+        if verb in ("ListRecords", "ListIdentifiers"):
+            return self.reply(self._list(verb, query))
+        return self.reply('<error code="badVerb"/>')
 
-    def _list(self, query):
+    def names(self, prefix):
+        return list(self.records)
+
+    def page_size(self, verb, prefix):
+        return PAGE
+
+    def header(self, name):
+        stamp, title = self.records[name]
+        status = ' status="deleted"' if title is None else ""
+        return (
+            f"<header{status}><identifier>oai:{self.host}_{name}</identifier>"
+            f"<datestamp>{stamp}</datestamp></header>"
+        )
+
+    def metadata(self, name, prefix):
+        return RECORDS[prefix].format(name=name, title=self.records[name][1])
+
+    def record(self, name, prefix):
+        if self.records[name][1] is None:
+            return f"<record>{self.header(name)}</record>"
+        metadata = self.metadata(name, prefix)
+        return f"<record>{self.header(name)}<metadata>{metadata}</metadata></record>"
+
+    def _get(self, identifier, metadataPrefix):
+        name = identifier.rpartition("_")[2]
+        if name not in self.records:
+            return '<error code="idDoesNotExist"/>'
+        record = self.record(name, metadataPrefix)
+        return record if record.startswith("<error") else f"<GetRecord>{record}</GetRecord>"
+
+    def _list(self, verb, query):
         start = 0
         if token := query.pop("resumptionToken", None):
             if query:
@@ -68,23 +111,19 @@ class OaiServer(Loopback):
         pattern = r"\d{4}-\d\d-\d\d" + r"(T\d\d:\d\d:\d\dZ)?" * self.has_times
         if not re.fullmatch(pattern, since) or set(query) - {"from", "set", "metadataPrefix"}:
             return '<error code="badArgument"/>'
-        if query.get("metadataPrefix") not in FORMATS:
+        if (prefix := query.get("metadataPrefix")) not in FORMATS:
             return '<error code="cannotDisseminateFormat"/>'
-        names = [name for name, (stamp, _) in self.records.items() if stamp >= since]
-        if not names:
+        names = [name for name in self.names(prefix) if self.records[name][0] >= since]
+        end = start + self.page_size(verb, prefix)
+        if not names[start:end]:
             return '<error code="noRecordsMatch"/>'
-        token = f"a+b/{start}=%" if start + PAGE < len(names) else ""
-        self.tokens[token] = query, start + PAGE
-        records = "".join(self._record(n, query["metadataPrefix"]) for n in names[start:][:PAGE])
-        return (
-            f'<ListRecords>{records}<resumptionToken completeListSize="{len(names)}">{token}'
-            "</resumptionToken></ListRecords>"
+        token = f"a+b/{start}=%" if end < len(names) else ""
+        self.tokens[token] = query, end
+        items = "".join(
+            self.record(name, prefix) if verb == "ListRecords" else self.header(name)
+            for name in names[start:end]
         )
-
-    def _record(self, name, prefix):
-        stamp, title = self.records[name]
-        header = f"<identifier>oai:fictional:{name}</identifier><datestamp>{stamp}</datestamp>"
-        if title is None:
-            return f'<record><header status="deleted">{header}</header></record>'
-        metadata = RECORDS[prefix].format(name=name, title=title)
-        return f"<record><header>{header}</header><metadata>{metadata}</metadata></record>"
+        return (
+            f'<{verb}>{items}<resumptionToken completeListSize="{len(names)}">{token}'
+            f"</resumptionToken></{verb}>"
+        )

@@ -14,7 +14,7 @@ from catalog_review.exchange.models import ExportPolicy
 from catalog_review.jobs.queue import cancel
 from catalog_review.jobs.worker import do_chores
 from catalog_review.remote.archivesspace import transfers
-from catalog_review.remote.archivesspace.wording import Place
+from catalog_review.remote.archivesspace.wording import StoredText
 from catalog_review.remote.models import Login
 from tests.factories import add_field, unit_titled
 
@@ -93,7 +93,7 @@ def test_a_lost_reply_adds_nothing_twice(aspace, fonds, archivist, preview, send
     assert (outcomes(transfer), aspace.saved) == (["sent"], [DIARY, RESOURCE])
     warning, processing = aspace.records[DIARY]["notes"]
     assert (warning["label"], processing["type"]) == ("Content Warning", "processinfo")
-    assert Place(warning).text == "Illness & <death>"
+    assert StoredText(warning).text == "Illness & <death>"
     assert (send(transfer), aspace.saved) == (["sent"], [DIARY, RESOURCE])
 
 

@@ -141,6 +141,15 @@ def test_a_person_can_say_that_a_change_was_made_by_hand_and_take_that_back(
         mark_done(entry, archivist, is_done=True)
 
 
+def test_a_doubt_about_a_change_by_hand_can_be_settled(aspace, archivist, change, preview):
+    change("Reid, Mrs", "Reid, Ann")
+    mark_done(preview().entries.get(), archivist, is_done=True)
+    upload(aspace.export())
+    mark_done(preview().entries.get(), archivist, is_done=True)
+    with pytest.raises(Refused, match="no changes"):
+        preview()
+
+
 def test_every_page_shows_the_same_number(aspace, archivist, change, preview, send, client_as):
     def numbers():
         urls = [reverse("remote:archivesspace"), first.get_absolute_url()]

@@ -13,7 +13,7 @@ from catalog_review.jobs.queue import retry
 from catalog_review.jobs.worker import do_chores
 from catalog_review.remote import network
 from catalog_review.remote.harvesting.repositories import save_repository, start_harvest
-from catalog_review.remote.models import Repository
+from catalog_review.remote.models import ListedRecord, Repository
 from tests.factories import field_with
 
 from .loopback import Response, work, work_after_waiting
@@ -79,16 +79,59 @@ def test_a_later_harvest_takes_only_changes_and_keeps_revisions(
     assert Unit.objects.count() == 6
 
 
-def test_only_a_complete_list_withdraws_what_has_silently_gone(oai, repository):
+def test_an_unpublished_finding_aid_is_withdrawn_but_an_empty_list_withdraws_nothing(
+    oai, repository, archivist, client_as
+):
     work()
     del oai.records["B"]
     start_harvest(repository, None)
-    assert (work().state, titles()) == ("done", ALL)
-    start_harvest(repository, None, everything=True)
     assert (work().result["withdrawn"], titles()) == (1, [ALL[0], *ALL[2:]])
     oai.records.clear()
     start_harvest(repository, None, everything=True)
     assert (work().state, len(titles())) == ("done", 4)
+    assert "listed no records" in client_as(archivist).get(reverse("remote:index")).text
+
+
+@pytest.mark.parametrize(
+    ("answer", "unavailable"),
+    [(None, 0), ('<error code="badVerb"/>', 1), ('<error code="badArgument"/>', 1), ("", 1)],
+)
+def test_absence_from_the_lists_alone_withdraws_nothing(oai, repository, answer, unavailable):
+    def intercept(request):
+        is_spoilt = answer is not None and request.query["verb"] == ["GetRecord"]
+        return oai.reply(answer) if is_spoilt else oai.answer(request)
+
+    work()
+    oai.names, oai.intercept = lambda prefix: list("ACDE"), intercept
+    start_harvest(repository, None, everything=True)
+    result = work().result
+    assert (result["withdrawn"], result["unavailable"], titles()) == (0, unavailable, ALL)
+
+
+def test_a_repository_that_cannot_list_identifiers_is_still_harvested(oai, repository):
+    def intercept(request):
+        is_refused = request.query["verb"] == ["ListIdentifiers"]
+        return oai.reply('<error code="badVerb"/>') if is_refused else oai.answer(request)
+
+    oai.intercept = intercept
+    assert (work().state, titles()) == ("done", ALL)
+    del oai.records["B"]
+    start_harvest(repository, None, everything=True)
+    assert work().result["withdrawn"] == 1
+
+
+def test_a_harvest_that_an_earlier_release_began_goes_on(oai, repository):
+    on_second_page(oai, Response(status=500))
+    job = work()
+    Job.objects.filter(pk=job.pk).update(cursor={"place": job.cursor["place"]})
+    assert (work_after_waiting().state, titles()) == ("done", ALL)
+
+
+def test_records_that_an_earlier_release_listed_are_not_fetched_again(oai, repository):
+    work()
+    ListedRecord.objects.update(datestamp="", checksum="")
+    start_harvest(repository, None)
+    assert (work().result["units"], oai.asked("GetRecord")) == (0, [])
 
 
 @pytest.mark.parametrize("as_date", [False, True])

@@ -17,7 +17,7 @@ from catalog_review.formats.text import clean_text
 from catalog_review.remote.archivesspace.client import Rejected
 from catalog_review.remote.archivesspace.entities import decoded
 from catalog_review.remote.archivesspace.rebasing import comparable
-from catalog_review.remote.archivesspace.wording import Place
+from catalog_review.remote.archivesspace.wording import StoredText
 
 from .aspace_export import Export
 from .aspace_server import chronology, faults, listing, note, text
@@ -38,7 +38,7 @@ def exported(stored, **options):
 def merged(stored, old, new, **options):
     stored = copy.deepcopy(stored)
     [seen] = [seen for seen in exported(stored, **options) if old in seen]
-    Place(stored).find(seen).revise(seen, clean_text(seen.replace(old, new)))
+    StoredText(stored).find(seen).revise(seen, clean_text(seen.replace(old, new)))
     return stored
 
 
@@ -133,13 +133,13 @@ def test_what_would_damage_a_note_is_left_to_a_person(name, old, new, cause):
     stored = copy.deepcopy(NOTES[name])
     [seen] = exported(stored, ead3=True, include_unpublished=True)
     with pytest.raises(Rejected, match=cause):
-        Place(stored).find(seen).revise(seen, clean_text(seen.replace(old, new)))
+        StoredText(stored).find(seen).revise(seen, clean_text(seen.replace(old, new)))
     assert stored == NOTES[name]
 
 
 def test_a_change_by_staff_is_not_taken_for_the_exported_text():
-    assert Place(note("odd", "A wife.")).find("A wife") is None
-    assert Place(note("odd", "A wife.", "Added there.")).find("A wife.") is None
+    assert StoredText(note("odd", "A wife.")).find("A wife") is None
+    assert StoredText(note("odd", "A wife.", "Added there.")).find("A wife.") is None
 
 
 DRESSES = ["{}", "{}", "{}.", "“{}”", "<emph>{}</emph>", "{} &", "{} &amp;", "{}, Ren&#233;e"]
@@ -201,7 +201,7 @@ def test_replacing_words_changes_those_words_and_not_one_other_character(review,
     wanted, new = json.dumps(stored), old
     for word in data.draw(st.lists(st.sampled_from(NUMBERED_WORD.findall(old)), min_size=1)):
         wanted, new = (side.replace(word, f"new{word[1:]}") for side in (wanted, new))
-    assert Place(stored).find(old).revise(old, new)
+    assert StoredText(stored).find(old).revise(old, new)
     assert json.dumps(stored) == wanted
 
 
@@ -218,7 +218,7 @@ def test_any_rewriting_arrives_whole_and_valid_or_not_at_all(review, data):
     assume(new := clean_text("".join(pieces)))
     before = copy.deepcopy(stored)
     try:
-        Place(stored).find(old).revise(old, new)
+        StoredText(stored).find(old).revise(old, new)
     except Rejected:
         assert stored == before
         return
@@ -228,7 +228,7 @@ def test_any_rewriting_arrives_whole_and_valid_or_not_at_all(review, data):
     assert not words_in(before, published=False) & words_in(stored, published=True)
     assert not words_in(before, published=True) & words_in(stored, published=False)
     assert all(item["events"] and item["event_date"] for item in dated_entries(stored))
-    arrived = Place(stored).find(new).text
+    arrived = StoredText(stored).find(new).text
     assert NUMBERED_WORD.findall(arrived) == NUMBERED_WORD.findall(new)
     assert len(arrived.split()) >= len(decoded(new).split())
 

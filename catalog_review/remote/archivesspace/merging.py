@@ -8,7 +8,7 @@ from catalog_review.remote.archivesspace.client import SUPPRESSED, Json, Rejecte
 from catalog_review.remote.archivesspace.content import as_content
 from catalog_review.remote.archivesspace.holdings import replaceable_versions
 from catalog_review.remote.archivesspace.rebasing import comparable
-from catalog_review.remote.archivesspace.wording import Place, Wording
+from catalog_review.remote.archivesspace.wording import StoredText, Wording
 from catalog_review.remote.models import Entry, Outcome, Task
 
 _SHARED = "ArchivesSpace keeps this in an agent or subject record that other descriptions share."
@@ -60,14 +60,14 @@ def _revise(entry: Entry, record: Json) -> Change | None:
         if linked.has_heading(record, text):
             return None
         raise Rejected(_SHARED)
-    places, is_identified = _places(entry, record)
+    candidates, is_identified = _candidates(entry, record)
     versions = replaceable_versions(entry)
     entry.replaces = versions[0]
     # Earlier words of a new note prove nothing about a note that is not known to be it.
     for version in filter(None, versions if versions[0] or is_identified else ()):
-        if wording := _find(version.text, places):
+        if wording := _find(version.text, candidates):
             return _replace(entry, version, wording, record)
-    if wording := _find(text, places):
+    if wording := _find(text, candidates):
         # The title has been revised there, but perhaps not its copies.
         if _revise_copies(entry, record):
             return processing_notes.change_made_by(entry, wording.is_published)
@@ -87,7 +87,7 @@ def _revise(entry: Entry, record: Json) -> Change | None:
         if field.element == "extent":
             raise Rejected(_ELSEWHERE)
     entry.outcome = Outcome.CONFLICT
-    entry.theirs = PARAGRAPH.join(place.text for place in places)
+    entry.theirs = PARAGRAPH.join(stored.text for stored in candidates)
     return None
 
 
@@ -115,9 +115,9 @@ def _revise_copies(entry: Entry, record: Json) -> bool:
 
 def _take_back(entry: Entry, record: Json) -> None:
     field = entry.revision.field
-    places, _ = _places(entry, record)
+    candidates, _ = _candidates(entry, record)
     ours = set(map(comparable, field.revisions.values_list("text", flat=True)))
-    is_unchanged = any(comparable(place.text) in ours for place in places)
+    is_unchanged = any(comparable(stored.text) in ours for stored in candidates)
     if note := notes.identified_note(field, record):
         if not is_unchanged or note.get("publish") == field.internal:
             raise Rejected(_EDITED)
@@ -128,18 +128,18 @@ def _take_back(entry: Entry, record: Json) -> None:
         raise Rejected(_NOT_OURS)
 
 
-def _places(entry: Entry, record: Json) -> tuple[list[Place], bool]:
-    """Where the field may be, and whether an id has told which place it is."""
+def _candidates(entry: Entry, record: Json) -> tuple[list[StoredText], bool]:
+    """Where the field may be, and whether an id has told which one it is."""
     field = entry.revision.field
     if _is_title(entry):
-        return [Place(record, "title")], bool(record.get("title"))
+        return [StoredText(record, "title")], bool(record.get("title"))
     if note := notes.identified_note(field, record):
-        return [Place(note)], True
-    return [Place(note) for note in notes.notes_like(field, record)], False
+        return [StoredText(note)], True
+    return [StoredText(note) for note in notes.notes_like(field, record)], False
 
 
-def _find(text: str, places: list[Place]) -> Wording | None:
-    return next(filter(None, (place.find(text) for place in places)), None)
+def _find(text: str, candidates: list[StoredText]) -> Wording | None:
+    return next(filter(None, (stored.find(text) for stored in candidates)), None)
 
 
 def _is_title(entry: Entry) -> bool:

@@ -12,7 +12,15 @@ from catalog_review.remote.archivesspace.holdings import (
     imported_since_seen,
     witnessed_versions,
 )
-from catalog_review.remote.models import Entry, Holding, Instance, Quotation, Task, Transfer
+from catalog_review.remote.models import (
+    Entry,
+    Holding,
+    Instance,
+    Outcome,
+    Quotation,
+    Task,
+    Transfer,
+)
 
 _FONDS = "field__unit__fonds"
 
@@ -53,9 +61,11 @@ def entries_for(transfer: Transfer, unit_id: int) -> list[Entry]:
 
 def is_current(instance: Instance) -> Q:
     """For an entry whose change has been neither delivered nor replaced since its preview."""
-    condition = Q()
-    for task, revisions in _changes(instance, Q(pk=OuterRef("revision"))):
-        condition |= Q(task=task) & Exists(revisions)
+    scope = Q(pk=OuterRef("revision"))
+    # Only a person can settle a doubt about something that is done by hand.
+    condition = Q(Exists(_contradicted(instance, scope)), outcome=Outcome.BY_HAND)
+    for task, revisions in _changes(instance, scope):
+        condition |= Q(Exists(revisions), task=task)
     return condition
 
 

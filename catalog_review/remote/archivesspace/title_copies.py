@@ -10,7 +10,7 @@ from catalog_review.remote.archivesspace.client import Json, Rejected
 from catalog_review.remote.archivesspace.entities import decoded
 from catalog_review.remote.archivesspace.notes import label_of, type_of
 from catalog_review.remote.archivesspace.rebasing import rebase
-from catalog_review.remote.archivesspace.wording import Place
+from catalog_review.remote.archivesspace.wording import StoredText
 from catalog_review.review.diffs import stretches
 
 _COPIES = {"finding_aid_title": "Finding aid title", "finding_aid_filing_title": "Filing title"}
@@ -30,10 +30,10 @@ def revise_copies(old: str, new: str, record: Json) -> list[tuple[str, str]]:
     for name, owner, key in owners:
         # One that cannot be revised is listed among the leftovers.
         with suppress(Rejected):
-            place = Place(owner, key)
-            before = place.text
+            stored = StoredText(owner, key)
+            before = stored.text
             after = _with_new_title(before, old, new)
-            if after and (wording := place.find(before)) and wording.revise(before, after):
+            if after and (wording := stored.find(before)) and wording.revise(before, after):
                 revised.append((name, after))
     return revised
 

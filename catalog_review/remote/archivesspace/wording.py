@@ -44,7 +44,7 @@ class Wording:
         return changed
 
 
-class Place:
+class StoredText:
     """A note, or a property of a record such as its title."""
 
     def __init__(self, owner: Json, key: str = "") -> None:

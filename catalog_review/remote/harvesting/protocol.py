@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from hashlib import sha256
 from pathlib import Path
 from urllib.parse import urljoin, urlsplit
 
@@ -29,12 +30,32 @@ _NOT_OAI = "The address does not answer as an OAI-PMH repository. It often ends 
 
 
 @dataclass(frozen=True)
+class Header:
+    identifier: str
+    datestamp: str
+    is_deleted: bool
+    # Of the whole record. Blank in a list of identifiers.
+    checksum: str = ""
+
+
+@dataclass(frozen=True)
+class Capabilities:
+    # Whether `from` may have a time of day. All take a date.
+    has_times: bool
+    reports_deletions: bool
+
+
+@dataclass(frozen=True)
 class Reply:
     path: Path
     # The reply without its records.
     envelope: Node
-    identifiers: list[str]
+    headers: list[Header]
     resumption_token: str
+
+    @property
+    def identifiers(self) -> list[str]:
+        return [header.identifier for header in self.headers]
 
     @property
     def sent_at(self) -> datetime | None:
@@ -64,10 +85,12 @@ def ask(url: str, verb: str, arguments: dict[str, str] | None = None) -> Iterato
         yield reply
 
 
-def has_times(url: str) -> bool:
-    """Whether the repository takes a time of day in `from`. All take a date."""
+def capabilities_of(url: str) -> Capabilities:
     with ask(url, "Identify") as reply:
-        return "T" in reply.envelope.text("Identify", "granularity")
+        return Capabilities(
+            "T" in reply.envelope.text("Identify", "granularity"),
+            reply.envelope.text("Identify", "deletedRecord") in ("persistent", "transient"),
+        )
 
 
 def richest_format(url: str) -> str:
@@ -122,12 +145,10 @@ def _save(response: requests.Response, path: Path) -> None:
 def _read(path: Path) -> Reply:
     if not looks_like_xml(path):
         raise Refused(_NOT_OAI)
-    findings, identifiers = Findings(), []
+    findings = Findings()
     parser = Parser(UNITS | {"record"}, findings)
     try:
-        for node in parser.parse(utf8_chunks(path)):
-            if node.name == "record" and (header := node.find("header")):
-                identifiers.append(header.text("identifier"))
+        headers = list(_headers_of_records(parser, path))
     except FormatError as error:
         if parser.document.elements() and not parser.document.find("OAI-PMH"):
             raise Refused(_NOT_OAI) from None
@@ -135,4 +156,22 @@ def _read(path: Path) -> Reply:
     if not (envelope := parser.document.find("OAI-PMH")):
         raise Refused(_NOT_OAI)
     oai.read_reply(envelope, findings)
-    return Reply(path, envelope, identifiers, findings.resumption_token)
+    for listing in envelope.elements("ListIdentifiers"):
+        headers += map(_header, listing.elements("header"))
+    return Reply(path, envelope, headers, findings.resumption_token)
+
+
+def _headers_of_records(parser: Parser, path: Path) -> Iterator[Header]:
+    with tempfile.TemporaryFile() as utf8:
+        utf8.writelines(utf8_chunks(path))
+        for node in parser.parse(utf8_chunks(path)):
+            if node.name == "record" and (header := node.find("header")):
+                checksum = sha256()
+                for offset in range(utf8.seek(node.start), node.close, MEGABYTE):
+                    checksum.update(utf8.read(min(MEGABYTE, node.close - offset)))
+                yield _header(header, checksum.hexdigest())
+
+
+def _header(node: Node, checksum: str = "") -> Header:
+    is_deleted = node.get("status") == "deleted"
+    return Header(node.text("identifier"), node.text("datestamp"), is_deleted, checksum)

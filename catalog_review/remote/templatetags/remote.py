@@ -15,7 +15,7 @@ _KEY = "archivesspace_changes"
 def archivesspace_changes(context: template.Context, source: Source | int) -> dict[str, Any]:
     """A source's changes to send to ArchivesSpace. Nothing if it cannot be sent there."""
     # Counted once for a page, which may list many sources.
-    page = context.render_context.dicts[0]
+    page: dict[Any, Any] = context.render_context.dicts[0]
     if _KEY not in page:
         page[_KEY] = _changes_by_source()
     counts = page[_KEY]
