@@ -9,8 +9,8 @@ from django.template import Context, Template
 from django.urls import reverse
 from lxml import etree
 
-from catalog_review.catalog.models import Source
-from catalog_review.catalog.revisions import restrict, withdraw_fields
+from catalog_review.catalog.models import Restriction, Source
+from catalog_review.catalog.revisions import withdraw_fields
 from catalog_review.errors import Refused
 from catalog_review.exchange.conflicts import resolve
 from catalog_review.exchange.models import Conflict, ExportPolicy
@@ -187,7 +187,7 @@ def test_what_an_earlier_release_sent_is_worked_out_from_its_log(
     Holding.objects.all().delete()
     Quotation.objects.all().delete()
     withdraw_fields([work_done])
-    restrict(version("Letter from Mrs John Reid"), manager=manager)
+    Restriction.objects.create(revision=version("Letter from Mrs John Reid"), manager=manager)
 
     import_module("catalog_review.remote.migrations.0004_holdings_from_the_log").fill(apps, None)
 

@@ -5,8 +5,8 @@ import json
 
 import pytest
 
-from catalog_review.catalog.models import Field
-from catalog_review.catalog.revisions import restrict, withdraw_fields
+from catalog_review.catalog.models import Field, Restriction
+from catalog_review.catalog.revisions import withdraw_fields
 from catalog_review.exchange.models import ExportPolicy
 from catalog_review.jobs.queue import cancel
 from catalog_review.remote.models import Transfer
@@ -97,7 +97,7 @@ def test_a_quotation_is_taken_back_when_its_version_is_restricted(
     first = preview()
     send(first)
     assert ("Gossip" in aspace.export(), to_send()) == (True, 0)
-    restrict(version("Gossip & news"), manager=manager)
+    Restriction.objects.create(revision=version("Gossip & news"), manager=manager)
     assert to_send() == 1
 
     assert send(second := preview()) == ["sent"]
