@@ -45,7 +45,8 @@ def restore_backup(path: Path, overwrite: bool = False) -> Path | None:
         with no_other_starting():
             replaced = _set_present_data_aside(overwrite) if holds_data() else None
             with _emptied_postgresql() if on_postgresql() else _new_sqlite_file():
-                _fill(archive, manifest)
+                if manifest["migrations"]:
+                    _fill(archive, manifest)
                 call_command("migrate", verbosity=0, interactive=False)
     return replaced
 

@@ -150,16 +150,15 @@ def add_flag(
     matched = revision.text[slice(*places[0])]
     identity: dict[str, Any] = {"field": field, "code": code, "fingerprint": fingerprint(matched)}
     known = Flag.objects.filter(**identity).first()
-    was_settled = known and (
-        known.status == Status.DISMISSED or (known.status == Status.REVISED and not known.current)
-    )
+    was = known.status if known and (known.current or not known.pending) else ""
+    is_settled = was == Status.DISMISSED or (was == Status.REVISED and known and not known.current)
     flag = known if known and known.current else _raise(identity, revision, places, kind, author)
     if reason.strip():
         add_comment(field, reason, author=author, based_on=revision.pk, flag=flag)
-    if was_settled and reopen:
+    if is_settled and reopen:
         decide([flag.pk], Status.OPEN, Act(author, "Flagged again."))
         flag.refresh_from_db()
-    return Flagged(flag, known.status if known and (known.current or not known.pending) else "")
+    return Flagged(flag, was)
 
 
 def _raise(

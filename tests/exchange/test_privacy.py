@@ -228,10 +228,10 @@ def test_a_manager_restricts_removed_text_and_it_does_not_come_back(
 
 
 def test_a_withdrawn_file_is_for_staff(readable_by, client_as, volunteer, manager):
-    load(ead("Letters of Mrs John Oake"))
+    load(ead("Letters of Mrs John Quill", title="Quill papers"))
     client_as(manager).post(reverse("exchange:withdraw", args=[Source.objects.get().pk]))
     run_jobs()
-    assert "Oake" not in readable_by(volunteer)
+    assert "Quill" not in readable_by(volunteer)
 
 
 def atom(scope, status):

@@ -200,7 +200,7 @@ def test_a_revision_follows_its_column(shared, client, archivist, tmp_path):
     assert field_with("Kept by Ida Quinn").imported.text == "Kept by Ida Quinn"
 
 
-DONORS = "Ref,Title,Biography\nD/1,Gift of Mrs John Donorname,She was the wife of Mr Donorname.\n"
+DONORS = "legacyId,title,scopeAndContent\n1,Gift of Mrs John Donorname,From Mr Donorname's wife\n"
 
 
 def rows_with(word):
@@ -218,9 +218,9 @@ def test_a_file_that_nobody_has_worked_on_is_removed_for_good(
     load(ead(*TITLES))
     run_jobs()
     dashboard = client.get("/dashboard/").context["scope"].counts
-    upload(client, DONORS.replace("Ref,", "legacyId,"), "list.csv")
-    upload(client, DONORS.replace("Ref,", "legacyId,") + "D/2,Loan,\n", "list.csv")
+    upload(client, DONORS, "list.csv")
     source = Source.objects.get(name="list.csv")
+    upload(client, DONORS + "2,Loan,\n", "list.csv", replaces=source)
     assign(source.fonds.get(), archivist, by=archivist)
     start_teaching(source.fonds.get(), archivist)
     start_audit("wording", {}, {}, user=archivist)

@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+import numpy as np
 import pytest
 from django.core.exceptions import PermissionDenied
 from django.utils import timezone
@@ -13,10 +14,10 @@ from catalog_review.learning.evidence import answers_by_description
 from catalog_review.learning.models import Entry
 from catalog_review.review.decisions import add_flag, decide
 from catalog_review.review.ledger import Act
+from classifiers.adaptation.learning import _compare
 from tests.factories import field_with, run_jobs
 from tests.learning.fictional import (
     LETTERS,
-    NAMES,
     PLAIN,
     classified_fonds,
     decide_first,
@@ -144,11 +145,15 @@ def test_a_version_of_an_earlier_release_cannot_be_used(manager):
         versions.roll_back(earlier, manager)
 
 
-def test_a_model_that_gets_as_many_wrong_is_not_adopted(archivist):
-    titles = [f"Letter from Mrs John {name} to his wife and Mr Orr" for name in NAMES[:11]]
-    fonds = classified_fonds(titles)
-    decide_first(omissions(fonds).count(), fonds, Status.DISMISSED, archivist)
-    learn()
-    found = Entry.objects.get().comparisons["Omission"]
-    assert (found["current_errors"], found["new_errors"], found["takes_over"]) == (11, 11, False)
-    assert not versions.active_model().adapter
+@pytest.mark.parametrize(
+    ("current", "new", "takes_over"),
+    [
+        ([4.0] * 11, [1.0] * 11, False),
+        ([4.0] * 11, [1.0] * 5 + [-2.0] * 6, True),
+        ([-1.0] * 11, [-3.0] * 11, True),
+        ([-1.0] * 11, [-1.0] * 11, False),
+    ],
+)
+def test_only_a_model_that_does_better_is_adopted(current, new, takes_over):
+    all_dismissed = np.zeros(11, dtype=bool)
+    assert _compare(np.array(current), np.array(new), all_dismissed).takes_over == takes_over

@@ -50,7 +50,9 @@ def test_an_address_is_one_fonds_and_one_file_through_later_harvests(
     assert (result["created"], result["updated"], result["withdrawn"]) == (1, 1, 1)
     assert titles() == ["Deeds", "Papers of A", "Papers of Bea", "Papers of E and F"]
     assert live_fonds() == [("Oake library", 4)]
-    assert Fonds.objects.count() == Source.objects.count() == StoredFile.objects.count() == 1
+    assert Fonds.objects.count() == Source.objects.count() == 1
+    # The file, and for undoing its last import the one before with its units.
+    assert StoredFile.objects.count() == 3
     sent = exported(tmp_path)["Oake library.xml"]
     assert b"Papers of Bea" in sent and b"Papers of C" not in sent and b"Papers of D" not in sent
 

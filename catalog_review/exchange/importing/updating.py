@@ -30,6 +30,10 @@ _PLACING = ("position", "container")
 _DESCRIPTIVE = tuple(name for name in COPIED if name not in _PLACING)
 _COMPARED = ("fonds_id", "parent_id", "path", "withdrawn", *_DESCRIPTIVE)
 _descriptive = attrgetter(*_DESCRIPTIVE)
+UNDONE_NOTES = (
+    "The file has notes that were added and then undone here, so they are back. Delete them in your"
+    " catalogue if they are not wanted."
+)
 
 
 @dataclass(slots=True)
@@ -229,6 +233,9 @@ def _apply(
     else:
         gone = before.withdrawn or verdict is Verdict.REMOVE
         details = before._replace(occurrence=None, withdrawn=gone)
+    is_undone_note = before.withdrawn and known.base is None and not details.withdrawn
+    if is_undone_note and UNDONE_NOTES not in writes.item.messages:
+        writes.item.messages.append(UNDONE_NOTES)
     if details != before:
         writes.details.append((*details, known.id))
     if verdict is Verdict.TAKE:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from copy import copy
 
-from catalog_review.catalog.models import Restriction, Revision
+from catalog_review.catalog.models import Revision
+from catalog_review.catalog.visibility import not_withheld, unrestricted
 from catalog_review.exchange.exporting.changes import Change, change_of
 from catalog_review.exchange.exporting.notes import (
     is_revision_note,
@@ -23,8 +24,10 @@ def change_made_by(entry: Entry, is_published: bool) -> Change:
     field = copy(entry.revision.field)
     field.current, field.imported = entry.revision, entry.replaces
     field.occurrence = 0 if entry.replaces else None
-    is_restricted = Restriction.objects.filter(revision=entry.replaces_id).exists()
-    return change_of(field, is_restricted or not is_published)
+    quotable = Revision.objects.filter(
+        unrestricted("pk"), not_withheld("pk"), pk=entry.replaces_id or 0
+    )
+    return change_of(field, not (is_published and quotable.exists()))
 
 
 def add_processing_note(changes: list[Change], record: Json) -> str:

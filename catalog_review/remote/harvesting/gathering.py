@@ -13,11 +13,11 @@ from django.db.models import Q
 from catalog_review.catalog.models import Fonds, Source, Unit
 from catalog_review.database import batched
 from catalog_review.exchange.importing.intake import prepare
-from catalog_review.exchange.importing.pipeline import release, withdraw_oai_records
+from catalog_review.exchange.importing.pipeline import withdraw_oai_records
 from catalog_review.exchange.merging.wording import digest
 from catalog_review.exchange.models import Import, OaiRecord
 from catalog_review.files.models import StoredFile
-from catalog_review.files.storage import local_copy
+from catalog_review.files.storage import local_copy, release
 from catalog_review.formats import oai, registry
 from catalog_review.formats.records import Findings, FormatError
 from catalog_review.jobs.run import Run
