@@ -2,12 +2,18 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections import Counter, defaultdict, deque
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from rapidfuzz.distance import Indel, Levenshtein, Opcodes
 
 from .text import PARAGRAPH
+
+# Private-use characters, each of which can stand for a stretch of text while it is compared.
+PLACEHOLDERS = range(0xF0000, 0x10FFFE)
+PLACEHOLDER = f"[{chr(PLACEHOLDERS[0])}-{chr(PLACEHOLDERS[-1])}]"
 
 _WORD = re.compile(r"\w+|[^\w \n]")
 # A longest common subsequence needs a bit for each pair of tokens.
@@ -18,7 +24,7 @@ _MAX_PAIRS = 10**9
 class Share:
     """The new text for a run of old blocks."""
 
-    blocks: range
+    blocks: Sequence[int]
     text: str
     # For each of those blocks, how many of its words are still there.
     kept: list[int]
@@ -33,8 +39,61 @@ def compare(old: Sequence[str], new: Sequence[str]) -> Opcodes:
     return measure.opcodes(first, second)
 
 
-def share_out(blocks: Sequence[tuple[str, str]], new: str) -> list[Share]:
-    """Divide new text among old blocks, each given as (separator before it, text)."""
+def matches(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int]]:
+    """Return the old and new index of each token that survives, in order."""
+    return [
+        (op.src_start + n, op.dest_start + n)
+        for op in compare(old, new)
+        if op.tag == "equal"
+        for n in range(op.src_end - op.src_start)
+    ]
+
+
+def between(
+    pairs: list[tuple[int, int]], old_size: int, new_size: int
+) -> Iterator[tuple[range, range]]:
+    """Yield the old and new indexes that lie before, between and after these matches."""
+    for (old, new), (next_old, next_new) in pairwise([(-1, -1), *pairs, (old_size, new_size)]):
+        if next_old > old + 1 or next_new > new + 1:
+            yield range(old + 1, next_old), range(new + 1, next_new)
+
+
+def pair_lines(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
+    """Return, for each new line that continues an old one, the index of that one."""
+    same = matches(old, new)
+    origins = {new_line: old_line for old_line, new_line in same}
+    free = set(range(len(old))).difference(origins.values())
+
+    def pair(old_line: int, new_line: int) -> None:
+        if old_line in free and new_line not in origins:
+            origins[new_line] = old_line
+            free.remove(old_line)
+
+    twins: dict[str, deque[int]] = defaultdict(deque)
+    for line in sorted(free):
+        twins[old[line]].append(line)
+    for line, text in enumerate(new):
+        if line not in origins and twins[text]:
+            pair(twins[text].popleft(), line)
+    for olds, news in between(same, len(old), len(new)):
+        before = [(n, word) for n in olds if n in free for word in re.findall(r"\w+", old[n])]
+        after = [(n, word) for n in news if n not in origins for word in re.findall(r"\w+", new[n])]
+        shared = matches([word for _, word in before], [word for _, word in after])
+        for lines, _ in Counter((before[i][0], after[j][0]) for i, j in shared).most_common():
+            pair(*lines)
+        rest = [n for n in olds if n in free], [n for n in news if n not in origins]
+        for lines in zip(*rest, strict=False):
+            pair(*lines)
+    return origins
+
+
+def share_out(
+    blocks: Sequence[tuple[str, str]], new: str, typed: Collection[int] = ()
+) -> list[Share]:
+    """Divide new text among old blocks, each given as (separator before it, text).
+
+    New words between a `typed` block, such as a date, and one of prose go to the prose.
+    """
     if paired := _pair_paragraphs(blocks, new):
         return paired
     owners = [n for n, (_, text) in enumerate(blocks) for _ in _WORD.finditer(text)]
@@ -42,25 +101,24 @@ def share_out(blocks: Sequence[tuple[str, str]], new: str) -> list[Share]:
     new_words = list(_WORD.finditer(new))
     # The surviving words, as (old block, old word, start and end in the new text).
     anchors = [
-        (owners[op.src_start + n], op.src_start + n, *new_words[op.dest_start + n].span())
-        for op in compare(old_words, [word[0] for word in new_words])
-        if op.tag == "equal"
-        for n in range(op.src_end - op.src_start)
+        (owners[old], old, *new_words[now].span())
+        for old, now in matches(old_words, [word[0] for word in new_words])
     ]
     kept = [0] * len(blocks)
     for block, word, _, _ in anchors:
-        kept[block] += old_words[word].isalnum()
+        kept[block] += old_words[word].isalnum() or ord(old_words[word][0]) in PLACEHOLDERS
     shares, first, start = [], 0, 0
     for block in range(1, len(blocks)):
         separator = blocks[block][0]
         following = bisect_left(anchors, (block,))
         low = max(anchors[following - 1][3] if following else 0, start + 1)
         high = anchors[following][2] if following < len(anchors) else len(new)
-        opens_block = following < len(anchors) and anchors[following][1] == bisect_left(
-            owners, block
-        )
+        opening = bisect_left(owners, block)
+        opens_as_before = following < len(anchors) and anchors[following][1] == opening
+        closes_as_before = following > 0 and anchors[following - 1][1] == opening - 1
+        is_closed = closes_as_before and block - 1 in typed and block not in typed
         # New words before a block that still opens as it did belong to the block before.
-        cut = (new.rfind if opens_block else new.find)(separator, low, high)
+        cut = (new.rfind if opens_as_before and not is_closed else new.find)(separator, low, high)
         run = range(first, block)
         if cut >= 0 and (share := _share(blocks, run, new[start:cut], kept)):
             shares.append(share)

@@ -14,6 +14,8 @@ class Described(Protocol):
     internal: bool
 
 
+# An addition for which the format has no safe place, with the position of its unit.
+LeftOut = tuple[int, FieldRecord]
 Item = TypeVar("Item", bound=Described)
 
 

@@ -6,16 +6,20 @@ from pathlib import Path
 from typing import IO
 
 from . import oai
-from .fields import added, check_all_found, revised
+from .copies import carried
+from .fields import LeftOut, added, check_all_found, revised
 from .labelled_notes import split_label, with_label
 from .markup.editor import Editor, rewrite
 from .markup.flow import Dialect, Passage, text_of
 from .markup.nodes import Node
 from .markup.revision import inline_markup, revise
+from .meaning import Kind
 from .records import Edits, FieldRecord, UnitEdit
 
 # Some systems let HTML paragraphs into their text.
-_DIALECT = Dialect(blocks=frozenset({"p", "br", "li"}))
+_DIALECT = Dialect(blocks=frozenset({"p", "br", "li"}), kinds={"a": Kind.PHRASE})
+# They repeat the title, and are not read as fields.
+_CITATIONS = frozenset({"bibliographiccitation", "citation"})
 
 
 @dataclass(frozen=True)
@@ -44,7 +48,7 @@ class FlatFormat:
                 passages.append(passage)
         return passages
 
-    def write(self, path: Path, edits: Edits, out: IO[bytes]) -> None:
+    def write(self, path: Path, edits: Edits, out: IO[bytes]) -> list[LeftOut]:
         def plan(records: Iterator[Node], editor: Editor) -> None:
             found = []
             for record in records:
@@ -54,17 +58,35 @@ class FlatFormat:
             check_all_found(edits.units, found)
 
         rewrite(path, out, self.record_names, plan)
+        return [
+            (position, addition)
+            for position, edit in edits.units.items()
+            for addition in edit.additions
+            if not self._can_hold(addition)
+        ]
+
+    def _can_hold(self, addition: FieldRecord) -> bool:
+        return bool(self.internal_tag) or not addition.internal
 
     def _edit(self, record: Node, edit: UnitEdit, editor: Editor) -> None:
         passages = self.passages(record)
-        for passage, text in revised(passages, edit):
+        changes = list(revised(passages, edit))
+        for passage, text in changes:
             revise(passage, text and passage.label + text, _DIALECT, editor)
-        for addition in added(edit):
-            if self.internal_tag or not addition.internal:
-                self._add(addition, record, passages, editor)
+        for node in record.elements():
+            if node.name.lower() in _CITATIONS.difference(self.elements):
+                text = old = text_of(node, _DIALECT, lambda _: False)
+                for passage, new in changes:
+                    text = carried(text, passage.text, new) if passage.element == "title" else text
+                if text != old:
+                    revise(Passage("", node, old), text, _DIALECT, editor)
+        for addition in filter(self._can_hold, added(edit)):
+            self._add(addition, record, passages, editor)
 
     def _add(self, new: FieldRecord, record: Node, passages: list[Passage], editor: Editor) -> None:
         tag = self.internal_tag if new.internal else self.tags.get(new.element, self.general_tag)
+        if tag == self.internal_tag and not new.internal:
+            tag = self.general_tag
         is_plain = self.elements[tag.lower()] == new.element and not split_label(new.text)
         needs_label = not is_plain and tag in (self.general_tag, self.internal_tag)
         text = with_label(new.element, new.text) if needs_label else new.text

@@ -8,6 +8,7 @@ from typing import IO
 from . import calm, dublin_core, tables
 from .ead import reader as ead_reader
 from .ead import writer as ead_writer
+from .fields import LeftOut
 from .limits import check_file_size
 from .marc import binary, marcxml
 from .recognition import recognise
@@ -32,7 +33,9 @@ _READERS = {
     "oai_dc": dublin_core.read,
     "oai": dublin_core.read,
 }
-_WRITERS = {
+# Those that always have a place for an addition return nothing.
+Writer = Callable[[Path, Edits, IO[bytes]], list[LeftOut] | None]
+_WRITERS: dict[str, Writer] = {
     "ead": ead_writer.write,
     "calm": calm.write,
     "marcxml": marcxml.write,
@@ -70,14 +73,14 @@ def read(
 
 def write(
     path: Path, format: str, edits: Edits, out: Path, mapping: ColumnMapping | None = None
-) -> None:
-    """Copy the source to `out` with the edits applied and all else unchanged."""
+) -> list[LeftOut]:
+    """Copy the source to `out` with the edits applied. Returns the additions that it left out."""
     if format not in _WRITERS:
-        tables.write(path, format, edits, out, mapping)
-    elif edits.units:
-        _write_whole(_WRITERS[format], path, edits, out)
-    else:
-        shutil.copyfile(path, out)
+        return tables.write(path, format, edits, out, mapping)
+    if edits.units:
+        return _write_whole(_WRITERS[format], path, edits, out)
+    shutil.copyfile(path, out)
+    return []
 
 
 def write_as_marcxml(path: Path, edits: Edits, out: Path) -> None:
@@ -85,12 +88,10 @@ def write_as_marcxml(path: Path, edits: Edits, out: Path) -> None:
     _write_whole(binary.write_as_marcxml, path, edits, out)
 
 
-def _write_whole(
-    writer: Callable[[Path, Edits, IO[bytes]], None], path: Path, edits: Edits, out: Path
-) -> None:
+def _write_whole(writer: Writer, path: Path, edits: Edits, out: Path) -> list[LeftOut]:
     try:
         with out.open("wb") as file:
-            writer(path, edits, file)
+            return writer(path, edits, file) or []
     except FormatError:
         out.unlink()
         raise

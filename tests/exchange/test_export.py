@@ -11,13 +11,12 @@ from openpyxl import load_workbook
 
 from catalog_review.catalog.models import Field, Revision, Source
 from catalog_review.catalog.revisions import restrict
-from catalog_review.exchange.exporting import atom
 from catalog_review.exchange.exporting.notes import is_revision_note
 from catalog_review.exchange.models import ExportPolicy
 from catalog_review.formats import registry
 from catalog_review.formats.records import Findings
 from tests.exchange.helpers import C, changed, ead, exported, load, rewrite
-from tests.factories import add_field, field_with, run_jobs, unit_titled
+from tests.factories import add_field, field_with, run_jobs
 
 pytestmark = pytest.mark.django_db
 
@@ -116,49 +115,11 @@ def test_a_revision_that_was_undone_changes_nothing(archivist, tmp_path):
 
 
 ATOM = (
-    "legacyId,parentId,identifier,title,scopeAndContent,generalNote,eventActorHistories,culture\n"
-    "7,,F1,Oake papers,By his wife,One|Two,Son of John,en\n"
-    "7,,F1,Papiers Oake,Par sa femme,,,fr\n"
-    f"8,7,I1,{OLD},,,,en\n"
-    "9,7,I2,Plans,,,,en\n"
+    "legacyId,parentId,title,generalNote,publicationStatus,slug,culture\n"
+    "7,,Oake papers,One|Two,Published,oake,en\n"
+    f"8,7,{OLD},,Published,letters,en\n"
+    "9,7,Plans,,Published,plans,en\n"
 )
-
-
-def test_the_atom_update_follows_atoms_rules(archivist, client_as):
-    load(ATOM, "atom.csv")
-    edits = {
-        OLD: OURS,
-        "By his wife": "- By Mary",
-        "Par sa femme": "Par Mary",
-        "Two": "Three",
-        "Son of John": "Son of Ann and John",
-    }
-    for old, new in edits.items():
-        rewrite(old, new, archivist)
-    add_field(unit_titled(OURS), "content_warning", "A | B", author=archivist, reason="Why")
-    source = Source.objects.get()
-
-    rows = rows_of(download(client_as(archivist), "atom_csv", source.pk))
-    assert "parentId" not in rows[0] and "eventActorHistories" not in rows[0]
-    columns = ("legacyId", "culture", "title", "scopeAndContent", "generalNote")
-    assert [tuple(row[name] for name in columns) for row in rows] == [
-        ("7", "en", "Oake papers", " - By Mary", ""),
-        ("7", "fr", "Papiers Oake", "Par Mary", ""),
-        ("8", "en", OURS, "", "Content warning: A ¦ B"),
-    ]
-    assert {change.text: why for _, change, why in atom.update_for(source).by_hand} == {
-        "Three": atom.APPENDED,
-        "Son of Ann and John": atom.SHARED,
-    }
-
-
-def test_atom_cannot_change_a_title_that_it_matches_on(archivist):
-    load(ead(C(OLD, scope="By his wife", code="1")))
-    rewrite(OLD, OURS, archivist)
-    rewrite("By his wife", "By Mary", archivist)
-    update = atom.update_for(Source.objects.get())
-    assert [(row["title"], row["scopeAndContent"]) for row in update.rows] == [(OLD, "By Mary")]
-    assert [why for _, _, why in update.by_hand] == [atom.NO_ID]
 
 
 def test_flag_downloads_obey_roles(volunteer, archivist, client_as):

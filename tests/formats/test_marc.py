@@ -102,3 +102,61 @@ def test_a_record_that_outgrows_binary_marc_goes_out_as_marcxml(tmp_path, notes,
     [revised] = pymarc.parse_xml_to_array(str(tmp_path / "out.xml"))
     assert [len(field["a"]) for field in revised.get_fields("520")] == [length] * notes
     assert revised["541"]["a"] == "Bought for £9"
+
+
+@pytest.mark.parametrize("as_xml", [False, True])
+@pytest.mark.parametrize(
+    ("before", "text", "after"),
+    [
+        (
+            "1001 $aReid, John,$cMrs.,$d1850-1920,$eauthor.$0n1$4aut",
+            "Reid, Ann, 1850-1920, author.",
+            "1001 $aReid, Ann,$d1850-1920,$eauthor.$4aut",
+        ),
+        ("1001 $aReid, A.,$d1850-", "Reid, A., 1851-1920", "1001 $aReid, A.,$d1851-1920"),
+        ("1001 $aReid, Mrs,$d1850-1920", "Ann Reid of Leith", "1001 $aAnn Reid of Leith"),
+        ("1001 $aReid,$d1850-1920", "1850-1920 Ann Reid", "1001 $a1850-1920 Ann Reid"),
+        ("650 0$aAliens$zFife$0u$1v", "Noncitizens -- Fife", "650 4$aNoncitizens$zFife"),
+        ("650 7$aWives$2fast", "Wives.", "650 7$aWives.$2fast"),
+        ("650 7$aWives$zFife$2fast", "Wives -- Suffrage", "650 4$aWives$xSuffrage"),
+        (
+            "650 0$aWives$zFife$y1900$edepicted",
+            "Women -- 1900 depicted -- Work -- Fife",
+            "650 4$aWomen$y1900$edepicted$xWork$zFife",
+        ),
+        ("656 7$aHousewives$2lcsh", "Homemakers", "656 7$aHomemakers$2local"),
+        ("653 0$aWives", "Women", "653 0$aWomen"),
+        ("24514$aThe wife :$bletters", "Ann Reid's own diary", "24510$aAnn Reid's own diary"),
+        ("24510$aWife :$bletters", "[The nurse] : diaries", "24515$a[The nurse] :$bdiaries"),
+        ("24510$aA to Z of wives", "A to Z of women", "24510$aA to Z of women"),
+        ("24510$aDiary.$nVol. 2,$f1917", "Diary. By Ann", "24510$aDiary. By Ann$f1917"),
+        ("1304 $aThe wife", "A nurse", "1302 $aA nurse"),
+        ("50500$tWife /$rAnn --$tSon", "Nurse / Ann -- Son", "50500$tNurse /$rAnn --$tSon"),
+        ("50500$tSon --$tWife --$tEnd", "Son -- Nurse -- End", "50500$tSon --$tNurse --$tEnd"),
+    ],
+)
+def test_subfields_and_indicators_claim_only_what_is_true(tmp_path, before, text, after, as_xml):
+    made = record(before)
+    path = save(tmp_path, pymarc.record_to_xml(made) if as_xml else made.as_marc())
+    [field] = read(path)[0].fields
+    out = export(path, tmp_path / "out", {0: UnitEdit({(field.element, 0): text})})
+    [revised] = (
+        pymarc.parse_xml_to_array(str(out)) if as_xml else pymarc.MARCReader(out.read_bytes())
+    )
+    assert str(revised.fields[0]) == str(record(after).fields[0])
+    assert texts(read(out)[0]) == [(field.element, text)]
+
+
+@pytest.mark.parametrize("as_xml", [False, True])
+def test_the_citation_the_time_and_the_article_follow_a_new_title(tmp_path, as_xml):
+    made = record("24510$aMme Roy,$f1900", "524  $aMme Roy, Leith Archives.")
+    made.add_ordered_field(pymarc.Field("005", data="19990101120000.0"))
+    made.add_ordered_field(pymarc.Field("008", data=" " * 35 + "fre  "))
+    path = save(tmp_path, (pymarc.record_to_xml(made) if as_xml else made.as_marc()))
+    out = export(path, tmp_path / "out", {0: UnitEdit({("title", 0): "L'actrice Anne Roy,"})})
+    [revised] = (
+        pymarc.parse_xml_to_array(str(out)) if as_xml else pymarc.MARCReader(out.read_bytes())
+    )
+    assert revised["005"].data == "20260309000000.0"
+    assert revised["245"].indicator2 == "2"
+    assert revised["524"]["a"] == "L'actrice Anne Roy, Leith Archives."

@@ -7,6 +7,7 @@ from catalog_review.exchange.exporting.changes import Change
 from catalog_review.exchange.merging.wording import wording
 from catalog_review.formats.elements import ELEMENTS
 
+QUOTATION = " Earlier wording of "
 _NOTE = re.compile(r"Description revised on \d{4}-\d\d-\d\d after a review of its language: ")
 
 
@@ -21,7 +22,7 @@ def revision_note(changes: Sequence[Change], keep_earlier_wording: bool) -> str:
     for change in changes if keep_earlier_wording else ():
         if change.quotable:
             earlier = " ".join(change.earlier.split())
-            note += f" Earlier wording of {ELEMENTS[change.element]}: “{earlier}”"
+            note += f"{QUOTATION}{ELEMENTS[change.element]}: “{earlier}”"
     return note
 
 
@@ -32,7 +33,7 @@ def is_revision_note(text: str) -> bool:
 def without_quotations(text: str, forbidden: Sequence[str]) -> str:
     """A revision note that quotes any of these texts loses its quotations. Other text stays."""
     if is_revision_note(text) and any(f"“{wording(one)}”" in wording(text) for one in forbidden):
-        return text.partition(" Earlier wording of ")[0]
+        return text.partition(QUOTATION)[0]
     return text
 
 

@@ -1,22 +1,25 @@
 """Each source in its own format and under its own name, with the revisions applied."""
 
 import re
+import tempfile
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date
 from pathlib import Path, PurePath
 
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
-from catalog_review.catalog.models import Fonds, Restriction, Source
+from catalog_review.catalog.models import Fonds, Restriction, Source, Unit
 from catalog_review.errors import Refused
-from catalog_review.exchange.exporting.changes import changes_by_unit
+from catalog_review.exchange.exporting.changes import Change, changes_by_unit
 from catalog_review.exchange.exporting.notes import header_entry, revision_note, without_quotations
+from catalog_review.exchange.exporting.remnants import Remnants
 from catalog_review.exchange.models import Conflict, ExportPolicy
 from catalog_review.files.storage import local_copy
 from catalog_review.formats import registry
+from catalog_review.formats.fields import LeftOut
 from catalog_review.formats.records import (
     Edits,
     FieldRecord,
@@ -26,6 +29,12 @@ from catalog_review.formats.records import (
     UnitEdit,
 )
 
+# A larger file takes more than a second or two to write and search.
+LARGEST_PREVIEWED = 1_000_000
+WORKBOOK_PACKING = 10
+
+_STAFF_ONLY = "it is for staff only, and this format would publish it."
+_NO_PUBLISHED_CELL = "its row has no cell that could be published with it. Add it in the catalogue."
 _RESERVED_ON_WINDOWS = re.compile(
     r'[<>:"/\\|?*]|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))|\.$', re.I
 )
@@ -45,39 +54,94 @@ def exportable_sources() -> QuerySet[Source]:
     return Source.objects.filter(Exists(live))
 
 
+Changed = list[tuple[Unit, list[Change]]]
+
+
 def edits_of(source: Source) -> Edits:
+    return _edits(list(changes_by_unit(source)), source)
+
+
+def _edits(changed: Changed, source: Source, left_out: Collection[int] = ()) -> Edits:
+    """`left_out` are the ids of fields that the file cannot hold."""
     keep_earlier = ExportPolicy.current().keep_earlier_wording
-    units, latest = {}, date.min
-    for unit, changes in changes_by_unit(source):
+    units, times = {}, []
+    for unit, all_changes in changed:
+        if not (changes := [change for change in all_changes if change.field.pk not in left_out]):
+            continue
         edit = units[unit.position] = UnitEdit()
         for change in changes:
-            field = change.field
-            if field.occurrence is None:
-                internal = field.internal and not unit.internal
-                edit.additions.append(FieldRecord(field.element, change.text, internal=internal))
+            if change.field.occurrence is None:
+                edit.additions.append(_addition(change))
             else:
-                edit.texts[field.element, field.occurrence] = change.text
-            latest = max(latest, change.revised_on)
+                edit.texts[change.element, change.field.occurrence] = change.text
+            times.append(change.field.current.recorded_at)
         edit.additions.append(FieldRecord("processing", revision_note(changes, keep_earlier)))
+    # MARC records the time as well as the day.
+    latest = timezone.localtime(max(times, default=source.imported_at))
     return Edits(units, latest, header_entry(len(units)))
 
 
-def write_source(source: Source, out: Path, as_marcxml: bool = False) -> None:
-    """`out` appears whole or not at all."""
-    edits = edits_of(source)
+def _addition(change: Change) -> FieldRecord:
+    field = change.field
+    return FieldRecord(
+        field.element, change.text, internal=field.internal and not field.unit.internal
+    )
+
+
+def write_source(source: Source, out: Path, as_marcxml: bool = False) -> list[str]:
+    """Returns what the file's reader should know. `out` appears whole or not at all."""
+    changed = list(changes_by_unit(source))
     if Source.objects.get(pk=source.pk).imported_at != source.imported_at:
         raise Refused(f"A new version of {source.name} has just been imported. Export it again.")
+    remnants = Remnants(source, (change for _, changes in changed for change in changes))
     partial = out.with_name(f".{source.pk}.partial")
     try:
         with local_copy(source.file, source.name) as original:
-            _unquote_restricted(source, original, edits)
-            if as_marcxml:
-                registry.write_as_marcxml(original, edits, partial)
-            else:
-                registry.write(original, source.format, edits, partial, source.mapping)
+
+            def write(left_out: Collection[int] = ()) -> list[LeftOut]:
+                edits = _edits(changed, source, left_out)
+                _unquote_restricted(source, original, edits)
+                if as_marcxml:
+                    registry.write_as_marcxml(original, edits, partial)
+                    return []
+                return registry.write(original, source.format, edits, partial, source.mapping)
+
+            unwritten = write()
+            # The processing notes must not say that these were added.
+            if homeless := _changes_among(unwritten, changed):
+                unwritten = write({change.field.pk for change in homeless})
+        messages = _left_out_messages(homeless, unwritten, changed, remnants)
+        messages += remnants.messages(partial, "marcxml" if as_marcxml else source.format)
         partial.replace(out)
     finally:
         partial.unlink(missing_ok=True)
+    return messages
+
+
+def _changes_among(unwritten: list[LeftOut], changed: Changed) -> list[Change]:
+    keys = {(position, note.element, note.text) for position, note in unwritten}
+    return [
+        change
+        for unit, changes in changed
+        for change in changes
+        if change.is_addition and (unit.position, change.element, change.text) in keys
+    ]
+
+
+def _left_out_messages(
+    homeless: list[Change], notes: list[LeftOut], changed: Changed, remnants: Remnants
+) -> list[str]:
+    messages = [
+        f"The {change.field.label}{remnants.of_unit(change.field)} is left out: "
+        + (_STAFF_ONLY if _addition(change).internal else _NO_PUBLISHED_CELL)
+        for change in homeless
+    ]
+    positions = {position for position, _ in notes}
+    return messages + [
+        f"The processing note{remnants.of_unit(changes[0].field)} is left out: {_NO_PUBLISHED_CELL}"
+        for unit, changes in changed
+        if unit.position in positions
+    ]
 
 
 def _unquote_restricted(source: Source, original: Path, edits: Edits) -> None:
@@ -97,7 +161,7 @@ def _unquote_restricted(source: Source, original: Path, edits: Edits) -> None:
             ) != note.text:
                 edit = edits.units.setdefault(unit.position, UnitEdit())
                 edit.texts.setdefault((note.element, note.occurrence), shorter)
-                edits.revised_on = max(edits.revised_on, timezone.localdate())
+                edits.revised_on = timezone.localtime()
                 edits.summary = header_entry(len(edits.units))
 
 
@@ -109,16 +173,31 @@ def export_source(source: Source, folder: Path, taken: set[str]) -> Exported:
     path = folder / free_name(source.name, taken)
     try:
         try:
-            write_source(source, path)
+            messages += write_source(source, path)
         except RecordTooLong as error:
             path = folder / free_name(f"{PurePath(source.name).stem}.xml", taken)
-            write_source(source, path, as_marcxml=True)
             messages.append(f"{error} It was written as MARCXML instead.")
+            messages += write_source(source, path, as_marcxml=True)
     except (FormatError, Refused) as error:
         return Exported(None, [str(error)])
     if path.name != source.name:
         messages.append(f"Written as {path.name}.")
     return Exported(path, messages)
+
+
+def export_preview(source: Source) -> list[str] | None:
+    """What an export would say now, or None if the file is too large to try while a page loads."""
+    packing = WORKBOOK_PACKING if source.name.lower().endswith((".xlsx", ".xlsm")) else 1
+    if source.file.size * packing > LARGEST_PREVIEWED:
+        return None
+    with tempfile.TemporaryDirectory() as folder:
+        out = Path(folder, "preview")
+        try:
+            with suppress(RecordTooLong):
+                return write_source(source, out)
+            return write_source(source, out, as_marcxml=True)
+        except (FormatError, Refused) as error:
+            return [str(error)]
 
 
 def export_sources(folder: Path) -> Iterator[tuple[Source, Exported]]:

@@ -19,6 +19,8 @@ from catalog_review.review.filters import QueueFilter
 
 # Never text/xml, which a browser could be led to render.
 OPAQUE = "application/octet-stream"
+READ_ME = "Read me first.txt"
+MOST_NOTICES = 10
 
 
 @requires(Role.ARCHIVIST)
@@ -28,8 +30,11 @@ def source(request: SignedInRequest, source_id: int) -> HttpResponseBase:
         exported = export_source(found, Path(folder), set())
         if not exported.path:
             raise Refused(" ".join(exported.messages))
-        for message in exported.messages:
+        for message in exported.messages[:MOST_NOTICES]:
             messages.warning(request, f"{found.name}: {message}")
+        if more := exported.messages[MOST_NOTICES:]:
+            rest = f"{len(more):,} more like these are in “{READ_ME}” when you download everything."
+            messages.warning(request, f"{found.name}: {rest}")
         file = _spare_file()
         with exported.path.open("rb") as written:
             shutil.copyfileobj(written, file)
@@ -50,7 +55,7 @@ def everything(request: SignedInRequest) -> HttpResponseBase:
                 archive.write(exported.path, exported.path.name)
                 exported.path.unlink()
         if notes:
-            archive.writestr("Read me first.txt", "\n".join(notes))
+            archive.writestr(READ_ME, "\n".join(notes))
     return _attachment(file, "catalogue.zip", "application/zip")
 
 
@@ -58,7 +63,7 @@ def everything(request: SignedInRequest) -> HttpResponseBase:
 def atom_update(request: SignedInRequest, source_id: int) -> HttpResponseBase:
     found = get_object_or_404(Source, pk=source_id, format__in=atom.FORMATS)
     file = _spare_file()
-    file.write(atom.update_for(found).csv())
+    file.write(atom.update_for(found, atom.answer_in(request.GET)).csv())
     name = free_name(f"{PurePath(found.name).stem}-atom-update.csv", set())
     return _attachment(file, name, spreadsheet.CONTENT_TYPES["csv"])
 

@@ -2,6 +2,7 @@
 
 from ..markup.flow import Dialect
 from ..markup.nodes import Node
+from ..meaning import Kind
 
 UNITS = frozenset({"archdesc", "c", *(f"c{depth:02}" for depth in range(1, 13))})
 
@@ -77,6 +78,29 @@ _LISTS = frozenset(
 )
 CONTAINERS = frozenset(NOTES) | _LISTS | {"daodesc", "descriptivenote", "index"}
 
+# They say which unit it is, wherever in its <did> they stand.
+UNIT_FACTS = frozenset({"unitdate", "unitid", "container", "langmaterial"})
+_VALUES = UNIT_FACTS.union(
+    "date datesingle fromdate todate num quantity dimensions abbr expan".split()
+)
+_NAMED = ACCESS_POINTS.union(
+    "part language repository origination unittitle bibseries edition imprint publisher".split()
+)
+_PHRASES = frozenset({"extent", "physfacet", "quote", "foreign"})
+# Their words may go, but nobody has asked for their targets to.
+_LINKS = frozenset({"ref", "extref", "archref", "bibref"})
+
+
+def _general_name(child: Node) -> str:
+    parent = child.parent.name if child.parent else ""
+    if child.name == "part":
+        return "part"
+    if parent == "physdesc":
+        return "extent"
+    is_listed = parent in ("origination", "indexentry", "namegrp")
+    return "name" if is_listed and child.name in ACCESS_POINTS else ""
+
+
 DIALECT = Dialect(
     containers=CONTAINERS,
     blocks=_LISTS | {"p", "note"},
@@ -102,8 +126,12 @@ DIALECT = Dialect(
     ),
     line_break="lb",
     unbreakable=frozenset({"quantity", "unittype", "language", "script"}),
-    repeatable=frozenset({"p", "item", "part"}),
-    optional=ACCESS_POINTS | {"emph"},
+    repeatable=NAMES | {"p", "item", "part", "extent"},
+    optional=_VALUES | _NAMED | _PHRASES | {"emph"},
+    kinds=dict.fromkeys(_VALUES, Kind.VALUE)
+    | dict.fromkeys(_NAMED, Kind.NAME)
+    | dict.fromkeys(_PHRASES | _LINKS, Kind.PHRASE),
+    general_name=_general_name,
 )
 
 

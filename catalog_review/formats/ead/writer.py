@@ -1,6 +1,7 @@
 """Write revisions, new notes and a revision entry into finding aids."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import IO
 from xml.sax.saxutils import escape
@@ -8,14 +9,16 @@ from xml.sax.saxutils import escape
 from ..elements import ELEMENTS
 from ..fields import added, check_all_found, revised
 from ..markup.editor import Editor, rewrite
+from ..markup.flow import Passage
 from ..markup.nodes import Node
 from ..markup.revision import inline_markup, revise
 from ..records import Edits, FieldRecord, UnitEdit
 from ..text import PARAGRAPH, clean_text, one_line
-from .facts import header_of
+from .copying import TitleCopies
+from .facts import header_of, public_parts
 from .passages import passages_of
 from .reader import is_unit, top_of
-from .vocabulary import DIALECT, IDENTITY, NOTES, TYPED_NOTES, UNITS
+from .vocabulary import DIALECT, IDENTITY, NOTES, TYPED_NOTES, UNIT_FACTS, UNITS, is_internal
 
 _TAGS = {element: tag for tag, element in reversed((IDENTITY | NOTES).items())}
 # EAD 1.0 allows these only inside a wrapper.
@@ -28,9 +31,12 @@ _EAD1_WRAPPERS = {
 
 def write(path: Path, edits: Edits, out: IO[bytes]) -> None:
     def plan(nodes: Iterator[Node], editor: Editor) -> None:
-        found, tops = [], set()
+        found, tops, copies = [], set(), TitleCopies(edits, editor)
         for unit in nodes:
-            if unit.index in edits.units and is_unit(unit) and (top := top_of(unit)):
+            if not is_unit(unit):
+                continue
+            copies.bring_along(unit)
+            if unit.index in edits.units and (top := top_of(unit)):
                 found.append(unit.index)
                 if _edit(unit, edits.units[unit.index], top, editor):
                     tops.add(top)
@@ -45,7 +51,7 @@ def write(path: Path, edits: Edits, out: IO[bytes]) -> None:
 def _edit(unit: Node, edit: UnitEdit, top: Node, editor: Editor) -> bool:
     changes = list(revised(passages_of(unit), edit))
     for passage, text in changes:
-        revise(passage, text, DIALECT, editor)
+        _revise(passage, text, editor)
     additions = list(added(edit))
     for addition in additions:
         markup = _markup(addition, unit, _version(top), editor)
@@ -56,6 +62,19 @@ def _edit(unit: Node, edit: UnitEdit, top: Node, editor: Editor) -> bool:
         else:
             editor.append(unit, markup)
     return bool(changes or additions)
+
+
+def _revise(passage: Passage, text: str, editor: Editor) -> None:
+    """A date that a title no longer has is still the unit's date, so it moves out beside it."""
+    lineage = [passage.node, *passage.node.ancestors()]
+    outer = next((node for node, above in pairwise(lineage) if above.name == "did"), None)
+    is_read = outer and not any(map(is_internal, lineage[: lineage.index(outer) + 1]))
+    facts = list(public_parts(passage.node, *UNIT_FACTS)) if is_read else []
+    if not revise(passage, text, DIALECT, editor, facts) and outer:
+        end = editor.end_of(outer)
+        for fact in filter(editor.is_literal, facts):
+            editor.replace(end, end, editor.indent_of(outer))
+            editor.move(fact, end)
 
 
 def _heads_components(node: Node) -> bool:
@@ -99,7 +118,7 @@ def _markup(addition: FieldRecord, unit: Node, version: int, editor: Editor) -> 
 
 def _record_revision(header: Node, edits: Edits, editor: Editor) -> None:
     p = header.prefix
-    day = edits.revised_on.isoformat()
+    day = f"{edits.revised_on:%Y-%m-%d}"
     summary = escape(one_line(clean_text(edits.summary)))
     if header.name == "control":
         event = (

@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Iterator
+from datetime import date
 from pathlib import Path
 from typing import IO
 from xml.sax.saxutils import escape
 
 from ..fields import check_all_found
 from ..records import Edits, Findings, FormatError, RecordTooLong, UnitEdit, UnitRecord
+from .fields import MarcField
 from .iso2709 import SUBFIELD, DamagedRecord, Record, assemble, parse, pieces
 from .marcxml import field_markup
-from .units import new_fields, subfield_changes, unit_of
+from .revision import new_fields, revised_fields
+from .units import unit_of
 
 _MAX_MESSAGES = 50
 
@@ -44,7 +47,7 @@ def write(path: Path, edits: Edits, out: IO[bytes]) -> None:
         if data and position in edits.units:
             found.append(position)
             record = parse(data)
-            if _edit(record, edits.units[position]):
+            if _edit(record, edits.units[position], edits.revised_on):
                 data = assemble(record) or b""
             if not data:
                 raise RecordTooLong(
@@ -62,7 +65,7 @@ def write_as_marcxml(path: Path, edits: Edits, out: IO[bytes]) -> None:
     for position, (_, data) in enumerate(pieces(path)):
         try:
             record = parse(data)
-            _edit(record, edits.units.get(position, UnitEdit()))
+            _edit(record, edits.units.get(position, UnitEdit()), edits.revised_on)
             fields = "\n".join(map(field_markup, record.decoded()))
         except DamagedRecord:
             # It was reported on import, and is no unit.
@@ -73,26 +76,28 @@ def write_as_marcxml(path: Path, edits: Edits, out: IO[bytes]) -> None:
     out.write(b"</collection>\n")
 
 
-def _edit(record: Record, edit: UnitEdit) -> bool:
+def _edit(record: Record, edit: UnitEdit, when: date) -> bool:
     fields = record.decoded()
-    parts = [data.split(SUBFIELD) for _, data in record.fields]
-    changed = set()
-    for index, number, text in subfield_changes(fields, edit):
-        code = parts[index][number + 1][:1]
-        parts[index][number + 1] = code + record.encode(text) if text else b""
-        changed.add(index)
+    changed = revised_fields(fields, edit, when)
     following: dict[int, list[tuple[bytes, bytes]]] = {}
     for index, marc in new_fields(fields, edit):
-        subfields = [code.encode() + record.encode(value) for code, value in marc.subfields]
-        data = SUBFIELD.join([marc.indicators.encode(), *subfields])
-        following.setdefault(index, []).append((marc.tag.encode(), data))
+        following.setdefault(index, []).append((marc.tag.encode(), _encoded(marc, record, {})))
     edited = []
     for index, (tag, data) in enumerate(record.fields):
-        indicators, *subfields = parts[index]
         if index not in changed:
             edited.append((tag, data))
-        elif any(subfields):
-            edited.append((tag, SUBFIELD.join([indicators, *filter(None, subfields)])))
+        elif changed[index].subfields:
+            own = dict(zip(fields[index].subfields, data.split(SUBFIELD)[1:], strict=False))
+            edited.append((tag, _encoded(changed[index], record, own)))
         edited += following.get(index, [])
     record.fields = edited
     return bool(changed or following)
+
+
+def _encoded(marc: MarcField, record: Record, own: dict[tuple[str, str], bytes]) -> bytes:
+    """Subfields that have not changed keep their `own` bytes."""
+    subfields = [
+        own.get((code, value)) or code.encode() + record.encode(value)
+        for code, value in marc.subfields
+    ]
+    return SUBFIELD.join(subfields if marc.tag < "010" else [marc.indicators.encode(), *subfields])

@@ -1,15 +1,12 @@
-"""Make a unit of a MARC record, and work out what an edit does to its subfields."""
+"""Make a unit of a MARC record."""
 
-from collections.abc import Iterator
-
-from ..alignment import share_out
 from ..dates import parse_years
-from ..fields import added, field_records, revised
+from ..fields import field_records
 from ..languages import language_codes
 from ..limits import check_field_length
-from ..records import UnitEdit, UnitRecord
+from ..records import UnitRecord
 from ..text import one_line
-from .fields import MarcField, new_field, passages_of, place_for, separator
+from .fields import MarcField, passages_of
 
 _LEVELS = {"c": "collection", "d": "subunit", "s": "serial"}
 
@@ -81,30 +78,3 @@ def _year_entered(fixed: str) -> int | None:
         return None
     # The year has two digits, and MARC began in 1966.
     return int(entered[:2]) + (1900 if entered[:2] >= "66" else 2000)
-
-
-def subfield_changes(fields: list[MarcField], edit: UnitEdit) -> Iterator[tuple[int, int, str]]:
-    """Yield (field, subfield, new text). Empty text removes the subfield."""
-    for passage, text in revised(passages_of(fields), edit):
-        marc = fields[passage.field]
-        old = [
-            (separator(marc.linked_tag, code), one_line(value))
-            for code, value in (marc.subfields[number] for number in passage.subfields)
-        ]
-        new = [""] * len(old)
-        for share in share_out(old, text and passage.label + one_line(text)):
-            # A field needs its first subfield, which is nearly always $a.
-            new[share.heir if share.blocks[0] else 0] = share.text
-        for number, (_, was), now in zip(passage.subfields, old, new, strict=True):
-            if now != was:
-                yield passage.field, number, now
-
-
-def new_fields(fields: list[MarcField], edit: UnitEdit) -> Iterator[tuple[int, MarcField]]:
-    """Yield each added field with the index of the field that it follows."""
-    places: dict[str, int] = {}
-    for addition in added(edit):
-        marc = new_field(addition)
-        place = max(place_for(marc, addition.element, fields), places.get(addition.element, -1))
-        places[addition.element] = place
-        yield place, marc

@@ -4,10 +4,11 @@ import codecs
 import mmap
 import re
 import tempfile
+from bisect import bisect_right
 from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 from typing import IO
-from xml.sax.saxutils import escape
+from xml.sax.saxutils import escape, quoteattr
 
 from .. import oai
 from ..records import Findings
@@ -17,8 +18,10 @@ from .nodes import Located, Node
 _START_TAG = re.compile(rb"""<[^>"']*(?:(?:"[^"]*"|'[^']*')[^>"']*)*>""")
 _LINE_END = re.compile(rb"\r\n?|\n")
 _INDENT = re.compile(rb"(?:\r\n?|\n)[ \t]*\Z")
+_ATTRIBUTE = re.compile(rb"""\s+([^\s=]+)\s*=\s*("[^"]*"|'[^']*')""")
 
-Patch = tuple[int, int, str]
+# What replaces a stretch of bytes: markup, or another stretch with its own patches.
+Patch = tuple[int, int, str | range]
 
 
 class Editor:
@@ -55,8 +58,37 @@ class Editor:
             else:
                 self.replace(start, start, markup)
 
+    def set_content(self, node: Node, markup: str) -> None:
+        start = self.content_start(node)
+        if start == self.end_of(node):
+            self.append(node, markup)
+        else:
+            self.replace(start, node.close, markup)
+
     def remove(self, node: Node) -> None:
         self.replace(node.start, self.end_of(node))
+
+    def move(self, node: Node, offset: int) -> None:
+        """Move an element, with any changes that are made inside it."""
+        self.remove(node)
+        self.patches.append((offset, offset, range(node.start, self.end_of(node))))
+
+    def rename(self, node: Node, name: str) -> None:
+        """Rename an element that has an end tag."""
+        for start in node.start + len("<"), node.close + len("</"):
+            self.replace(start, start + len(node.tag.encode()), node.prefix + name)
+
+    def set_attribute(self, node: Node, name: str, value: str | None) -> None:
+        """Change an attribute that the start tag has, or with None remove it."""
+        if not self.is_literal(node):
+            return
+        for found in _ATTRIBUTE.finditer(self.source, node.start, self.content_start(node)):
+            if found[1].decode() != name or value == node.attributes[name]:
+                continue
+            if value is None:
+                self.replace(*found.span())
+            else:
+                self.replace(*found.span(2), quoteattr(value))
 
     def content_start(self, node: Node) -> int:
         tag = _START_TAG.match(self.source, node.start)
@@ -124,18 +156,35 @@ def edited(
             editor = Editor(source, parser.entities.values)
             plan(oai.contents(parser, iter(lambda: copy.read(CHUNK_BYTES), b""), findings), editor)
             if editor.expansions:
-                expansions = [(start, *rest) for start, rest in editor.expansions.items()]
+                expansions: list[Patch] = [(at, *rest) for at, rest in editor.expansions.items()]
                 yield from edited(_patched(source, expansions), names, plan)
             else:
                 yield from _patched(source, editor.all_patches())
 
 
 def _patched(source: mmap.mmap, patches: list[Patch]) -> Iterator[bytes]:
-    done = 0
-    last = (len(source), len(source), "")
     # The sort is stable, so insertions at one place keep the order in which they were made.
-    for start, end, markup in [*sorted(patches, key=lambda patch: patch[0]), last]:
-        for offset in range(done, start, CHUNK_BYTES):
-            yield source[offset : min(offset + CHUNK_BYTES, start)]
-        yield markup.encode()
-        done = max(done, end)
+    patches = sorted(patches, key=lambda patch: (patch[0], patch[1] > patch[0]))
+
+    def stretch(done: int, stop: int, first: int) -> Iterator[bytes]:
+        for number in range(first, len(patches)):
+            start, end, content = patches[number]
+            if start >= stop:
+                break
+            # A patch inside what has been removed goes with it.
+            if start < done:
+                continue
+            yield from _copied(source, done, start)
+            if isinstance(content, str):
+                yield content.encode()
+            else:
+                inside = bisect_right(patches, content.start, key=lambda patch: patch[0])
+                yield from stretch(content.start, content.stop, inside)
+            done = end
+        yield from _copied(source, done, stop)
+
+    return stretch(0, len(source), 0)
+
+
+def _copied(source: mmap.mmap, start: int, end: int) -> Iterator[bytes]:
+    return (source[n : min(n + CHUNK_BYTES, end)] for n in range(start, end, CHUNK_BYTES))

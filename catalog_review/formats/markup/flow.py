@@ -1,9 +1,10 @@
 """How an element's content reads as plain text. Readers and writers share this one walk."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from ..limits import check_field_length
+from ..meaning import Kind
 from ..text import PARAGRAPH, one_line, tidy_lines
 from .nodes import Node
 
@@ -26,11 +27,19 @@ class Dialect:
     repeatable: frozenset[str] = frozenset()
     # Inline elements that may go once a revision leaves them empty.
     optional: frozenset[str] = frozenset()
+    # Elements that say what their words are.
+    kinds: Mapping[str, Kind] = field(default_factory=dict)
+    # The name under which a wrapper's child may hold any words, or "" if there is none.
+    general_name: Callable[[Node], str] = lambda child: ""
 
     def is_wrapper(self, node: Node) -> bool:
         return node.name in self.wrappers and not any(
             isinstance(child, str) and child.strip() for child in node.children
         )
+
+    def holds_text(self, node: Node) -> bool:
+        """Whether an element's children stand in running text."""
+        return node.name not in self.containers and not self.is_wrapper(node)
 
 
 @dataclass(slots=True)

@@ -1,6 +1,7 @@
 """Elements and text with their byte offsets."""
 
 from collections.abc import Iterator
+from itertools import chain, takewhile
 
 from ..text import one_line
 
@@ -62,6 +63,10 @@ class Node:
         while node:
             yield node
             node = node.parent
+
+    def up_to(self, root: "Node") -> list["Node"]:
+        """Return this element and its ancestors below `root`."""
+        return list(takewhile(lambda node: node is not root, chain([self], self.ancestors())))
 
     def text(self, *path: str) -> str:
         """Return all the text, of this element or of the one at a path, on one line."""

@@ -1,7 +1,7 @@
 """Stream XML through expat, which reports byte offsets and never opens a file or address."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from xml.parsers import expat
 
 from ..limits import MAX_DEPTH, MAX_UNIT_BYTES, MAX_UNIT_ELEMENTS, MEGABYTE
@@ -56,6 +56,13 @@ class Parser:
         if locate:
             parser.StartCdataSectionHandler = self._start_section
             parser.EndCdataSectionHandler = self._end_section
+
+    def on_remark(self, handle: Callable[[int, str], None]) -> None:
+        """Report the offset and text of each comment and processing instruction."""
+        self._expat.CommentHandler = lambda text: handle(self._expat.CurrentByteIndex, text)
+        self._expat.ProcessingInstructionHandler = lambda _, text: handle(
+            self._expat.CurrentByteIndex, text
+        )
 
     def parse(self, chunks: Iterable[bytes]) -> Iterator[Node]:
         """Yield the released elements, children before their parents."""

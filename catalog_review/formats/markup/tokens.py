@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import groupby
 from typing import NamedTuple
 
 from ..text import PARAGRAPH
@@ -25,6 +26,8 @@ class Character(NamedTuple):
 class Token:
     text: str
     characters: list[Character]
+    # The inline element that it stands for, if it is no word.
+    node: Node | None = None
 
     @property
     def is_gap(self) -> bool:
@@ -35,21 +38,26 @@ def split(text: str) -> list[str]:
     return [found[0] for found in _TOKEN.finditer(text)]
 
 
-def tokens_of(block: Block, dialect: Dialect, editor: Editor) -> list[Token]:
-    """Return tokens that spell `block.text`, leaving out the white space around it."""
-    characters = list(_characters(block, dialect, editor))
+def tokens_of(characters: list[Character], marks: Mapping[Node, Node]) -> list[Token]:
+    """Return the tokens of a block, leaving out the white space around it.
+
+    `marks` gives the inline element that each holder is in. No word runs over the edge of one.
+    """
     raw = "".join(character.value for character in characters)
     tokens = []
     for found in _TOKEN.finditer(raw, len(raw) - len(raw.lstrip()), len(raw.rstrip())):
+        spelling = characters[found.start() : found.end()]
         if found["gap"]:
-            text = "\n" * min(found[0].count("\n"), 2) or " "
-        else:
-            text = unicodedata.normalize("NFC", found[0])
-        tokens.append(Token(text, characters[found.start() : found.end()]))
+            tokens.append(Token("\n" * min(found[0].count("\n"), 2) or " ", spelling))
+            continue
+        for _, alike in groupby(spelling, lambda character: marks.get(character.holder)):
+            piece = list(alike)
+            text = "".join(character.value for character in piece)
+            tokens.append(Token(unicodedata.normalize("NFC", text), piece))
     return tokens
 
 
-def _characters(block: Block, dialect: Dialect, editor: Editor) -> Iterator[Character]:
+def characters_of(block: Block, dialect: Dialect, editor: Editor) -> Iterator[Character]:
     source = editor.source
     for piece, holder in block.pieces:
         if isinstance(piece, Node):

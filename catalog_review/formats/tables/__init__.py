@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
+from catalog_review.formats.fields import LeftOut
 from catalog_review.formats.records import Edits, Findings, UnitRecord
 from catalog_review.formats.tables.layout import LABELS, ColumnMapping, find_layout
 from catalog_review.formats.tables.reader import read_layout
@@ -25,9 +26,9 @@ def read(
 
 def write(
     path: Path, format: str, edits: Edits, out: Path, mapping: ColumnMapping | None = None
-) -> None:
+) -> list[LeftOut]:
     if not edits.units:
         shutil.copyfile(path, out)
-        return
+        return []
     with out.open("wb") as file:
-        write_layout(find_layout(path, mapping, format), edits, file)
+        return write_layout(find_layout(path, mapping, format), edits, file)

@@ -4,11 +4,12 @@ import posixpath
 import shutil
 import tempfile
 import zipfile
+from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
 
 from lxml import etree
-from openpyxl.utils import column_index_from_string, get_column_letter
+from openpyxl.utils import column_index_from_string, get_column_letter, range_boundaries
 
 from catalog_review.formats.records import FormatError
 from catalog_review.formats.spreadsheet import XLSX_MAX_CHARACTERS
@@ -22,24 +23,45 @@ RichStrings = dict[str, bytes]
 _RELATION = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 # Excel rebuilds this list of formula cells, and calls a file damaged if it is out of date.
 _FORMULA_INDEX = "xl/calcChain.xml"
+SHARED_STRINGS = "xl/sharedstrings.xml"
 
 
 def patch_workbook(path: Path, changes: dict[str, Changes], out: IO[bytes]) -> None:
     with zipfile.ZipFile(path) as source, zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as target:
-        by_part = {part: changes.get(name) for name, part in _sheet_parts(source).items()}
-        rich = _rich_strings(source)
-        lost_formula = False
-        for name in sorted(source.namelist(), key=lambda name: name == _FORMULA_INDEX):
-            if name == _FORMULA_INDEX and lost_formula:
+        by_part = {part: changes.get(name) for name, part in sheet_parts(source).items()}
+        patcher = _Patcher(_rich_strings(source))
+        last = (_FORMULA_INDEX.lower(), SHARED_STRINGS)
+        for name in sorted(source.namelist(), key=lambda name: name.lower() in last):
+            if name == _FORMULA_INDEX and patcher.lost_formula:
                 continue
             with source.open(name) as old, target.open(name, "w") as new:
                 if sheet_changes := by_part.get(name):
-                    lost_formula |= _patch_sheet(old, sheet_changes, rich, new)
+                    patcher.patch_sheet(old, sheet_changes, new)
+                elif name.lower() == SHARED_STRINGS:
+                    patcher.clear_unused_strings(old, new)
                 else:
                     shutil.copyfileobj(old, new)
+            if name in by_part and not by_part[name]:
+                with source.open(name) as old:
+                    for row in streamed(old, "row"):
+                        patcher.note_strings(row)
 
 
-def _sheet_parts(archive: zipfile.ZipFile) -> dict[str, str]:
+def streamed(part: IO[bytes], name: str) -> Iterator[etree._Element]:
+    """Yield the elements with this name, each of which is then emptied to save memory."""
+    for _, element in etree.iterparse(part, tag=f"{{*}}{name}", resolve_entities=False):
+        yield element
+        element.clear()
+        parent = next(element.iterancestors())
+        del parent[: parent.index(element)]
+
+
+def shared_number(cell: etree._Element) -> str:
+    """The number of the shared string that a cell shows, if it shows one."""
+    return cell.findtext("{*}v", "").strip() if cell.get("t") == "s" else ""
+
+
+def sheet_parts(archive: zipfile.ZipFile) -> dict[str, str]:
     parser = etree.XMLParser(resolve_entities=False)
     book = etree.fromstring(archive.read("xl/workbook.xml"), parser)
     relations = etree.fromstring(archive.read("xl/_rels/workbook.xml.rels"), parser)
@@ -53,43 +75,73 @@ def _sheet_parts(archive: zipfile.ZipFile) -> dict[str, str]:
 def _rich_strings(archive: zipfile.ZipFile) -> RichStrings:
     rich = {}
     for name in archive.namelist():
-        if name.lower() != "xl/sharedstrings.xml":
-            continue
-        with archive.open(name) as part:
-            strings = etree.iterparse(part, tag=f"{MAIN}si", resolve_entities=False)
-            for number, (_, string) in enumerate(strings):
-                if string.find(f"{MAIN}r") is not None:
-                    rich[str(number)] = etree.tostring(string, with_tail=False)
-                string.clear()
+        if name.lower() == SHARED_STRINGS:
+            with archive.open(name) as part:
+                for number, string in enumerate(streamed(part, "si")):
+                    if string.find(f"{MAIN}r") is not None:
+                        rich[str(number)] = etree.tostring(string, with_tail=False)
     return rich
 
 
-def _patch_sheet(old: IO[bytes], changes: Changes, rich: RichStrings, new: IO[bytes]) -> bool:
-    """Stream the rows through a temporary file. Tells whether a formula was replaced."""
-    lost_formula = False
-    number = 0
-    with tempfile.TemporaryFile() as rows:
-        parser = etree.iterparse(old, tag=f"{MAIN}row", resolve_entities=False)
-        for _, row in parser:
-            number = int(row.get("r") or number + 1)
-            for index, text in changes.get(number, {}).items():
-                lost_formula |= _set_cell(row, number, index, text, rich)
-            rows.write(etree.tostring(row, encoding="utf-8", with_tail=False))
-            row.clear()
-            data = next(row.iterancestors())
-            del data[: data.index(row)]
-        data[:] = [etree.Comment("rows")]
-        sheet = data.getroottree().getroot()
-        # The recorded size is optional, and wrong once a column is added.
-        etree.strip_elements(sheet, f"{MAIN}dimension")
-        before, _, after = etree.tostring(sheet, encoding="utf-8", standalone=True).partition(
-            b"<!--rows-->"
-        )
-        new.write(before)
-        rows.seek(0)
-        shutil.copyfileobj(rows, new)
-        new.write(after)
-    return lost_formula
+class _Patcher:
+    def __init__(self, rich: RichStrings) -> None:
+        self.rich = rich
+        self.lost_formula = False
+        self.used_strings: set[str] = set()
+
+    def note_strings(self, row: etree._Element) -> None:
+        self.used_strings.update(map(shared_number, row))
+
+    def patch_sheet(self, old: IO[bytes], changes: Changes, new: IO[bytes]) -> None:
+        number = 0
+        with tempfile.TemporaryFile() as rows:
+            for row in streamed(old, "row"):
+                number = int(row.get("r") or number + 1)
+                for index, text in changes.get(number, {}).items():
+                    self.lost_formula |= _set_cell(row, number, index, text, self.rich)
+                self.note_strings(row)
+                rows.write(etree.tostring(row, encoding="utf-8", with_tail=False))
+                data = next(row.iterancestors())
+            sheet = data.getroottree().getroot()
+            # The recorded size is optional, and wrong once a column is added.
+            etree.strip_elements(sheet, f"{MAIN}dimension")
+            _unmerge(sheet, changes)
+            _write_around(data, rows, new)
+
+    def clear_unused_strings(self, old: IO[bytes], new: IO[bytes]) -> None:
+        """Replaced wording would stay here. Cells count the strings, so each keeps its place."""
+        new.write(f'<?xml version="1.0" encoding="UTF-8"?>\n<sst xmlns="{MAIN[1:-1]}">'.encode())
+        for number, string in enumerate(streamed(old, "si")):
+            is_used = str(number) in self.used_strings
+            kept = etree.tostring(string, encoding="utf-8", with_tail=False)
+            new.write(kept if is_used else b"<si><t/></si>")
+        new.write(b"</sst>")
+
+
+def _write_around(data: etree._Element, rows: IO[bytes], new: IO[bytes]) -> None:
+    data[:] = [etree.Comment("rows")]
+    sheet = etree.tostring(data.getroottree().getroot(), encoding="utf-8", standalone=True)
+    before, _, after = sheet.partition(b"<!--rows-->")
+    new.write(before)
+    rows.seek(0)
+    shutil.copyfileobj(rows, new)
+    new.write(after)
+
+
+def _unmerge(sheet: etree._Element, changes: Changes) -> None:
+    """Of merged cells only the first is shown, so text in another would be lost from sight."""
+    for merged in sheet.findall(f"{MAIN}mergeCells"):
+        for cells in list(merged):
+            left, top, right, bottom = (n or 0 for n in range_boundaries(cells.get("ref", "A1")))
+            if any(
+                left <= index + 1 <= right and (line, index + 1) != (top, left)
+                for line in range(top, bottom + 1)
+                for index in changes.get(line, ())
+            ):
+                merged.remove(cells)
+                merged.attrib.pop("count", "")
+        if not len(merged):
+            sheet.remove(merged)
 
 
 def _set_cell(row: etree._Element, number: int, index: int, text: str, rich: RichStrings) -> bool:
@@ -116,6 +168,6 @@ def _set_cell(row: etree._Element, number: int, index: int, text: str, rich: Ric
 
 
 def _string_of(cell: etree._Element, rich: RichStrings) -> etree._Element | None:
-    if cell.get("t") == "s" and (shared := rich.get(cell.findtext(f"{MAIN}v", "").strip())):
+    if shared := rich.get(shared_number(cell)):
         return etree.fromstring(shared)
     return cell.find(f"{MAIN}is")

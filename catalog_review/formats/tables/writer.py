@@ -5,37 +5,38 @@ from collections import defaultdict
 from pathlib import Path
 from typing import IO
 
-from catalog_review.formats.elements import ELEMENTS
-from catalog_review.formats.fields import check_all_found
+from catalog_review.formats.copies import carried
+from catalog_review.formats.fields import LeftOut, check_all_found
 from catalog_review.formats.records import Edits, FieldRecord, UnitEdit
 from catalog_review.formats.spreadsheet import guard_for_catalogue
 from catalog_review.formats.tables import delimited
-from catalog_review.formats.tables.cells import LABELS, slots_of, unit_rows
+from catalog_review.formats.tables.cells import LABELS, Slot, slots_of, unit_rows
 from catalog_review.formats.tables.columns import Column
 from catalog_review.formats.tables.delimited import Dialect, Row
 from catalog_review.formats.tables.grid import header_key
-from catalog_review.formats.tables.layout import ASPACE_BULK, ATOM_CSV, SHEET_STEP, Layout
+from catalog_review.formats.tables.homes import Homes
+from catalog_review.formats.tables.layout import ATOM_CSV, SHEET_STEP, Layout
+from catalog_review.formats.tables.spacing import respelled
 from catalog_review.formats.tables.workbook_patch import Changes, patch_workbook
 
-# The columns that take an added note, best first. The first is added if the file has none.
-_HOMES = {
-    ATOM_CSV: {"processing": ["archivistNote", "revisionHistory"], "other": ["generalNote"]},
-    ASPACE_BULK: {"processing": ["n_processinfo"], "other": ["n_odd"]},
-}
+# Columns that repeat the title and are not read.
+_COPIES = frozenset(
+    {"digitalobjecttitle", "nprefercite", "citation", "preferredcitation", "findingaidtitle"}
+)
 
 
-def write_layout(layout: Layout, edits: Edits, out: IO[bytes]) -> None:
+def write_layout(layout: Layout, edits: Edits, out: IO[bytes]) -> list[LeftOut]:
     changes: list[Changes] = [defaultdict(dict) for _ in layout.tables]
-    homes = _Homes(layout)
-    text_columns = [column for column in layout.columns if column.element]
+    writer = _RowWriter(layout)
     found = set()
     for position, rows in unit_rows(layout):
         if edit := edits.units.get(position):
             found.add(position)
             sheet = changes[position // SHEET_STEP if layout.tables[0].sheet else 0]
-            for (line, index), text in _edited_cells(rows, edit, text_columns, homes).items():
-                sheet[line][index] = text
+            for (line, index), text in writer.edited_cells(position, rows, edit).items():
+                sheet[line][index] = guard_for_catalogue(text)
     check_all_found(edits.units, found)
+    homes = writer.homes
     for table, sheet in zip(layout.tables, changes, strict=True):
         for column in homes.added:
             sheet[table.header.line][column.index] = column.label
@@ -47,67 +48,70 @@ def write_layout(layout: Layout, edits: Edits, out: IO[bytes]) -> None:
     else:
         by_name = {table.sheet: sheet for table, sheet in zip(layout.tables, changes, strict=True)}
         patch_workbook(first.path, by_name, out)
+    return writer.left_out
 
 
-class _Homes:
-    """Finds the column for an added note, or adds one at the right-hand end."""
-
+class _RowWriter:
     def __init__(self, layout: Layout) -> None:
-        self.layout = layout
-        self.added: list[Column] = []
-        self.width = len(layout.columns)
+        self.is_atom = layout.format == ATOM_CSV
+        self.homes = Homes(layout)
+        self.text_columns = [column for column in layout.columns if column.element]
+        self.copies = [c for c in layout.columns if not c.role and header_key(c.label) in _COPIES]
+        self.left_out: list[LeftOut] = []
 
-    def column_for(self, element: str) -> Column:
-        format = self.layout.format
-        columns = [*self.layout.columns, *self.added]
-        if format in _HOMES and element in LABELS:
-            names = _HOMES[format].get(element, _HOMES[format]["other"])
-            by_key = {header_key(c.label): c for c in columns}
-            found = [by_key[key] for key in map(header_key, names) if key in by_key]
-            name, role = names[0], "processing" if element == "processing" else "note"
-        else:
-            found = [column for column in columns if column.role == element]
-            name, role = ELEMENTS[element], element
-        if found:
-            return found[0]
-        if not self.added and self.layout.tables[0].sheet:
-            # A workbook may have cells under no header. They must not be written over.
-            self.width = max(len(row.cells) for _, row in self.layout.rows())
-        self.added.append(Column(self.width, name, role, piped=format == ATOM_CSV))
-        self.width += 1
-        return self.added[-1]
-
-
-def _edited_cells(
-    rows: list[Row], edit: UnitEdit, columns: list[Column], homes: _Homes
-) -> dict[tuple[int, int], str]:
-    cells: dict[tuple[int, int], str] = {}
-    # Right to left, so that the offsets within a shared cell hold.
-    for slot in sorted(slots_of(rows, columns), key=lambda slot: -slot.start):
-        text = edit.texts.get((slot.field.element, slot.field.occurrence))
-        if text is not None:
+    def edited_cells(
+        self, position: int, rows: list[Row], edit: UnitEdit
+    ) -> dict[tuple[int, int], str]:
+        """Return the new text of cells, by line and column."""
+        cells: dict[tuple[int, int], str] = {}
+        # Right to left, so that the offsets within a shared cell hold.
+        for slot in sorted(slots_of(rows, self.text_columns), key=lambda slot: -slot.start):
+            text = edit.texts.get((slot.field.element, slot.field.occurrence))
+            if text is None:
+                continue
             key = slot.row.line, slot.column.index
-            cell = cells.get(key, slot.row.cells[slot.column.index])
-            cells[key] = cell[: slot.start] + fit(text, slot.column) + cell[slot.end :]
-    row = rows[0]
-    # A staff-only note has no safe place in a shared cell.
-    for addition in (note for note in edit.additions if not note.internal):
-        column = homes.column_for(addition.element)
-        key = row.line, column.index
-        original = row.cells[column.index] if column.index < len(row.cells) else ""
-        cells[key] = _appended(cells.get(key, original), addition, column)
-    return {key: guard_for_catalogue(text) for key, text in cells.items()}
+            # In an ordinary cell AtoM makes bullets of |, which only the cell's author can mean.
+            if self.is_atom and "|" not in slot.field.text:
+                text = fit(text)
+            cells[key] = revised_cell(cells.get(key, slot.row.cells[key[1]]), slot, text)
+            if slot.field.element == "title" and not slot.field.internal:
+                for column in self.copies:
+                    copy = slot.row.cells[column.index]
+                    if (now := carried(copy, slot.field.text, text)) != copy:
+                        cells[slot.row.line, column.index] = now
+        # In AtoM, a note on a translation's row would overwrite the translation of another note.
+        first = min(rows, key=lambda row: row.line)
+        for addition in edit.additions:
+            if not self._add(addition, first, cells):
+                self.left_out.append((position, addition))
+        return cells
+
+    def _add(self, addition: FieldRecord, row: Row, cells: dict[tuple[int, int], str]) -> bool:
+        own = dict(enumerate(row.cells))
+        own |= {index: text for (line, index), text in cells.items() if line == row.line}
+        # A staff-only note has no safe place in a shared cell.
+        if addition.internal or not (home := self.homes.home_for(addition.element, own)):
+            return False
+        text = fit(addition.text) if self.is_atom else addition.text
+        index = home.column.index
+        cells[row.line, index] = _appended(own.get(index, ""), addition.element, text, home.column)
+        if home.flag is not None:
+            cells[row.line, home.flag] = "1"
+        return True
 
 
-def fit(text: str, column: Column) -> str:
+def revised_cell(cell: str, slot: Slot, text: str) -> str:
+    return cell[: slot.start] + respelled(cell[slot.start : slot.end], text) + cell[slot.end :]
+
+
+def fit(text: str) -> str:
     """AtoM has no escape for its | separator, so a broken bar stands in for one."""
-    return text.replace("|", "¦") if column.piped else text
+    return text.replace("|", "¦")
 
 
-def _appended(cell: str, addition: FieldRecord, column: Column) -> str:
-    text = fit(addition.text, column)
-    if cell.strip() or column.role != addition.element or addition.element == "processing":
-        text = LABELS.get(addition.element, "") + text
+def _appended(cell: str, element: str, text: str, column: Column) -> str:
+    if cell.strip() or column.role != element or element == "processing":
+        text = LABELS.get(element, "") + text
     return cell + ("|" if column.piped else "\n\n") + text if cell.strip() else text
 
 

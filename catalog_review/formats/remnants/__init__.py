@@ -1,0 +1,1 @@
+"""Search every part of a file, read as a field or not, for wording that a revision replaced."""

@@ -1,0 +1,49 @@
+"""Search a catalogue file in any format."""
+
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..marc.iso2709 import DamagedRecord, parse, pieces
+from ..tables import LABELS, delimited
+from ..tables.layout import ColumnMapping, Layout, find_layout
+from .in_workbook import in_workbook
+from .in_xml import in_xml
+from .place import Hit, Place, Search
+
+
+def places_with(
+    search: Search[Hit], path: Path, format: str, mapping: ColumnMapping | None = None
+) -> Iterator[tuple[Place, Hit]]:
+    """Yield each place where `search` finds something, with what it found."""
+    if format == "marc21":
+        return _in_marc(search, path)
+    if format not in LABELS:
+        return in_xml(search, path)
+    if zipfile.is_zipfile(path):
+        return in_workbook(search, path)
+    return _in_text_table(search, find_layout(path, mapping, format))
+
+
+def _in_marc(search: Search[Hit], path: Path) -> Iterator[tuple[Place, Hit]]:
+    for number, (_, data) in enumerate(pieces(path), 1):
+        try:
+            texts = [
+                (f"field {marc.tag}", " ".join(value for _, value in marc.subfields))
+                for marc in parse(data).decoded()
+            ]
+        except DamagedRecord:
+            texts = [("damaged", data.decode(errors="replace"))]
+        for name, text in texts:
+            if hit := search(text):
+                yield Place(f"record {number}", (name,)), hit
+
+
+def _in_text_table(search: Search[Hit], layout: Layout) -> Iterator[tuple[Place, Hit]]:
+    table = layout.tables[0]
+    assert table.dialect, "A table that is no workbook has one"
+    for row in delimited.read_rows(table.path, table.dialect):
+        for index, cell in enumerate(row.cells):
+            if hit := search(cell):
+                heading = table.header.cells[index : index + 1] * (row.line > table.header.line)
+                yield Place(f"line {row.line}, column {index + 1}", tuple(heading)), hit
