@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
+from operator import le
 
 from .alignment import PLACEHOLDER, matches
 
@@ -105,7 +106,7 @@ class _Texts:
         self.pairs = matches([t[0] for t in self.old_tokens], [t[0] for t in self.new_tokens])
         self.old_starts = [token.start() for token in self.old_tokens]
         self.kept_starts = {self.new_tokens[n].start() for _, n in self.pairs}
-        self.occurrences: dict[str, Iterator[re.Match[str]]] = {}
+        self.searched_to: dict[str, int] = {}
 
     def in_place(self, span: Span, kind: Kind) -> Iterator[Span]:
         start, end = span
@@ -115,19 +116,18 @@ class _Texts:
                 yield start + shift, end + shift
 
     def moved(self, span: Span, kind: Kind) -> Iterator[Span]:
-        start, end = span
-        text = self.old[start:end]
+        text = self.old[slice(*span)]
         # Some files leave no space beside a tag, as in "Papers<unitdate>1907".
-        before = "" if _is_within_word(self.old, start) else r"(?!(?<=\w)\w)"
-        after = "" if _is_within_word(self.old, end) else r"(?!(?<=\w)\w)"
-        pattern = before + re.escape(text) + after
-        if pattern not in self.occurrences and text in self.new:
-            self.occurrences[pattern] = re.finditer(pattern, self.new)
-        for found in self.occurrences.get(pattern, ()):
-            starts = {token.start() for token in _TOKEN.finditer(self.new, *found.span())}
-            # Otherwise these are the same words, left standing from another place.
-            if not starts <= self.kept_starts:
-                yield found.span()
+        may_join = [_is_within_word(self.old, edge) for edge in span]
+        while (start := self.new.find(text, self.searched_to.get(text, 0))) >= 0:
+            self.searched_to[text] = start + 1
+            found = start, start + len(text)
+            joins = [_is_within_word(self.new, edge) for edge in found]
+            starts = {token.start() for token in _TOKEN.finditer(self.new, *found)}
+            # Words that were all matched are the same words, left standing from another place.
+            if all(map(le, joins, may_join)) and not starts <= self.kept_starts:
+                yield found
+        self.searched_to[text] = len(self.new)
 
     def reworded(self, span: Span, kind: Kind) -> Iterator[Span]:
         pairs = self._pairs_of(span)

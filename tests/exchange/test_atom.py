@@ -7,7 +7,7 @@ from copy import deepcopy
 import pytest
 from django.urls import reverse
 
-from catalog_review.catalog.models import Field, Source
+from catalog_review.catalog.models import Field, Restriction, Source
 from catalog_review.exchange.exporting import atom
 from catalog_review.exchange.exporting.atom import records as why
 from catalog_review.exchange.exporting.changes import changes_by_unit, unsent_fields
@@ -224,6 +224,16 @@ def test_what_ead_cannot_match_is_left_for_a_person(case, site, archivist, old, 
     rewrite("A chairman at his desk.", "A chair at work.", archivist)
     update = send(site, answer=True)
     assert (reasons(update), update.rows) == ([reason], [])
+
+
+def test_a_restricted_title_is_not_used_to_find_its_record(case, site, archivist, manager):
+    load(case("reid.xml"), "reid.xml")
+    earlier = field_with("Photograph").current
+    rewrite("Photograph", "Portrait", archivist)
+    rewrite("A chairman at his desk.", "A chair at work.", archivist)
+    Restriction.objects.create(revision=earlier, manager=manager)
+    update = send(site, answer=True)
+    assert (reasons(update), update.rows, update.question) == ([why.RESTRICTED_TITLE] * 2, [], None)
 
 
 def test_a_french_record_exported_as_english_gets_no_translation(case, site, archivist):

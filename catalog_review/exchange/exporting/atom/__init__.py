@@ -7,7 +7,7 @@ import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from catalog_review.catalog.models import Source, Unit
+from catalog_review.catalog.models import Field, Source, Unit
 from catalog_review.exchange.exporting.atom import records as why
 from catalog_review.exchange.exporting.atom.from_csv import records_in_csv
 from catalog_review.exchange.exporting.atom.from_ead import SOFT_LINE_END, records_in_ead
@@ -86,13 +86,25 @@ def update_for(source: Source, answer: bool | None = None) -> Update:
         if source.format == ATOM_CSV:
             found = records_in_csv(path, source.mapping, positions, answer)
         else:
-            found = records_in_ead(path, positions, answer)
+            withheld = _with_restricted_titles(source)
+            found = records_in_ead(path, positions - withheld, answer)
+            found.records |= dict.fromkeys(withheld, Record(obstacle=why.RESTRICTED_TITLE))
     update.question = found.question
     keep_earlier = ExportPolicy.current().keep_earlier_wording
     for unit, changes in changed:
         record = found.records.get(unit.position) or Record(obstacle=why.NO_ID)
         _add_unit(update, unit, changes, record, keep_earlier)
     return update
+
+
+def _with_restricted_titles(source: Source) -> set[int]:
+    titles = Field.objects.filter(
+        unit__fonds__source=source,
+        unit__withdrawn=False,
+        element="title",
+        imported__restriction__isnull=False,
+    )
+    return set(titles.values_list("unit__position", flat=True))
 
 
 def _add_unit(

@@ -8,6 +8,7 @@ STAFF_ONLY = "This text is for staff only, and AtoM would publish it."
 NO_STATUS = "The file gives no publication status for this record, so AtoM would reset it."
 NO_ID = "The file does not give AtoM's own id for this record, so another might be changed."
 TITLE = "EAD has no ids, so AtoM finds the record by its title, which therefore cannot change."
+RESTRICTED_TITLE = "AtoM would need the earlier title to find the record, and that is restricted."
 NO_MATCH = "EAD has no ids, so AtoM needs a title, an identifier and a repository to find it."
 REPEATED_TITLE = "Another record has the same title, and AtoM might change that one."
 UNSURE_IDENTIFIER = (
