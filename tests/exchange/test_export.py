@@ -11,6 +11,7 @@ from openpyxl import load_workbook
 
 from catalog_review.catalog.models import Field, Revision, Source
 from catalog_review.catalog.revisions import restrict
+from catalog_review.exchange.exporting import atom
 from catalog_review.exchange.exporting.notes import is_revision_note
 from catalog_review.exchange.models import ExportPolicy
 from catalog_review.formats import registry
@@ -143,6 +144,9 @@ def test_the_commands_write_their_files(archivist, client_as, tmp_path):
     call_command("export_flags", "--out", str(tmp_path / "flags.xlsx"))
     names = {"atom-atom-update.csv", "atom-by-hand.xlsx", "change-log.xlsx", "flags.xlsx"}
     assert {path.name for path in tmp_path.iterdir()} == {"atom.csv", *names}
+
+    update = atom.update_for(Source.objects.get())
+    assert (tmp_path / "atom-atom-update.csv").read_bytes() == update.csv()
 
     header, *rows = load_workbook(tmp_path / "flags.xlsx").active.values
     wanted = ("fonds", "unit", "field", "matched", "status")
