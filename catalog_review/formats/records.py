@@ -72,6 +72,7 @@ class Findings:
     resumption_token: str = ""
     # The words above a table's header, which often name the collection.
     caption: str = ""
+    is_from_atom: bool = False
 
 
 @dataclass(slots=True)

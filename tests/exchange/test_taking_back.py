@@ -278,3 +278,15 @@ def test_export_replaces_its_own_files_and_no_others(archivist, tmp_path):
     call_command("export_catalog", "--overwrite", out=tmp_path)
     assert (tmp_path / "golf.xml").read_text() == OTHER
     assert sorted(path.name for path in tmp_path.iterdir()) == ["golf.xml", "oake.xml"]
+
+
+@pytest.mark.parametrize("name", ["export.csv", "reid.xml"])
+def test_our_own_download_does_not_clear_what_atom_never_received(shared, client, archivist, name):
+    load((shared / "cases/atom" / name).read_bytes(), name)
+    rewrite("A chairman at his desk.", "A chair at a desk.", archivist)
+    download = client.get(reverse("exchange:download", args=[Source.objects.get().pk])).getvalue()
+    report = load(download, name)
+    assert "downloaded from here" in report["files"][0]["messages"][0] and not changed(report)
+    assert unsent_fields().count() == 1
+    load(download + b"\n", name)
+    assert unsent_fields().count() == 0

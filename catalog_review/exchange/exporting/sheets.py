@@ -73,14 +73,13 @@ def _state(revision: Revision) -> str:
     return "in the catalogue" if revision.pk == field.imported_id else "to send"
 
 
-def flag_list(flags: QuerySet[Flag], comments: QuerySet[Comment] | None = None) -> Sheet:
+def flag_list(flags: QuerySet[Flag], comments: QuerySet[Comment]) -> Sheet:
     """The caller narrows the flags and the comments to what the reader may see."""
     header = (
         *("fonds", "unit", "reference", "field", "code", "kind", "matched", "reason", "score"),
         *("status", "origin", "still present", "audience", "text"),
     )
-    on_flags = comments.exclude(flag=None).order_by("pk") if comments is not None else None
-    notes = dict(on_flags.values_list("flag", "text")) if on_flags is not None else {}
+    notes = dict(comments.exclude(flag=None).order_by("pk").values_list("flag", "text"))
     return Sheet("Flags", header, _flag_rows(flags, notes))
 
 

@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from catalog_review.catalog.models import Fonds, Restriction, Source, Unit
 from catalog_review.errors import Refused
-from catalog_review.exchange.exporting.changes import Change, changes_by_unit
+from catalog_review.exchange.exporting.changes import Change, changes_by_unit, restricted_conflicts
 from catalog_review.exchange.exporting.notes import header_entry, revision_note, without_quotations
 from catalog_review.exchange.exporting.remnants import Remnants
 from catalog_review.exchange.models import Conflict, ExportPolicy
@@ -90,7 +90,7 @@ def _addition(change: Change) -> FieldRecord:
 
 def write_source(source: Source, out: Path, as_marcxml: bool = False) -> list[str]:
     """Returns what the file's reader should know. `out` appears whole or not at all."""
-    changed = list(changes_by_unit(source))
+    changed = list(changes_by_unit(source, over_restricted=True))
     if Source.objects.get(pk=source.pk).imported_at != source.imported_at:
         raise Refused(f"A new version of {source.name} has just been imported. Export it again.")
     remnants = Remnants(source, (change for _, changes in changed for change in changes))
@@ -168,7 +168,12 @@ def _unquote_restricted(source: Source, original: Path, edits: Edits) -> None:
 def export_source(source: Source, folder: Path, taken: set[str]) -> Exported:
     """Write into the folder under a name that is not in `taken`, and add that name to it."""
     messages = []
-    if waiting := Conflict.objects.filter(field__unit__fonds__source=source).count():
+    if overruled := restricted_conflicts(source).count():
+        messages.append(
+            "Conflicts in which our wording is written, because the file's may repeat restricted "
+            f"words: {overruled:,}. Have a manager resolve them before you use this file."
+        )
+    if waiting := Conflict.objects.filter(field__unit__fonds__source=source).count() - overruled:
         messages.append(f"Revisions left out until their conflicts are resolved: {waiting:,}.")
     path = folder / free_name(source.name, taken)
     try:

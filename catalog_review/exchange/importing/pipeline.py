@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from catalog_review.catalog.models import Fonds, Source, Unit
 from catalog_review.database import batched, lock
+from catalog_review.exchange.exporting.downloads import is_download
 from catalog_review.exchange.importing import fonds, planning
 from catalog_review.exchange.importing.forecast import Forecast
 from catalog_review.exchange.importing.planning import Plan
@@ -26,6 +27,10 @@ State = Import.State
 Purpose = Import.Purpose
 UNDER_WAY = (State.WAITING, State.STORING)
 MOST_MESSAGES = 50
+OWN_DOWNLOAD = (
+    "This file was downloaded from here, so nothing changed. To show that AtoM has your revisions,"
+    " upload a new export from AtoM."
+)
 
 
 def run_import(run: Run, item: Import) -> None:
@@ -142,6 +147,10 @@ def _begin(run: Run, item: Import, reading: Reading) -> None:
     latest = _latest_imports(affected)
     if source:
         source.refresh_from_db()
+    if source and _is_no_news(item, reading, source):
+        item.source, item.units, item.unchanged = source, reading.count, reading.count
+        item.messages.append(OWN_DOWNLOAD)
+        return
     plan, forecast = _plan(item, reading, source, records)
     if source and _must_ask(item, reading, source, forecast):
         with run.step():
@@ -168,6 +177,14 @@ def _begin(run: Run, item: Import, reading: Reading) -> None:
         item.save()
     for stored in spent:
         release(stored)
+
+
+def _is_no_news(item: Import, reading: Reading, source: Source) -> bool:
+    """AtoM cannot be asked what it has, so only its own files may say that a change has arrived."""
+    if item.purpose != Purpose.FILE or not (item.file and reading.findings.is_from_atom):
+        return False
+    is_live = source.fonds.filter(withdrawn=False).exists()
+    return is_live and is_download(item.file.sha256)
 
 
 def _plan(

@@ -105,8 +105,8 @@ def update_units(matches: list[Match], item: Import, job: Job) -> None:
             changed.append(unit_id)
         if before[_COMPARED.index("withdrawn")]:
             returned.append(unit_id)
-        # A record that has only come over from another list is as it was.
-        elif reworded or values[1:] != before[1:] or record.container != container:
+        # Neither coming over from another list, nor `extra`, changes what a reader sees.
+        elif reworded or values[1:-1] != before[1:-1] or record.container != container:
             updated.append(unit_id)
     _set_columns(Unit, _PLACING, moved)
     _set_columns(Field, _Details._fields, writes.details)

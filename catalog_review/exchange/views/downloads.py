@@ -13,9 +13,11 @@ from catalog_review.accounts.models import Role
 from catalog_review.catalog.models import Source
 from catalog_review.errors import Refused
 from catalog_review.exchange.exporting import atom, sheets
+from catalog_review.exchange.exporting.downloads import remember_download
 from catalog_review.exchange.exporting.sources import export_source, export_sources, free_name
 from catalog_review.formats import spreadsheet
 from catalog_review.review.filters import QueueFilter
+from catalog_review.review.visibility import visible_comments
 
 # Never text/xml, which a browser could be led to render.
 OPAQUE = "application/octet-stream"
@@ -35,6 +37,7 @@ def source(request: SignedInRequest, source_id: int) -> HttpResponseBase:
         if more := exported.messages[MOST_NOTICES:]:
             rest = f"{len(more):,} more like these are in “{READ_ME}” when you download everything."
             messages.warning(request, f"{found.name}: {rest}")
+        remember_download(exported.path)
         file = _spare_file()
         with exported.path.open("rb") as written:
             shutil.copyfileobj(written, file)
@@ -52,6 +55,7 @@ def everything(request: SignedInRequest) -> HttpResponseBase:
             prefix = "" if exported.path else "NOT EXPORTED. "
             notes += [f"{found.name}: {prefix}{message}" for message in exported.messages]
             if exported.path:
+                remember_download(exported.path)
                 archive.write(exported.path, exported.path.name)
                 exported.path.unlink()
         if notes:
@@ -79,7 +83,7 @@ def changes(request: SignedInRequest) -> HttpResponseBase:
 def flags(request: SignedInRequest) -> HttpResponseBase:
     """Takes the queue's filters, and like the queue gives open flags unless told otherwise."""
     chosen = QueueFilter(request.user, request.GET).flags()
-    return _sheet(request, "flags", sheets.flag_list(chosen))
+    return _sheet(request, "flags", sheets.flag_list(chosen, visible_comments(request.user)))
 
 
 def _sheet(request: SignedInRequest, stem: str, sheet: spreadsheet.Sheet) -> HttpResponseBase:

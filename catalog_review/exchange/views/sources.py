@@ -13,7 +13,7 @@ from catalog_review.accounts.models import Role
 from catalog_review.catalog.models import Fonds, Source
 from catalog_review.exchange.exporting import atom
 from catalog_review.exchange.exporting.changes import unsent_fields
-from catalog_review.exchange.exporting.sources import exportable_sources
+from catalog_review.exchange.exporting.sources import export_preview, exportable_sources
 from catalog_review.exchange.models import AWAITING_A_PERSON, Conflict, ExportPolicy, Import, Upload
 from catalog_review.exchange.publicity import publicity_of
 from catalog_review.formats.registry import LABELS
@@ -55,6 +55,7 @@ def source(request: SignedInRequest, source_id: int) -> HttpResponse:
         "history": versions.exclude(state=Import.State.PREVIEW).order_by("-pk")[:20],
         "publicity": publicity_of(Source.objects.filter(pk=found.pk)),
         "publicity_url": reverse("exchange:source_publicity", args=[found.pk]),
+        "export_preview": export_preview(found) if exportable_sources().filter(pk=found.pk) else [],
         "fits_atom": found.format in atom.FORMATS,
         "is_box_list": found.format == BOX_LIST,
     }
@@ -64,11 +65,10 @@ def source(request: SignedInRequest, source_id: int) -> HttpResponse:
 @requires(Role.ARCHIVIST)
 def atom_update(request: SignedInRequest, source_id: int) -> HttpResponse:
     found = get_object_or_404(Source, pk=source_id, format__in=atom.FORMATS)
-    update = atom.update_for(found)
+    update = atom.update_for(found, atom.answer_in(request.GET))
     context = {
         "source": found,
         "update": update,
-        "has_ids": all(row.get("legacyId") for row in update.rows),
         "page": Paginator(update.by_hand, SOURCES_PER_PAGE).get_page(request.GET.get("page")),
     }
     return render(request, "exchange/atom.html", context)

@@ -30,7 +30,8 @@ class Header:
     language: str = ""
     written_year: int | None = None
     marking: str = ""
-    from_archivesspace: bool = False
+    # What it says of the program that wrote it.
+    creation: str = ""
 
 
 def header_of(archdesc: Node) -> Node | None:
@@ -58,10 +59,7 @@ def read_header(header: Node | None) -> Header:
         language=languages[0] if languages else "",
         written_year=min(filter(None, map(_first_year, _writing_dates(header))), default=None),
         marking=status and marking("Status of the finding aid", status, TO_STATUS),
-        from_archivesspace=any(
-            "ArchivesSpace" in node.text()
-            for node in header.descendants("creation", "maintenanceevent")
-        ),
+        creation=" ".join(n.text() for n in header.descendants("creation", "maintenanceevent")),
     )
 
 

@@ -38,7 +38,8 @@ def read(path: Path, findings: Findings) -> Iterator[UnitRecord]:
             if node.name == "archdesc":
                 header = facts.read_header(facts.header_of(node))
                 _read_top(node, header, unit)
-                if holds_internal and header.from_archivesspace:
+                findings.is_from_atom |= "Access to Memory" in header.creation
+                if holds_internal and "ArchivesSpace" in header.creation:
                     doubtful_tops.add(unit.position)
                 holds_internal = False
             spool.add(unit)

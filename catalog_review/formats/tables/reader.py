@@ -57,6 +57,7 @@ def read_layout(
                 positions[index] = position
 
         yield from inherit(units())
+    findings.is_from_atom = layout.format == ATOM_CSV
     findings.caption = layout.tables[0].caption()
     if not places:
         findings.messages.append("The file is an empty template: it has a header and no rows.")

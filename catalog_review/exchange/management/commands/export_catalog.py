@@ -25,6 +25,9 @@ class Command(BaseCommand):
             help="write update files for AtoM, or one change log, instead",
         )
         parser.add_argument(
+            "--answer", choices=atom.ANSWERS, help="to the question that an AtoM update may ask"
+        )
+        parser.add_argument(
             "--overwrite", action="store_true", help="also replace files that no export wrote"
         )
 
@@ -32,6 +35,7 @@ class Command(BaseCommand):
         if not exportable_sources().exists():
             self.stderr.write("Nothing has been imported, so there is nothing to export.", str)
         self.failures: list[str] = []
+        self.answer = atom.answer_in(options)
         writers = {"source": self.sources, "atom-update": self.atom_updates}
         with folder_aside(out) as aside:
             for draft in writers.get(form, self.change_log)(aside):
@@ -62,11 +66,16 @@ class Command(BaseCommand):
     def atom_updates(self, folder: Path) -> Iterator[Path]:
         taken: set[str] = set()
         for source in exportable_sources().filter(format__in=atom.FORMATS).order_by("pk"):
-            update, stem = atom.update_for(source), PurePath(source.name).stem
+            update, stem = atom.update_for(source, self.answer), PurePath(source.name).stem
+            if (asked := update.question) and self.answer is None:
+                choices = f"--answer yes: {asked.yes}\n  --answer no: {asked.no}"
+                self.stderr.write(f"{source.name}: {asked.text}\n  {choices}", str)
             if update.rows:
                 path = folder / free_name(f"{stem}-atom-update.csv", taken)
                 path.write_bytes(update.csv())
                 yield path
+                for command in update.commands:
+                    self.stderr.write(f"{source.name}: in AtoM, run: {command}", str)
             if update.by_hand:
                 count = len(update.by_hand)
                 self.stderr.write(f"{source.name}: changes that AtoM cannot apply: {count}.", str)
