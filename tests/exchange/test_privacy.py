@@ -7,12 +7,15 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from openpyxl import load_workbook
 
+from catalog_review.analysis.models import Flag
 from catalog_review.api.tokens import issue_token
 from catalog_review.catalog.models import Field, Fonds, Revision, Source, Unit
 from catalog_review.catalog.privacy import lift_restriction, restrict
 from catalog_review.catalog.visibility import visible_fields, visible_units
 from catalog_review.exchange.models import Conflict, ExportPolicy, Upload
 from catalog_review.formats.ead.reader import MAY_HOLD_UNPUBLISHED
+from catalog_review.review.decisions import add_note
+from catalog_review.review.ledger import Act
 from tests.exchange.helpers import C, ead, exported, load, rewrite
 from tests.factories import field_with, run_jobs
 from tests.whole_product.crawling import crawl
@@ -184,6 +187,16 @@ def test_notes_of_an_export_with_unpublished_text_wait_for_an_answer(
     assert ("Two parts" in texts_for(volunteer)) != has_internal
     say(client_as(archivist), "source", Source.objects.get().pk, show=MAY_HOLD_UNPUBLISHED)
     assert texts_for(volunteer) == ["Deeds", "Oake papers", "Two parts"]
+
+
+def test_a_warning_on_text_that_is_then_called_public_is_public_too(
+    volunteer, archivist, client_as
+):
+    load("Title,Publish\nDiary of Mrs John Oake,Not yet\n", "list.csv")
+    run_jobs()
+    add_note([Flag.objects.first().pk], "warned", "Names her by her husband.", Act(archivist))
+    say(client_as(archivist), "source", Source.objects.get().pk, show="Publish: Not yet")
+    assert texts_for(volunteer) == ["Diary of Mrs John Oake", "Names her by her husband."]
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,7 @@ class Forecast:
         return much or self.is_unrelated or self.withdrawn >= ALWAYS_MANY_WITHDRAWN
 
     def question(self, source_name: str) -> str:
-        doubt = f"It does not look like a version of {source_name}. " * self.is_unrelated
+        doubt = "It does not look like the same finding aid. " * self.is_unrelated
         return (
             f"{doubt}In place of {source_name}, it would withdraw {self.withdrawn:,} and change "
             f"{self.changed:,} of its {self.units:,} units, and add {self.added:,}. "

@@ -206,9 +206,23 @@ def _merge_fields(match: Match, stored: list[_Stored], writes: _Writes) -> bool:
         undoing = writes.item.purpose == Import.Purpose.UNDO
         verdict = judge(field.known, record.text if record else None, undoing)
         changed |= _apply(verdict, field, record, writes, match.record.written_year)
+    if writes.item.purpose == Import.Purpose.REREAD and _is_called_public(stored, match.record):
+        # These were internal only because the words that they are about were.
+        notes = [field for field in stored if field.known.base is None and field.details.internal]
+        writes.details += [(*f.details._replace(internal=False), f.known.id) for f in notes]
     if new:
         writes.new_fields[match.unit_id] = replace(match.record, fields=new)
     return changed
+
+
+def _is_called_public(stored: list[_Stored], record: UnitRecord) -> bool:
+    """Whether all of a unit's imported text, some of which was not public, now is."""
+    private = [field for field in stored if field.known.base is not None and not field.was_public]
+    is_unchanged = not any(
+        f.details.withdrawn or (f.sequence > 1 and not f.known.ours) for f in private
+    )
+    is_public = not (record.internal or record.draft or any(f.internal for f in record.fields))
+    return bool(private) and is_unchanged and is_public
 
 
 def _all_as_before(stored: list[_Stored], records: list[FieldRecord]) -> bool:

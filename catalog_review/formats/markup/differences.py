@@ -15,6 +15,13 @@ def differences(
     same = matches([old_keys[n] for n in olds], [new_keys[n] for n in news])
     pairs = [(olds[was], news[now]) for was, now in same]
     for lost, gained in between(list(pairs), len(old), len(new)):
+        spaces = [n for n, was in enumerate(lost) if old[was] == " "]
+        if len(lost) == len(gained) and spaces == [
+            n for n, at in enumerate(gained) if new[at] == " "
+        ]:
+            # Word for word, so each space keeps its spelling in the file.
+            pairs += [(lost[n], gained[n]) for n in spaces]
+            continue
         for end in 0, -1:
             if lost and gained and old[lost[end]] == new[gained[end]] == " ":
                 pairs.append((lost[end], gained[end]))

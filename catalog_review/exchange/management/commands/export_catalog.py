@@ -68,7 +68,9 @@ class Command(BaseCommand):
         for source in exportable_sources().filter(format__in=atom.FORMATS).order_by("pk"):
             update, stem = atom.update_for(source, self.answer), PurePath(source.name).stem
             if (asked := update.question) and self.answer is None:
-                choices = f"--answer yes: {asked.yes}\n  --answer no: {asked.no}"
+                choices = f"--answer yes: {asked.yes}" + f"\n  --answer no: {asked.no}" * bool(
+                    asked.no
+                )
                 self.stderr.write(f"{source.name}: {asked.text}\n  {choices}", str)
             if update.rows:
                 path = folder / free_name(f"{stem}-atom-update.csv", taken)
