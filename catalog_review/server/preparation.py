@@ -45,8 +45,9 @@ def _migrate() -> None:
 def _finish_reading_again() -> None:
     """A migration asks for this where an earlier release took private text for public."""
     waiting = Import.objects.filter(purpose=Import.Purpose.REREAD, state__in=UNDER_WAY)
-    with transaction.atomic():
-        queue_imports(list(waiting.filter(job=None)), None, "Checking what is public in")
+    if unqueued := list(waiting.filter(job=None)):
+        with transaction.atomic():
+            queue_imports(unqueued, None, "Checking what is public in")
     jobs = Job.objects.filter(pk__in=waiting.values("job"), created_by=None)
     if jobs.exists():
         print("Checking what is public in the imported files…", file=sys.stderr)

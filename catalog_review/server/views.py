@@ -35,5 +35,5 @@ def fault(request: HttpRequest) -> HttpResponse:
     """Rendered without the request, since its session may be what could not be read."""
     problem = disk_problem(sys.exception())
     return HttpResponse(
-        render_to_string("500.html", {"problem": problem}), status=507 if problem else 500
+        render_to_string("500.html", {"problem": problem}), status=503 if problem else 500
     )

@@ -231,7 +231,7 @@ async function save(form, button) {
   }
   for (const flag of flags) statuses.delete(flag);
   const explained = response?.headers.get("Content-Type").startsWith("text/plain");
-  const refusal = response?.status === 507 ? "The server's disk is full or read-only." : "You may need to sign in again.";
+  const refusal = response?.status === 503 ? "The server's disk is full or read-only." : "You may need to sign in again.";
   const cause = response ? refusal : "The server could not be reached.";
   reportUnsaved(form.dataset.words, here, explained ? answer : cause);
 }

@@ -86,4 +86,4 @@ def test_a_page_says_plainly_that_the_disk_is_full(db, client_as, archivist, mon
     client = client_as(archivist)
     client.raise_request_exception = False
     page = client.post("/exchange/sample/")
-    assert page.status_code == 507 and "The disk is full" in page.text
+    assert page.status_code == 503 and "The disk is full" in page.text

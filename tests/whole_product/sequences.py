@@ -125,6 +125,7 @@ class Team:
     def step(self):
         steps = {
             self.change_the_source: 5,
+            self.change_what_we_revised: 3,
             self.take_up_revisions: 2,
             self.undo_the_import: 2,
             self.revise: 5,
@@ -175,6 +176,15 @@ class Team:
                 new = self.new_record()
                 records[new.code] = new
         self.send(records)
+
+    def change_what_we_revised(self):
+        records = copy.deepcopy(self.model.records)
+        if found := self.any_of(self.fields().filter(current__author__isnull=False)):
+            texts = records[found.unit.reference_code].texts
+            added_to = texts.get(found.element, "Cards") + " and cards"
+            reworded = self.new_text(found.unit.reference_code, found.element)
+            texts[found.element] = self.random.choice((added_to, reworded))
+            self.send(records)
 
     def take_up_revisions(self):
         records = copy.deepcopy(self.model.records)
@@ -250,7 +260,7 @@ class Team:
     def other_wording(self, found):
         """Either the name is replaced, or a fuller one is put beside it."""
         text = self.new_text(found.unit.reference_code, found.element)
-        if self.random.random() < 0.4:
+        if self.random.random() < 0.5:
             return f"{found.current.text} or Ann {text.split()[-1]}"
         return text
 
