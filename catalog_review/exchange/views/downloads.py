@@ -13,12 +13,16 @@ from catalog_review.accounts.models import Role
 from catalog_review.catalog.models import Source
 from catalog_review.errors import Refused
 from catalog_review.exchange.exporting import atom, sheets
+from catalog_review.exchange.exporting.downloads import remember_download
 from catalog_review.exchange.exporting.sources import export_source, export_sources, free_name
 from catalog_review.formats import spreadsheet
 from catalog_review.review.filters import QueueFilter
+from catalog_review.review.visibility import visible_comments
 
 # Never text/xml, which a browser could be led to render.
 OPAQUE = "application/octet-stream"
+READ_ME = "Read me first.txt"
+MOST_NOTICES = 10
 
 
 @requires(Role.ARCHIVIST)
@@ -28,8 +32,12 @@ def source(request: SignedInRequest, source_id: int) -> HttpResponseBase:
         exported = export_source(found, Path(folder), set())
         if not exported.path:
             raise Refused(" ".join(exported.messages))
-        for message in exported.messages:
+        for message in exported.messages[:MOST_NOTICES]:
             messages.warning(request, f"{found.name}: {message}")
+        if more := exported.messages[MOST_NOTICES:]:
+            rest = f"{len(more):,} more like these are in “{READ_ME}” when you download everything."
+            messages.warning(request, f"{found.name}: {rest}")
+        remember_download(exported.path)
         file = _spare_file()
         with exported.path.open("rb") as written:
             shutil.copyfileobj(written, file)
@@ -47,10 +55,11 @@ def everything(request: SignedInRequest) -> HttpResponseBase:
             prefix = "" if exported.path else "NOT EXPORTED. "
             notes += [f"{found.name}: {prefix}{message}" for message in exported.messages]
             if exported.path:
+                remember_download(exported.path)
                 archive.write(exported.path, exported.path.name)
                 exported.path.unlink()
         if notes:
-            archive.writestr("Read me first.txt", "\n".join(notes))
+            archive.writestr(READ_ME, "\n".join(notes))
     return _attachment(file, "catalogue.zip", "application/zip")
 
 
@@ -58,7 +67,7 @@ def everything(request: SignedInRequest) -> HttpResponseBase:
 def atom_update(request: SignedInRequest, source_id: int) -> HttpResponseBase:
     found = get_object_or_404(Source, pk=source_id, format__in=atom.FORMATS)
     file = _spare_file()
-    file.write(atom.update_for(found).csv())
+    file.write(atom.update_for(found, atom.answer_in(request.GET)).csv())
     name = free_name(f"{PurePath(found.name).stem}-atom-update.csv", set())
     return _attachment(file, name, spreadsheet.CONTENT_TYPES["csv"])
 
@@ -74,7 +83,7 @@ def changes(request: SignedInRequest) -> HttpResponseBase:
 def flags(request: SignedInRequest) -> HttpResponseBase:
     """Takes the queue's filters, and like the queue gives open flags unless told otherwise."""
     chosen = QueueFilter(request.user, request.GET).flags()
-    return _sheet(request, "flags", sheets.flag_list(chosen))
+    return _sheet(request, "flags", sheets.flag_list(chosen, visible_comments(request.user)))
 
 
 def _sheet(request: SignedInRequest, stem: str, sheet: spreadsheet.Sheet) -> HttpResponseBase:
