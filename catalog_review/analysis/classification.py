@@ -69,12 +69,19 @@ def retry_failures() -> int:
 
 def _key(classifier: Classifier, text: FieldText) -> str:
     fonds = fonds_as_read(classifier, text.fonds_id)
-    return digest(classifier.version, fonds, text.element, text.language, text.text)
+    languages = text.language, text.fonds_language
+    return digest(classifier.version, fonds, text.element, *languages, text.text)
 
 
 def _analyse(classifier: Classifier, texts: dict[str, FieldText]) -> dict[str, Analysis]:
     descriptions = [
-        Description(t.text, ELEMENTS[t.element], t.language, fonds_as_read(classifier, t.fonds_id))
+        Description(
+            t.text,
+            ELEMENTS[t.element],
+            t.language,
+            fonds_as_read(classifier, t.fonds_id),
+            t.fonds_language,
+        )
         for t in texts.values()
     ]
     try:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from django.db.models import QuerySet
 
+from catalog_review.analysis.texts import fonds_languages
 from catalog_review.catalog.models import Field, Revision
 from catalog_review.database import batched
 from catalog_review.formats.elements import CLASSIFIED_ELEMENTS, ELEMENTS
@@ -31,12 +32,15 @@ def descriptions_of(revision_ids: Iterable[int]) -> dict[int, Description]:
         revisions = Revision.objects.filter(
             pk__in=batch, restriction=None, field__element__in=CLASSIFIED_ELEMENTS
         )
-        for pk, text, element, language, fonds_id in revisions.values_list(
+        rows = revisions.values_list(
             "pk",
             "text",
             "field__element",
             "field__unit__description_language",
             "field__unit__fonds",
-        ):
-            found[pk] = Description(text, ELEMENTS[element], language, str(fonds_id))
+        )
+        languages = fonds_languages({row[-1] for row in rows})
+        for pk, text, element, language, fonds_id in rows:
+            of_fonds = languages.get(fonds_id, "")
+            found[pk] = Description(text, ELEMENTS[element], language, str(fonds_id), of_fonds)
     return {pk: found[pk] for pk in ids if pk in found}

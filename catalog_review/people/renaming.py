@@ -22,9 +22,10 @@ from catalog_review.review.diffs import word_diff
 from catalog_review.review.ledger import MOST_REVISIONS, Act, begin
 from catalog_review.review.models import Action
 from catalog_review.review.rewording import UNSETTLED, Change, revise_fields
+from classifiers.languages import ENGLISH
 
 _KINDS_ANSWERED = (*NAMING_OF_KIND, UNNAMED_KIND, "partial-name")
-_PAIRED = re.compile(r"(\w+)\.?\s+(?:and|&)\s+$")
+_PAIRED = re.compile(rf"(\w+)\.?\s+{ENGLISH.any_of('conjunction')}\s+$")
 # The most that stands between a name and the words that it was put beside.
 _GAP = len("'s (")
 _POSSESSIVE = re.compile(r"['’]s?(?!\w)")

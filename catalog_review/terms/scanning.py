@@ -43,7 +43,7 @@ def scan_units(run: Run) -> None:
     found = {
         text.field_id: spans
         for text in _without_own_notes(texts)
-        if (spans := matcher.spans(Description(text.text, "", text.language), [text.fonds_id]))
+        if (spans := matcher.spans(_description(text), [text.fonds_id]))
     }
     with run.step():
         lock("flags")
@@ -53,6 +53,10 @@ def scan_units(run: Run) -> None:
         concerned = {*found, *flagged.values_list("field", flat=True)}
         changed = reconcile(Origin.TERM, [t for t in texts if t.field_id in concerned], found)
         announce(Event.FINDINGS_CHANGED, changed, run.job)
+
+
+def _description(text: FieldText) -> Description:
+    return Description(text.text, "", text.language, fonds_language=text.fonds_language)
 
 
 def _without_own_notes(texts: list[FieldText]) -> list[FieldText]:

@@ -14,7 +14,7 @@ from catalog_review.learning.evidence import answers_by_description
 from catalog_review.learning.models import Entry
 from catalog_review.review.decisions import add_flag, decide
 from catalog_review.review.ledger import Act
-from classifiers.adaptation.learning import _compare
+from classifiers.models.adaptation.learning import _compare
 from tests.factories import field_with, run_jobs
 from tests.learning.fictional import (
     LETTERS,
