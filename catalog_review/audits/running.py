@@ -94,7 +94,7 @@ def _wording(audit: Audit, progress: Callable[[int, int], None]) -> Result:
     from .catalogue.biographies import catalogue_biographies
     from .wording.audit import audit_wording
     from .wording.lexicons import read_mpqa
-    from .wording.reading import read_biographies
+    from .wording.table import read_biographies
 
     lexicon = _read(audit, "lexicon", read_mpqa)
     table = _read(audit, "table", lambda p: read_biographies(p, audit.options.get("column", "")))

@@ -18,7 +18,7 @@ FIELD_CHOICES = [(element, ELEMENTS[element]) for element in CLASSIFIED_ELEMENTS
 
 
 @dataclass(frozen=True)
-class Finding:
+class Concern:
     """Words that deserve a second look, however often and under however many codes they occur."""
 
     words: str
@@ -31,7 +31,7 @@ class Finding:
 @dataclass(frozen=True)
 class Check:
     highlighted: SafeString
-    findings: list[Finding]
+    concerns: list[Concern]
     # The page of each code that only gives context, and the words that have the code.
     context: list[tuple[Page, list[str]]]
     assessed: bool
@@ -55,14 +55,14 @@ def check_draft(text: str, element: str) -> Check:
             context[slug].append(words)
     return Check(
         highlight(text, marks),
-        [_finding(text, spans, pages[slug]) for (_, slug), spans in flagged.items()],
+        [_concern(text, spans, pages[slug]) for (_, slug), spans in flagged.items()],
         [(pages[slug], list(dict.fromkeys(words))) for slug, words in context.items()],
         prediction.assessed,
     )
 
 
-def _finding(text: str, spans: list[Span], page: Page) -> Finding:
-    return Finding(
+def _concern(text: str, spans: list[Span], page: Page) -> Concern:
+    return Concern(
         text[spans[0].start : spans[0].end],
         list(dict.fromkeys(span.code for span in spans)),
         list(dict.fromkeys(span.reason for span in spans)),

@@ -1,15 +1,15 @@
 from django.urls import path
 
-from catalog_review.guidelines.views import checker, examples, reading, writing
+from catalog_review.guidelines.views import checker, examples, pages, writing
 
 app_name = "guidelines"
 urlpatterns = [
-    path("", reading.index, name="index"),
-    path("whole/", reading.whole, name="whole"),
+    path("", pages.index, name="index"),
+    path("whole/", pages.whole, name="whole"),
     path("check/", checker.checker, name="checker"),
     path("readers/", writing.readers, name="readers"),
     path("new/", writing.edit, name="new"),
-    path("pages/<slug:slug>/", reading.page, name="page"),
+    path("pages/<slug:slug>/", pages.page, name="page"),
     path("pages/<slug:slug>/edit/", writing.edit, name="edit"),
     path("pages/<slug:slug>/history/", writing.history, name="history"),
     path("pages/<slug:slug>/history/<int:sequence>/restore/", writing.restore, name="restore"),

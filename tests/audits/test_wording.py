@@ -8,7 +8,7 @@ from catalog_review.audits.wording.audit import audit_wording
 from catalog_review.audits.wording.lexicons import read_mpqa
 from catalog_review.audits.wording.people import Biography, one_per_person
 from catalog_review.audits.wording.prediction import balanced_split
-from catalog_review.audits.wording.reading import read_biographies
+from catalog_review.audits.wording.table import read_biographies
 from tests.audits.invented import biography
 
 

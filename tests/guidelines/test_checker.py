@@ -29,10 +29,10 @@ def test_a_plain_form_post_gives_highlights_and_the_archives_own_guidance(check,
     assert all(q["sql"].startswith("SELECT") and "Carrow" not in q["sql"] for q in queries)
 
 
-def test_a_repeated_term_is_one_finding(db):
+def test_a_repeated_term_is_one_concern(db):
     install_starter_list()
-    findings = check_draft("Notes on a lunatic. The lunatic was discharged.", "scope").findings
-    assert [f.words for f in findings if f.page.slug == "term-lists"] == ["lunatic"]
+    concerns = check_draft("Notes on a lunatic. The lunatic was discharged.", "scope").concerns
+    assert [f.words for f in concerns if f.page.slug == "term-lists"] == ["lunatic"]
 
 
 def test_text_that_was_not_assessed_is_not_called_clean(check):

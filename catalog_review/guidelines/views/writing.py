@@ -17,7 +17,7 @@ from catalog_review.guidelines.markdown import render_markdown
 from catalog_review.guidelines.models import Opening
 from catalog_review.guidelines.readership import choose_readership, current_readership
 from catalog_review.guidelines.shipped import source_of
-from catalog_review.guidelines.views.reading import page_or_404
+from catalog_review.guidelines.views.pages import page_or_404
 
 VERSIONS_PER_PAGE = 20
 STEPS = {
