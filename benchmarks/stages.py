@@ -73,12 +73,13 @@ def main() -> None:
                     row.id: frozenset(c for c in chosen if by_id[row.id] & chosen[c][choice])
                     for row in held_out
                 }
-    print("Precision / recall / F1".ljust(36), *(f"{code:<23}" for code in DESCRIPTION_CODES))
-    for name, codes in {**predicted, "Rules, CRF and SVMs": whole}.items():
-        tallies = (evaluation.tally(corpus.rows, codes, code) for code in DESCRIPTION_CODES)
-        print(
-            f"{name:<36}", *(f"{t.precision:.3f} / {t.recall:.3f} / {t.f1:.3f}  " for t in tallies)
-        )
+    summaries = {
+        name: evaluation.summarise(corpus.rows, codes, DESCRIPTION_CODES)
+        for name, codes in {**predicted, "Rules, CRF and SVMs": whole}.items()
+    }
+    for name, summary in summaries.items():
+        print(f"== {name}", *evaluation.table(summary["codes"]), sep="\n")
+        print("Small fonds only", *evaluation.table(summary["small_fonds"]["codes"]), "", sep="\n")
 
 
 if __name__ == "__main__":

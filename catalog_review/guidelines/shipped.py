@@ -6,6 +6,7 @@ from pathlib import Path
 from django.utils.text import slugify
 
 from classifiers.codes import BIAS_CODES, CODES
+from classifiers.engine.rules import Example
 from classifiers.kinds import KINDS
 from classifiers.terms import CODE_PREFIX
 
@@ -31,6 +32,20 @@ def sources() -> dict[str, str]:
     """Each page's Markdown by slug, in reading order."""
     slugs = (slug for section in SECTIONS.values() for slug in section)
     return {slug: (FOLDER / f"{slug}.md").read_text(encoding="utf-8").strip() for slug in slugs}
+
+
+def rule_examples(slug: str) -> dict[str, list[Example]]:
+    """The examples in a kind's rule file, by what becomes of them. Other pages have none."""
+    if not (kind := KINDS.get(slug)):
+        return {}
+    always = [example for rule in kind.rules if rule.always for example in rule.flags]
+    weighed = [one for rule in kind.rules if rule.reasons and not rule.always for one in rule.flags]
+    groups = {
+        "Always flagged": always,
+        "Flagged or not, as the rest of the description weighs": list(dict.fromkeys(weighed)),
+        "Not this kind of flag": list(kind.leaves),
+    }
+    return {heading: examples for heading, examples in groups.items() if examples}
 
 
 def title_and_body(source: str) -> tuple[str, str]:

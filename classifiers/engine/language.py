@@ -13,7 +13,7 @@ from classifiers.engine import syntax
 from classifiers.engine.batch import Batch
 from classifiers.engine.lexicon import Lexicon
 from classifiers.engine.patterns import InTurn, Marked, Named, Not, OneWord, Pattern, also, either
-from classifiers.engine.rules import Example, Kind, Rule
+from classifiers.engine.rules import TRAITS, Example, Kind, Rule
 from classifiers.engine.tokens import Tokenizer
 from classifiers.engine.words import WordClassifier
 
@@ -103,6 +103,8 @@ class Language(Lexicon):
             rules = tuple(self._rule(slug, *named) for named in content["rules"].items())
             codes = _listed(content, "codes")
             for rule in rules:
+                if unknown := set(rule.traits) - set(TRAITS):
+                    raise ValueError(f"there is no trait named {min(unknown)}")
                 if not set(rule.always) <= set(rule.reasons) <= set(codes) <= set(BIAS_CODES):
                     raise ValueError(
                         f"{rule.name} needs a reason for each code in always, and reasons only "

@@ -9,6 +9,9 @@ import numpy as np
 from classifiers.engine.batch import BACKWARD, Batch, Text
 from classifiers.engine.patterns import Pattern
 
+# What a rule may ask the SVMs to weigh about its matches.
+TRAITS = ("word", "group", "gender", "capital", "title", "number", "spelling", "neighbours")
+
 
 class Example(NamedTuple):
     """Invented wording. `words` are those to match, or empty where nothing must."""

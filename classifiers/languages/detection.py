@@ -11,7 +11,7 @@ from classifiers.engine.language import Language
 from classifiers.engine.tokens import UPPER
 
 # A text overrules its fonds when its own language is this many times as likely.
-_DECISIVE_ODDS = 100
+_DECISIVE_ODDS = 50
 # How much of a text is looked at.
 _MOST_CHARACTERS = 1000
 # How many of a fonds's first descriptions show its language.
@@ -43,7 +43,9 @@ def _language_of(language: Language, text: str, expected: str) -> str:
     # Asked about every text, the detector would judge titles by the names in them.
     if expected == language.code and sum(map(_word_weights(language), text.split())) >= 0:
         return expected
-    likelihoods = dict(_detector().rank(text))
+    # Numbers and repeats would only make it less sure.
+    words = dict.fromkeys(chunk for chunk in text.split() if _WORD.search(chunk))
+    likelihoods = dict(_detector().rank(" ".join(words)))
     best = max(likelihoods, key=likelihoods.__getitem__)
     is_decisive = likelihoods[best] > _DECISIVE_ODDS * likelihoods[expected]
     return best if is_decisive and best not in _NO_LANGUAGE else expected

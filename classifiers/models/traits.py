@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from classifiers.contract import ModelError
 from classifiers.engine.parsing import Parse
 from classifiers.engine.rules import Match
 from classifiers.engine.words import Word
@@ -47,8 +46,6 @@ def traits_of(tagged: TaggedBatch, parse: Parse, match: Match) -> Iterator[str]:
             case "neighbours":
                 first, stop = match.head.start, match.head.stop
                 yield from _neighbours(*words[first - 2 : first], *words[stop : stop + 2])
-            case _:
-                raise ModelError(f"In {rule.name}: there is no trait named {trait}.")
 
 
 def _number_in_kind(parse: Parse, match: Match) -> int:

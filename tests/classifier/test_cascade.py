@@ -4,17 +4,18 @@ from itertools import product
 
 import numpy as np
 import pytest
-from classifiers.default.crf import Crf
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from classifiers import default, store
+from classifiers import store
 from classifiers.codes import BIAS_CODES, GENDERED_ROLE, MASCULINE, OMISSION, STEREOTYPE, UNKNOWN
 from classifiers.contract import FEATURE_SPACE, Description, ModelError
 from classifiers.corpus import Corpus, Phrase, Row, read_corpus
 from classifiers.kinds import KINDS
-from classifiers.labels import derive_spans
+from classifiers.models.crf import Crf
+from classifiers.models.training.cascade import train_cascade
 from classifiers.research.evaluation import predict, tally
+from classifiers.research.span_labels import derive_spans
 
 PIECES = """Mrs Sir Duke of and his her their they wife son father man women chairman married whom
     he had Garrow Ellen John J. van St. III 's , . ; ( ) [ ] [?] photograph standing knighted a the
@@ -80,7 +81,7 @@ def test_decoding_finds_the_best_path_of_every_run():
 
 
 def test_training_on_a_sample_without_phrases_learns_and_saves(corpus, tmp_path):
-    trained = default.train(Corpus(corpus.rows[::20]))
+    trained = train_cascade(Corpus(corpus.rows[::20]))
     held_out = corpus.rows[1::20]
     predicted = predict(trained, held_out)
     assert tally(held_out, predicted, OMISSION).f1 > 0.65
@@ -93,9 +94,9 @@ def test_training_on_a_sample_without_phrases_learns_and_saves(corpus, tmp_path)
 
 def test_training_where_no_code_occurs():
     rows = tuple(Row(str(n), "", "Title", f"ledger {n}", frozenset()) for n in range(12))
-    assert default.train(Corpus(rows)).classify([Description("ledger 3")])[0].codes == []
+    assert train_cascade(Corpus(rows)).classify([Description("ledger 3")])[0].codes == []
     with pytest.raises(ModelError, match="at least 10"):
-        default.train(Corpus(rows[:3]))
+        train_cascade(Corpus(rows[:3]))
 
 
 def test_spans_are_derived_only_for_the_codes_that_a_row_has():

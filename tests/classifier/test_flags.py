@@ -1,10 +1,8 @@
 """Every kind of flag, and what must stay quiet. All examples are fictional."""
 
 import pytest
-from classifiers.default.reasons import FORMS
 
 from classifiers.codes import BIAS_CODES, GENERALIZATION, OMISSION, STEREOTYPE
-from classifiers.kinds import KINDS
 
 LIFE = "Biographical / Historical"
 
@@ -81,6 +79,8 @@ def test_flag_has_its_kind_and_covers_exactly_the_words(spans, text, code, kind,
         ("congressmen", "members of Congress"),
         ("salesmen", "salespeople"),
         ("headmistress", "head teacher"),
+        ("seamstresses", "tailors"),
+        ("COWBOYS", "CATTLE HERDERS"),
     ],
 )
 def test_job_title_comes_with_a_neutral_word(spans, word, neutral):
@@ -138,9 +138,3 @@ def test_fair_wording_is_not_flagged(spans, text):
 def test_both_parents_are_not_lineage_through_the_father(spans):
     text = "Hugh Garrow was the son of Peter Garrow, a miller, and Ellen Tarbet."
     assert "paternal-lineage" not in {s.kind for s in spans(text, *BIAS_CODES).values()}
-
-
-def test_every_form_has_a_kind_that_allows_its_codes():
-    for form in FORMS.values():
-        assert set(form.always) <= set(form.reasons) <= set(KINDS[form.kind].codes)
-    assert {form.kind for form in FORMS.values()} == set(KINDS)

@@ -1,7 +1,6 @@
 """Whole names, and the evidence for their codes. All examples are fictional."""
 
 import pytest
-from classifiers.dictionary import word_set
 
 from classifiers.codes import (
     FEMININE,
@@ -15,10 +14,10 @@ from classifiers.codes import (
 )
 from classifiers.contract import Description
 
-FORENAMES = word_set("""
+FORENAMES = """
     Mary John Alex Chidi Ngozi Xiaoling Aarav Fatima Mohammed Siobhán Søren Hiroshi Yuki José
     Oluwaseun Tāne Agnieszka Jean-Luc Hope Rose Will May Grace Mark Paris Victoria Nguyễn Kwame
-""")
+""".split()
 
 
 @pytest.mark.parametrize(

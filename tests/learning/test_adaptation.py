@@ -3,7 +3,11 @@ import random
 
 import numpy as np
 import pytest
+from django.db.models import Value
+from django.db.models.functions import Concat
 
+from catalog_review.analysis.active_model import activate, adopt_shipped_model
+from catalog_review.analysis.models import ModelVersion, Status
 from classifiers import store
 from classifiers.contract import Description
 from classifiers.corpus import Row
@@ -12,6 +16,8 @@ from classifiers.models.adaptation.cases import Cases
 from classifiers.models.adaptation.learning import Evidence, learn
 from classifiers.models.adaptation.selection import choose
 from classifiers.research.simulation import teach
+from tests.factories import run_jobs
+from tests.learning import fictional
 from tests.learning.fictional import LETTERS, NAMES, PLAIN
 
 SITTERS = [f"Studio portrait of an unrecorded sitter, plate {n}" for n in range(40)]
@@ -107,3 +113,20 @@ def test_teaching_reads_the_codes_of_the_asked_rows_only(model):
     flipped = set(SITTERS) ^ ({*LETTERS, *SITTERS, *PLAIN} - asked)
     again, asked_again = teach(model, rows(flipped), 25)
     assert (again.version, asked_again) == (taught.version, asked)
+
+
+def test_a_new_release_keeps_what_the_local_model_learned(archivist):
+    fonds = fictional.classified_fonds()
+    fictional.decide_first(20, fonds, Status.DISMISSED, archivist)
+    fictional.learn()
+    waiting = fictional.omissions(fonds).filter(current=True, status=Status.OPEN)
+    assert not waiting.exists()
+    ModelVersion.objects.update(version=Concat(Value("old-"), "version"), base_version="old")
+    adopt_shipped_model()
+    run_jobs()
+    active = ModelVersion.objects.get(active=True)
+    assert active.adapter and active.base_version == store.shipped_version()
+    assert not waiting.exists()
+    activate(ModelVersion.objects.get(version=store.shipped_version()))
+    run_jobs()
+    assert waiting.exists()

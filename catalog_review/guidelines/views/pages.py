@@ -6,6 +6,7 @@ from catalog_review.guidelines.examples import Shown, examples_on
 from catalog_review.guidelines.models import Readership
 from catalog_review.guidelines.readership import current_readership, for_readers, may_read
 from catalog_review.guidelines.search import search
+from catalog_review.guidelines.shipped import rule_examples
 
 LONGEST_QUERY = 200
 
@@ -47,6 +48,7 @@ def page(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         "page": shown,
         "examples": _examples(request, [shown]).get(slug),
+        "rule_examples": rule_examples(slug),
         "section": heading,
         "neighbours": neighbours,
     }
