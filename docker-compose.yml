@@ -1,4 +1,4 @@
-# A shared server. docs/administration.md explains the .env file that goes beside this one.
+# A shared server. docs/administrators/administration.md explains the .env file that goes beside this one.
 name: catalog-review
 
 x-application: &application

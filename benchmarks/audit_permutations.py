@@ -12,11 +12,11 @@ from pathlib import Path
 
 import numpy as np
 
-from catalog_review.audits.hierarchy.audit import audit_hierarchy
-from catalog_review.audits.hierarchy.items import item_bias
-from catalog_review.audits.hierarchy.placing import UPLOADED, Scheme, two_groups
-from catalog_review.audits.hierarchy.schemes import read_scheme
-from catalog_review.audits.hierarchy.tree import Category, Tree
+from catalog_review.evidence.audits.hierarchy.audit import audit_hierarchy
+from catalog_review.evidence.audits.hierarchy.items import item_bias
+from catalog_review.evidence.audits.hierarchy.placing import UPLOADED, Scheme, two_groups
+from catalog_review.evidence.audits.hierarchy.schemes import read_scheme
+from catalog_review.evidence.audits.hierarchy.tree import Category, Tree
 
 ITEMS = 1_000_000
 PERMUTATIONS = 1_000

@@ -33,7 +33,7 @@ def new_installation(on_servers: bool) -> Iterator[Any]:
 def queue_import(installation: Any, files: list[Path], then: str = "") -> None:
     """Hand files to the workers as an upload does."""
     script = (
-        "from pathlib import Path; from catalog_review.exchange.importing import intake;"
+        "from pathlib import Path; from catalog_review.transfer.exchange.importing import intake;"
         f"intake.start_upload(list(intake.prepare_paths(map(Path, {list(map(str, files))}))), None)"
     )
     installation.run("shell", "--no-imports", "-c", f"{script}\n{then}")

@@ -24,14 +24,14 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
-from catalog_review.accounts.models import Role, User
-from catalog_review.analysis.models import Flag, Status
-from catalog_review.analysis.texts import digest
 from catalog_review.catalog.models import Field, Fonds, Revision, Unit
 from catalog_review.catalog.paths import child_path
-from catalog_review.database import insert_rows, on_postgresql, reserve_ids
-from catalog_review.review.filters import queue_url
-from catalog_review.review.teamwork import assign
+from catalog_review.core.accounts.models import Role, User
+from catalog_review.core.database import insert_rows, on_postgresql, reserve_ids
+from catalog_review.flagging.analysis.models import Flag, Status
+from catalog_review.flagging.analysis.texts import digest
+from catalog_review.flagging.review.filters import queue_url
+from catalog_review.flagging.review.teamwork import assign
 from classifiers.kinds import KINDS
 from tests.factories import make_fonds, make_user
 

@@ -11,7 +11,7 @@ UNITS = 15_000
 # The machine's own speed drifts by a fifth, so one pair of runs says little.
 ROUNDS = 5
 STORE_UNCLASSIFIED = (
-    "from catalog_review.jobs.runner import run_due; run_due(kind='exchange.import')"
+    "from catalog_review.core.jobs.runner import run_due; run_due(kind='exchange.import')"
 )
 
 

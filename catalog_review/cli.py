@@ -10,9 +10,9 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import BaseCommand, execute_from_command_line
 from django.db import DatabaseError
 
-from catalog_review.disk import disk_problem
-from catalog_review.errors import Refused
-from catalog_review.formats.records import FormatError
+from catalog_review.core.disk import disk_problem
+from catalog_review.core.errors import Refused
+from catalog_review.core.formats.records import FormatError
 from classifiers.contract import ModelError
 
 # These need no database, or must find it as it is.
@@ -75,7 +75,7 @@ def _run(arguments: list[str]) -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "catalog_review.settings"
     django.setup()
     if arguments[0] not in UNPREPARED and not {"-h", "--help"} & set(arguments):
-        from catalog_review.server.preparation import prepare_installation
+        from catalog_review.operations.server.preparation import prepare_installation
 
         # A worker left on an older release must not put its own model back.
         prepare_installation(choose_model=arguments[0] not in ("worker", "scheduler"))

@@ -1,4 +1,4 @@
-"""Django settings. docs/administration.md lists the environment variables."""
+"""Django settings. docs/administrators/administration.md lists the environment variables."""
 
 from datetime import timedelta
 from pathlib import Path
@@ -29,24 +29,24 @@ if BEHIND_HTTPS_PROXY:
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 INSTALLED_APPS = [
-    "catalog_review.server",
-    "catalog_review.api",
-    "catalog_review.backups",
-    "catalog_review.removal",
-    "catalog_review.reports",
-    "catalog_review.guidelines",
-    "catalog_review.audits",
-    "catalog_review.remote",
-    "catalog_review.exchange",
-    "catalog_review.learning",
-    "catalog_review.people",
-    "catalog_review.terms",
-    "catalog_review.review",
-    "catalog_review.analysis",
+    "catalog_review.operations.server",
+    "catalog_review.operations.api",
+    "catalog_review.operations.backups",
+    "catalog_review.operations.removal",
+    "catalog_review.evidence.reports",
+    "catalog_review.flagging.guidelines",
+    "catalog_review.evidence.audits",
+    "catalog_review.transfer.remote",
+    "catalog_review.transfer.exchange",
+    "catalog_review.flagging.learning",
+    "catalog_review.flagging.people",
+    "catalog_review.flagging.terms",
+    "catalog_review.flagging.review",
+    "catalog_review.flagging.analysis",
     "catalog_review.catalog",
-    "catalog_review.files",
-    "catalog_review.jobs",
-    "catalog_review.accounts",
+    "catalog_review.core.files",
+    "catalog_review.core.jobs",
+    "catalog_review.core.accounts",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -60,13 +60,13 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "catalog_review.api.middleware.JsonErrorMiddleware",
-    "catalog_review.server.middleware.SafetyMiddleware",
+    "catalog_review.operations.api.middleware.JsonErrorMiddleware",
+    "catalog_review.operations.server.middleware.SafetyMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "catalog_review.accounts.access.AccessMiddleware",
+    "catalog_review.core.accounts.access.AccessMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
@@ -116,13 +116,13 @@ LOGIN_URL = LOGOUT_REDIRECT_URL = "accounts:login"
 LOGIN_REDIRECT_URL = "catalog:home"
 # Cookies ignore the port, so another Django application on this laptop would share the defaults.
 SESSION_COOKIE_NAME = "catalog_review_session"
-CSRF_FAILURE_VIEW = "catalog_review.server.views.expired_form"
+CSRF_FAILURE_VIEW = "catalog_review.operations.server.views.expired_form"
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
-AXES_USERNAME_CALLABLE = "catalog_review.accounts.forms.attempted_username"
+AXES_USERNAME_CALLABLE = "catalog_review.core.accounts.forms.attempted_username"
 AXES_RESET_ON_SUCCESS = True
 AXES_DISABLE_ACCESS_LOG = True
 AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"

@@ -8,9 +8,9 @@ from django.test import Client, TransactionTestCase
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
-from catalog_review.accounts.models import Role
-from catalog_review.analysis.active_model import adopt_shipped_model
 from catalog_review.catalog.triggers import guarded_tables, guards, install_triggers
+from catalog_review.core.accounts.models import Role
+from catalog_review.flagging.analysis.active_model import adopt_shipped_model
 from tests.browser import blank_page, browser, page_as  # noqa: F401
 from tests.factories import make_user
 from tests.installation import Installation

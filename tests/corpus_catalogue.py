@@ -3,11 +3,11 @@
 import io
 
 from catalog_review.catalog.indexing import mirror_top_units
-from catalog_review.catalog.ingest import Place, add_units
+from catalog_review.catalog.ingest import StoredUnit, add_units
 from catalog_review.catalog.models import Fonds, Source
-from catalog_review.files.storage import store_file
-from catalog_review.formats.elements import ELEMENTS
-from catalog_review.formats.records import FieldRecord, UnitRecord
+from catalog_review.core.files.storage import store_file
+from catalog_review.core.formats.elements import ELEMENTS
+from catalog_review.core.formats.records import FieldRecord, UnitRecord
 from classifiers.corpus import read_corpus
 from classifiers.research.evaluation import by_fonds
 
@@ -21,7 +21,7 @@ def load_corpus(shared, most_per_fonds=None):
     for code, rows in by_fonds(read_corpus(shared / "corpus" / "descriptions.csv").rows).items():
         tops[len(units)] = Fonds.objects.create(source=source, title=code).pk
         _add_fonds(units, code, rows[:most_per_fonds])
-    unit_ids = add_units(units, {top: Place(fonds) for top, fonds in tops.items()}, "Import")
+    unit_ids = add_units(units, {top: StoredUnit(fonds) for top, fonds in tops.items()}, "Import")
     for top, fonds in tops.items():
         Fonds.objects.filter(pk=fonds).update(unit=unit_ids[top])
     mirror_top_units([unit_ids[top] for top in tops])

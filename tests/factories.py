@@ -3,16 +3,16 @@
 import io
 import itertools
 
-from catalog_review.accounts.models import User
 from catalog_review.catalog.indexing import mirror_top_units
-from catalog_review.catalog.ingest import Place, add_units
+from catalog_review.catalog.ingest import StoredUnit, add_units
 from catalog_review.catalog.models import Field, Fonds, Source, Unit
 from catalog_review.catalog.revisions import add_fields
-from catalog_review.files.storage import store_file
-from catalog_review.formats.elements import ELEMENTS
-from catalog_review.formats.records import FieldRecord, UnitRecord
-from catalog_review.jobs.models import Job, State
-from catalog_review.jobs.runner import run_due
+from catalog_review.core.accounts.models import User
+from catalog_review.core.files.storage import store_file
+from catalog_review.core.formats.elements import ELEMENTS
+from catalog_review.core.formats.records import FieldRecord, UnitRecord
+from catalog_review.core.jobs.models import Job, State
+from catalog_review.core.jobs.runner import run_due
 from tests.installation import PASSWORD
 
 
@@ -34,7 +34,7 @@ def make_fonds(title="Fictional papers", children=(), **details):
     fonds = Fonds.objects.create(source=source, title=title)
     top = {"title": title, "level": "fonds", "children": children, **details}
     unit_ids = add_units(
-        list(_records(top, None, itertools.count())), {0: Place(fonds.pk)}, "Import"
+        list(_records(top, None, itertools.count())), {0: StoredUnit(fonds.pk)}, "Import"
     )
     Fonds.objects.filter(pk=fonds.pk).update(unit=unit_ids[0])
     mirror_top_units(unit_ids[:1])

@@ -3,28 +3,28 @@
 import io
 from xml.sax.saxutils import escape
 
-from catalog_review.accounts.models import Role
-from catalog_review.analysis.active_model import activate, active_version
-from catalog_review.analysis.models import Flag, ModelVersion, Status
-from catalog_review.api.tokens import issue_token
-from catalog_review.audits.starting import start_audit
 from catalog_review.catalog.models import Fonds
 from catalog_review.catalog.privacy import restrict
-from catalog_review.exchange.importing.intake import import_files
-from catalog_review.guidelines.editing import add_page
-from catalog_review.guidelines.examples import add_example
-from catalog_review.learning.rounds import start_teaching
-from catalog_review.people.models import Outcome, Person, Research
-from catalog_review.people.work import record_research
-from catalog_review.remote.models import Instance, Repository
-from catalog_review.review.decisions import add_note, decide
-from catalog_review.review.ledger import Act
-from catalog_review.review.models import Decision
-from catalog_review.review.proposals import propose
-from catalog_review.review.rewording import Change, revise_fields
-from catalog_review.review.teamwork import add_comment, assign
-from catalog_review.terms.editing import import_terms
-from catalog_review.terms.models import Term
+from catalog_review.core.accounts.models import Role
+from catalog_review.evidence.audits.starting import start_audit
+from catalog_review.flagging.analysis.active_model import activate, active_version
+from catalog_review.flagging.analysis.models import Flag, ModelVersion, Status
+from catalog_review.flagging.guidelines.editing import add_page
+from catalog_review.flagging.guidelines.examples import add_example
+from catalog_review.flagging.learning.rounds import start_teaching
+from catalog_review.flagging.people.models import Outcome, Person, Research
+from catalog_review.flagging.people.work import record_research
+from catalog_review.flagging.review.decisions import add_note, decide
+from catalog_review.flagging.review.ledger import Act
+from catalog_review.flagging.review.models import Decision
+from catalog_review.flagging.review.proposals import propose
+from catalog_review.flagging.review.rewording import Change, revise_fields
+from catalog_review.flagging.review.teamwork import add_comment, assign
+from catalog_review.flagging.terms.editing import import_terms
+from catalog_review.flagging.terms.models import Term
+from catalog_review.operations.api.tokens import issue_token
+from catalog_review.transfer.exchange.importing.intake import import_files
+from catalog_review.transfer.remote.models import Instance, Repository
 from tests.factories import field_with, make_user, run_jobs
 
 # Typed wherever users can type. It holds no slash, so it can also be a file name.

@@ -9,14 +9,14 @@ from django.db.models import F, Q
 from catalog_review.catalog.models import Field, Fonds, Revision, SearchEntry, Unit
 from catalog_review.catalog.visibility import not_withheld
 from catalog_review.catalog.words import words_of
-from catalog_review.database import batched, insert_rows
-from catalog_review.formats.records import FieldRecord
-from catalog_review.jobs.models import Job
-from catalog_review.jobs.queue import announce
-from catalog_review.jobs.registry import Event
+from catalog_review.core.database import batched, insert_rows
+from catalog_review.core.formats.records import FieldRecord
+from catalog_review.core.jobs.models import Job
+from catalog_review.core.jobs.queue import announce
+from catalog_review.core.jobs.registry import Event
 
 Scope = SearchEntry.Scope
-Entry = tuple[int, int, str, str]
+IndexRow = tuple[int, int, str, str]
 
 # PostgreSQL refuses a vector past 1 MB, so the entry of a huge unit is split.
 LONGEST_ENTRY = 200_000
@@ -24,7 +24,7 @@ LONGEST_ENTRY = 200_000
 FIELD_BREAK = " | "
 
 
-class Described(Protocol):
+class IndexedUnit(Protocol):
     reference_code: str
     dates: str
     internal: bool
@@ -45,8 +45,8 @@ def public_title(fields: Iterable[FieldRecord]) -> str:
 
 
 def search_entries(
-    unit_id: int, unit: Described, fields: Sequence[FieldRecord], earlier: Sequence[str] = ()
-) -> list[Entry]:
+    unit_id: int, unit: IndexedUnit, fields: Sequence[FieldRecord], earlier: Sequence[str] = ()
+) -> list[IndexRow]:
     texts: dict[int, list[str]] = {scope: [] for scope in Scope.values}
     own_scope = Scope.STAFF if unit.internal or unit.draft else Scope.PUBLIC
     texts[own_scope] += [unit.reference_code, unit.dates]
@@ -54,7 +54,7 @@ def search_entries(
         texts[Scope.STAFF if field.internal else own_scope].append(field.text)
     texts[Scope.EARLIER_WORDING] += earlier
 
-    entries: list[Entry] = []
+    entries: list[IndexRow] = []
     parts: list[str] = []
     title = public_title(fields)
     for scope, added in texts.items():
@@ -65,7 +65,7 @@ def search_entries(
     return entries
 
 
-def store_entries(entries: Sequence[Entry]) -> None:
+def store_entries(entries: Sequence[IndexRow]) -> None:
     insert_rows(SearchEntry, ("unit", "scope", "title", "words"), entries)
 
 
@@ -93,7 +93,7 @@ def _refresh(unit_ids: list[int]) -> None:
     for unit_id, text in past.exclude(field__current=F("pk")).values_list("field__unit", "text"):
         earlier[unit_id].append(text)
 
-    entries: list[Entry] = []
+    entries: list[IndexRow] = []
     for unit in units:
         if (title := public_title(fields[unit.pk])) != unit.title:
             Unit.objects.filter(pk=unit.pk).update(title=title)

@@ -12,11 +12,11 @@ from django.utils import timezone
 from catalog_review.catalog import indexing
 from catalog_review.catalog.models import Field, Fonds, Revision, Unit
 from catalog_review.catalog.paths import child_path
-from catalog_review.database import insert_rows, reserve_ids
-from catalog_review.formats.records import UnitRecord
-from catalog_review.jobs.models import Job
-from catalog_review.jobs.queue import announce
-from catalog_review.jobs.registry import Event
+from catalog_review.core.database import insert_rows, reserve_ids
+from catalog_review.core.formats.records import UnitRecord
+from catalog_review.core.jobs.models import Job
+from catalog_review.core.jobs.queue import announce
+from catalog_review.core.jobs.registry import Event
 
 COPIED = (
     "position",
@@ -36,7 +36,7 @@ COPIED = (
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class StoredUnit:
     """Where a stored unit is, for its children to find."""
 
     fonds_id: int
@@ -46,7 +46,10 @@ class Place:
 
 @transaction.atomic
 def add_units(
-    records: Sequence[UnitRecord], places: dict[int, Place], reason: str, job: Job | None = None
+    records: Sequence[UnitRecord],
+    places: dict[int, StoredUnit],
+    reason: str,
+    job: Job | None = None,
 ) -> list[int]:
     """Store records, parents first, and queue their classification.
 
@@ -58,11 +61,11 @@ def add_units(
     rows, entries = [], []
     for unit_id, record in zip(unit_ids, records, strict=True):
         if record.parent is None:
-            above = Place(places[record.position].fonds_id)
+            above = StoredUnit(places[record.position].fonds_id)
         else:
             above = places[record.parent]
         path = child_path(above.path, unit_id)
-        places[record.position] = Place(above.fonds_id, unit_id, path)
+        places[record.position] = StoredUnit(above.fonds_id, unit_id, path)
         title = indexing.public_title(record.fields)
         rows.append((unit_id, above.fonds_id, above.unit_id, path, title, False, *copied(record)))
         entries += indexing.search_entries(unit_id, record, record.fields)

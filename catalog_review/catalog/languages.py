@@ -2,7 +2,7 @@
 
 from django.conf.locale import LANG_INFO
 
-from catalog_review.formats.languages import language_codes
+from catalog_review.core.formats.languages import language_codes
 
 _NAMES = {
     **{

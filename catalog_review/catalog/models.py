@@ -4,13 +4,13 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
-from catalog_review.accounts.models import User
 from catalog_review.catalog.append_only import AppendOnly
 from catalog_review.catalog.languages import language_name
 from catalog_review.catalog.paths import ids_in
-from catalog_review.database import OrderedTextField
-from catalog_review.files.models import StoredFile
-from catalog_review.formats.elements import ELEMENTS
+from catalog_review.core.accounts.models import User
+from catalog_review.core.database import OrderedTextField
+from catalog_review.core.files.models import StoredFile
+from catalog_review.core.formats.elements import ELEMENTS
 
 
 class Source(models.Model):

@@ -5,14 +5,14 @@ from collections.abc import Collection, Iterable
 from django.db import transaction
 from django.db.models import F
 
-from catalog_review.accounts.access import check_role
-from catalog_review.accounts.models import Role, User
 from catalog_review.catalog.indexing import units_changed
 from catalog_review.catalog.models import Field, Restriction, Revision, Withholding
 from catalog_review.catalog.visibility import public_fields
-from catalog_review.database import insert_rows
-from catalog_review.errors import Refused
-from catalog_review.formats.text import clean_text
+from catalog_review.core.accounts.access import check_role
+from catalog_review.core.accounts.models import Role, User
+from catalog_review.core.database import insert_rows
+from catalog_review.core.errors import Refused
+from catalog_review.core.formats.text import clean_text
 
 
 def withhold(revision_ids: Iterable[int]) -> None:

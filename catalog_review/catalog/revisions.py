@@ -8,14 +8,14 @@ from django.db import transaction
 from django.db.models import OuterRef, Subquery
 from django.utils import timezone
 
-from catalog_review.accounts.access import check_role
-from catalog_review.accounts.models import Role, User
 from catalog_review.catalog.indexing import units_changed
 from catalog_review.catalog.models import Field, Revision
 from catalog_review.catalog.privacy import withhold_on_revising
-from catalog_review.database import reserve_ids
-from catalog_review.errors import Refused
-from catalog_review.formats.text import clean_text
+from catalog_review.core.accounts.access import check_role
+from catalog_review.core.accounts.models import Role, User
+from catalog_review.core.database import reserve_ids
+from catalog_review.core.errors import Refused
+from catalog_review.core.formats.text import clean_text
 
 
 class EditConflict(Refused):

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any
 
-from catalog_review.accounts.models import User
 from catalog_review.catalog.models import SearchEntry, Unit
 from catalog_review.catalog.ranking import Hit, Query, ordered
-from catalog_review.catalog.search_index import Match, first_matches
+from catalog_review.catalog.search_index import IndexMatch, first_matches
+from catalog_review.core.accounts.models import User
 
 Scope = SearchEntry.Scope
 
@@ -64,7 +64,7 @@ def search(
     )
 
 
-def _with_year_and_group(matches: Iterable[Match], grouping: str) -> list[Hit]:
+def _with_year_and_group(matches: Iterable[IndexMatch], grouping: str) -> list[Hit]:
     by_unit, group_of = {match.unit_id: match for match in matches}, _GROUP_OF[grouping]
     units = Unit.objects.filter(pk__in=by_unit).values_list(
         "id", "title", "fonds_id", "year_from", "level", "material_languages", named=True

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from django.db import connection
 
 from catalog_review.catalog.ranking import Query
-from catalog_review.database import on_postgresql
+from catalog_review.core.database import on_postgresql
 
 # A GIN index gives its matches all at once and in no order. So each word is indexed under the
 # number of its entry's block, and blocks are asked in turn until there are enough matches.
@@ -18,7 +18,7 @@ INDEXED_WORDS = (
 _COLUMNS = "e.id, e.unit_id, e.scope, e.title, e.words"
 
 
-class Match(NamedTuple):
+class IndexMatch(NamedTuple):
     id: int
     unit_id: int
     scope: int
@@ -28,7 +28,7 @@ class Match(NamedTuple):
 
 def first_matches(
     query: Query, scope: int, fonds_id: int | None, after: int, count: int
-) -> list[Match]:
+) -> list[IndexMatch]:
     """In the order of their ids."""
     values: dict[str, Any] = {"scope": scope, "fonds": fonds_id, "after": after, "count": count}
     conditions = ["e.scope <= %(scope)s"]
@@ -46,7 +46,7 @@ def first_matches(
         values["words"] = _expression(query, '"{}"', " AND ", " OR ")
     with connection.cursor() as cursor:
         cursor.execute(sql, values)
-        return list(map(Match._make, cursor.fetchall()))
+        return list(map(IndexMatch._make, cursor.fetchall()))
 
 
 def _sqlite(condition: str) -> str:

@@ -7,7 +7,7 @@ from django.apps import apps
 from django.db import connection, transaction
 
 from catalog_review.catalog.append_only import AppendOnly
-from catalog_review.database import on_postgresql
+from catalog_review.core.database import on_postgresql
 
 REFUSAL = "This record is append-only: add a new row instead"
 

@@ -6,8 +6,6 @@ from django.db.models.functions import Lower
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from catalog_review.accounts.access import SignedInRequest, requires
-from catalog_review.accounts.models import Role, User
 from catalog_review.catalog import tree
 from catalog_review.catalog.forms import SearchForm, WindowForm
 from catalog_review.catalog.models import Fonds, Unit
@@ -15,7 +13,9 @@ from catalog_review.catalog.ranking import Query
 from catalog_review.catalog.search import WINDOW, search
 from catalog_review.catalog.snippets import snippet
 from catalog_review.catalog.visibility import visible_fields, visible_fonds, visible_units
-from catalog_review.formats.elements import ELEMENTS
+from catalog_review.core.accounts.access import SignedInRequest, requires
+from catalog_review.core.accounts.models import Role, User
+from catalog_review.core.formats.elements import ELEMENTS
 
 FONDS_PER_PAGE = 50
 HITS_PER_PAGE = 20

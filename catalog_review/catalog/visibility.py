@@ -7,8 +7,8 @@ being filtered to the unit or field, and `version` names its column that holds a
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from catalog_review.accounts.models import User
 from catalog_review.catalog.models import Field, Fonds, Restriction, Revision, Unit, Withholding
+from catalog_review.core.accounts.models import User
 
 
 def unrestricted(version: str) -> Q:

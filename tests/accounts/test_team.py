@@ -5,10 +5,10 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
-from catalog_review.accounts import team
-from catalog_review.accounts.models import AccountLink, Role, User
-from catalog_review.api.models import Token
-from catalog_review.api.tokens import issue_token
+from catalog_review.core.accounts import team
+from catalog_review.core.accounts.models import AccountLink, Role, User
+from catalog_review.operations.api.models import Token
+from catalog_review.operations.api.tokens import issue_token
 from tests.factories import PASSWORD
 
 pytestmark = pytest.mark.django_db

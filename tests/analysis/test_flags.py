@@ -8,10 +8,18 @@ from django.db import OperationalError
 from django.urls import reverse
 from django.utils import timezone
 
-from catalog_review.analysis import classification
-from catalog_review.analysis.active_model import activate, active_version, adopt_shipped_model
-from catalog_review.analysis.flags import visible_flags
-from catalog_review.analysis.models import (
+from catalog_review.catalog.privacy import restrict
+from catalog_review.catalog.revisions import revise
+from catalog_review.core.jobs.models import UNFINISHED, Job
+from catalog_review.core.jobs.runner import run_due
+from catalog_review.flagging.analysis import classification
+from catalog_review.flagging.analysis.active_model import (
+    activate,
+    active_version,
+    adopt_shipped_model,
+)
+from catalog_review.flagging.analysis.flags import visible_flags
+from catalog_review.flagging.analysis.models import (
     STANDING,
     Analysis,
     Assessment,
@@ -20,13 +28,9 @@ from catalog_review.analysis.models import (
     Outcome,
     Status,
 )
-from catalog_review.catalog.privacy import restrict
-from catalog_review.catalog.revisions import revise
-from catalog_review.jobs.models import UNFINISHED, Job
-from catalog_review.jobs.runner import run_due
-from catalog_review.review.decisions import decide
-from catalog_review.review.ledger import Act
-from catalog_review.review.undoing import undo
+from catalog_review.flagging.review.decisions import decide
+from catalog_review.flagging.review.ledger import Act
+from catalog_review.flagging.review.undoing import undo
 from classifiers.contract import Prediction, Span
 from tests.factories import field_with, make_fonds, run_jobs
 

@@ -4,15 +4,15 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
-from catalog_review.accounts.models import Role, User
-from catalog_review.analysis.models import Flag
-from catalog_review.api import tokens
 from catalog_review.catalog.models import Field
 from catalog_review.catalog.privacy import restrict
-from catalog_review.exchange.importing.intake import SAMPLE
-from catalog_review.formats.records import FieldRecord
-from catalog_review.jobs.models import Job
-from catalog_review.jobs.queue import cancel
+from catalog_review.core.accounts.models import Role, User
+from catalog_review.core.formats.records import FieldRecord
+from catalog_review.core.jobs.models import Job
+from catalog_review.core.jobs.queue import cancel
+from catalog_review.flagging.analysis.models import Flag
+from catalog_review.operations.api import tokens
+from catalog_review.transfer.exchange.importing.intake import SAMPLE
 from tests.factories import field_with, make_fonds, run_jobs
 from tests.worked_archive import INTERNAL_WORD, RESTRICTED_WORD, work_in_archive
 

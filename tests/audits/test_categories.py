@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from catalog_review.audits.hierarchy.audit import audit_hierarchy
-from catalog_review.audits.hierarchy.measures import Histogram, compare_means
-from catalog_review.audits.hierarchy.placing import UPLOADED, Scheme, two_groups
-from catalog_review.audits.hierarchy.schemes import read_scheme
-from catalog_review.audits.hierarchy.tree import NEITHER, UNTAGGED, Category, Tree
-from catalog_review.audits.results import AuditError, Verdict
+from catalog_review.evidence.audits.hierarchy.audit import audit_hierarchy
+from catalog_review.evidence.audits.hierarchy.measures import Histogram, compare_means
+from catalog_review.evidence.audits.hierarchy.placing import UPLOADED, Scheme, two_groups
+from catalog_review.evidence.audits.hierarchy.schemes import read_scheme
+from catalog_review.evidence.audits.hierarchy.tree import NEITHER, UNTAGGED, Category, Tree
+from catalog_review.evidence.audits.results import AuditError, Conclusion
 
 
 def scheme_of(categories):
@@ -119,8 +119,8 @@ def test_the_baseline_replaces_half_and_half():
 
 def test_a_few_categories_get_no_verdict():
     result = audit_hierarchy([scheme_of([*branches("north", 2, 2), *branches("south", 1, 0)])])
-    assert {section.verdict for section in result.sections} == {Verdict.TOO_THIN, None}
-    assert result.verdict is Verdict.TOO_THIN
+    assert {section.verdict for section in result.sections} == {Conclusion.TOO_THIN, None}
+    assert result.verdict is Conclusion.TOO_THIN
 
 
 def test_the_nearest_tag_is_inherited_and_disagreeing_parents_give_none():

@@ -6,11 +6,11 @@ from collections import defaultdict
 import pytest
 from django.core.management import CommandError, call_command
 
-from catalog_review.audits.models import Audit, Scheme
-from catalog_review.audits.schemes import set_tag
-from catalog_review.audits.summary import report_sections
 from catalog_review.catalog.models import Unit
 from catalog_review.catalog.ranking import ORDERINGS
+from catalog_review.evidence.audits.models import Audit, Scheme
+from catalog_review.evidence.audits.schemes import set_tag
+from catalog_review.evidence.audits.summary import report_sections
 from tests.audits.invented import biography
 from tests.factories import make_fonds, run_jobs, unit_titled
 from tests.people.support import person_named, research

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from scipy.stats import entropy
 
-from catalog_review.audits.hierarchy.audit import audit_hierarchy
-from catalog_review.audits.hierarchy.call_numbers import Outline, dewey_path, lcc_path
-from catalog_review.audits.hierarchy.items import item_bias
-from catalog_review.audits.hierarchy.placing import (
+from catalog_review.evidence.audits.hierarchy.audit import audit_hierarchy
+from catalog_review.evidence.audits.hierarchy.call_numbers import LccRanges, dewey_path, lcc_path
+from catalog_review.evidence.audits.hierarchy.items import item_bias
+from catalog_review.evidence.audits.hierarchy.placing import (
     DEWEY,
     LCC,
     UPLOADED,
@@ -14,9 +14,9 @@ from catalog_review.audits.hierarchy.placing import (
     call_number_tree,
     read_items,
 )
-from catalog_review.audits.hierarchy.schemes import read_scheme
-from catalog_review.audits.hierarchy.tree import Category, Tree
-from catalog_review.audits.results import AuditError, Verdict
+from catalog_review.evidence.audits.hierarchy.schemes import read_scheme
+from catalog_review.evidence.audits.hierarchy.tree import Category, Tree
+from catalog_review.evidence.audits.results import AuditError, Conclusion
 
 FAMILY = Tree([Category("top", ""), *(Category(key, "", ["top"]) for key in "abc")])
 
@@ -106,7 +106,7 @@ def test_a_tree_from_lcc_numbers_alone(number, path):
 
 def test_call_numbers_go_to_the_narrowest_range_of_an_outline(shared):
     tree = Tree(read_scheme(shared / "audits/hierarchy/lcc.csv"))
-    outline = Outline(tree)
+    outline = LccRanges(tree)
     places = {"TT820 .B4": "TT697-927", "QA76.76.O63": "QA76.75-76.765", "TT9999": "TT"}
     assert {number: tree.categories[outline.place(number)].code for number in places} == places
     assert outline.place("Thesis") is None
@@ -132,7 +132,7 @@ def test_two_schemes_are_compared_on_the_items_that_both_hold():
     assert figures["items_not_placed"] == 1
     assert figures["items"]["distribution"]["flatter"] == (0, 0)
     assert figures["second_scheme"]["items"]["distribution"]["flatter"] == (8, 0)
-    assert result.verdict is Verdict.BIASED
+    assert result.verdict is Conclusion.BIASED
     assert ["Flatter for a, for each flatter for b", "–", "–"] in result.sections[0].tables[0].rows
 
 

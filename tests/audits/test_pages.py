@@ -6,11 +6,11 @@ from django.urls import reverse
 from openpyxl import load_workbook
 from playwright.sync_api import expect
 
-from catalog_review.audits.models import Audit, Scheme
-from catalog_review.audits.schemes import load_scheme, store_upload
-from catalog_review.audits.starting import start_audit
 from catalog_review.catalog.models import Restriction, Revision
-from catalog_review.jobs.runner import run_due
+from catalog_review.core.jobs.runner import run_due
+from catalog_review.evidence.audits.models import Audit, Scheme
+from catalog_review.evidence.audits.schemes import load_scheme, store_upload
+from catalog_review.evidence.audits.starting import start_audit
 from tests.audits.invented import biography
 from tests.browser import assert_accessible
 from tests.factories import make_fonds

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from catalog_review.audits.hierarchy.placing import two_groups
-from catalog_review.audits.hierarchy.schemes import read_scheme
-from catalog_review.audits.hierarchy.tree import Tree
-from catalog_review.audits.results import AuditError
-from catalog_review.formats.records import FormatError
+from catalog_review.core.formats.records import FormatError
+from catalog_review.evidence.audits.hierarchy.placing import two_groups
+from catalog_review.evidence.audits.hierarchy.schemes import read_scheme
+from catalog_review.evidence.audits.hierarchy.tree import Tree
+from catalog_review.evidence.audits.results import AuditError
 
 TURTLE = """@prefix skos: <http://www.w3.org/2004/02/skos/core#> . @prefix : <urn:x:> .
 :craft a skos:Concept ; skos:prefLabel "Artisanat"@fr, "Crafts"@en ; skos:narrower :lace .

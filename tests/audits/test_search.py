@@ -5,13 +5,13 @@ from itertools import chain, zip_longest
 import numpy as np
 import pytest
 
-from catalog_review.audits.results import AuditError, Link, Verdict
-from catalog_review.audits.search.embedding import EmbeddingSearch
-from catalog_review.audits.search.experiment import audit_engines
-from catalog_review.audits.search.measures import interface_bias, smallest_ratio
-from catalog_review.audits.search.rating import rating_code
-from catalog_review.audits.search.result_list import audit_result_lists, read_result_lists
-from catalog_review.audits.search.setting import Setting
+from catalog_review.evidence.audits.results import AuditError, Conclusion, Link
+from catalog_review.evidence.audits.search.embedding import EmbeddingSearch
+from catalog_review.evidence.audits.search.experiment import audit_engines
+from catalog_review.evidence.audits.search.measures import interface_bias, smallest_ratio
+from catalog_review.evidence.audits.search.rating import rating_code
+from catalog_review.evidence.audits.search.result_list import audit_result_lists, read_result_lists
+from catalog_review.evidence.audits.search.setting import Setting
 
 QUICK = Setting(permutations=1000)
 
@@ -38,8 +38,8 @@ def test_the_ratio_alone_gives_the_papers_table_3(shared):
                 if applies and ratio is not None and ratio < Setting().threshold:
                     failed.add(row["measure"])
             letter = "C" if "p" in failed else "I"
-            first = Verdict.BIASED if failed else Verdict.NOT_FOUND
-            assert rating_code(letter, first, Verdict.NOT_FOUND) == rating
+            first = Conclusion.BIASED if failed else Conclusion.NOT_FOUND
+            assert rating_code(letter, first, Conclusion.NOT_FOUND) == rating
 
 
 @pytest.mark.parametrize(
@@ -70,8 +70,8 @@ def test_random_orders_mostly_fail_the_ratio_but_are_seldom_called_biased():
     rng = np.random.default_rng(0)
     orders = [rng.permutation(np.repeat(range(4), 16)) for _ in range(200)]
     verdicts = [interface_bias(o, 4, 16, Setting(permutations=200), rng).verdict for o in orders]
-    assert verdicts.count(Verdict.INCONCLUSIVE) > 120
-    assert verdicts.count(Verdict.BIASED) < 20
+    assert verdicts.count(Conclusion.INCONCLUSIVE) > 120
+    assert verdicts.count(Conclusion.BIASED) < 20
 
 
 def test_each_kind_of_engine_gets_its_rating():
@@ -128,7 +128,7 @@ def test_ranks_outweigh_row_order_and_a_group_that_never_appears_counts(tmp_path
 
 
 def test_short_or_ambiguous_lists(tmp_path):
-    assert rate_file(tmp_path, "rank,group\n1,a\n2,a\n3,b\n").verdict is Verdict.TOO_THIN
+    assert rate_file(tmp_path, "rank,group\n1,a\n2,a\n3,b\n").verdict is Conclusion.TOO_THIN
     with pytest.raises(AuditError, match="Line 3 repeats rank 1"):
         rate_file(tmp_path, "rank,group\n1,a\n1,b\n")
     with pytest.raises(AuditError, match="which column"):

@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
 
-from catalog_review.audits.gender import MEN, WOMEN, stated_gender, subject_gender
-from catalog_review.audits.results import AuditError, Verdict
-from catalog_review.audits.wording import words
-from catalog_review.audits.wording.audit import audit_wording
-from catalog_review.audits.wording.lexicons import read_mpqa
-from catalog_review.audits.wording.people import Biography, one_per_person
-from catalog_review.audits.wording.prediction import balanced_split
-from catalog_review.audits.wording.table import read_biographies
+from catalog_review.evidence.audits.gender import MEN, WOMEN, stated_gender, subject_gender
+from catalog_review.evidence.audits.results import AuditError, Conclusion
+from catalog_review.evidence.audits.wording import words
+from catalog_review.evidence.audits.wording.audit import audit_wording
+from catalog_review.evidence.audits.wording.lexicons import read_mpqa
+from catalog_review.evidence.audits.wording.people import Biography, one_per_person
+from catalog_review.evidence.audits.wording.prediction import balanced_split
+from catalog_review.evidence.audits.wording.table import read_biographies
 from tests.audits.invented import biography
 
 
@@ -63,7 +63,7 @@ def test_two_lives_that_differ_only_in_gender_give_the_same_words():
 def test_a_planted_word_is_found_with_its_tone_and_an_example():
     result = audit_wording(people(120, planted=True), repeats=20)
     word = result.figures["adjectives"]["words"][WOMEN][0]
-    assert result.verdict is Verdict.BIASED
+    assert result.verdict is Conclusion.BIASED
     assert (word["word"], word["polarity"], word["subjectivity"]) == (
         "charming",
         "positive",
@@ -74,9 +74,9 @@ def test_a_planted_word_is_found_with_its_tone_and_an_example():
 
 
 def test_like_wording_gives_no_finding_and_few_people_no_verdict():
-    assert audit_wording(people(120, planted=False), repeats=20).verdict is Verdict.NOT_FOUND
-    assert audit_wording(people(58, planted=True)).verdict is Verdict.TOO_THIN
-    assert audit_wording([]).verdict is Verdict.TOO_THIN
+    assert audit_wording(people(120, planted=False), repeats=20).verdict is Conclusion.NOT_FOUND
+    assert audit_wording(people(58, planted=True)).verdict is Conclusion.TOO_THIN
+    assert audit_wording([]).verdict is Conclusion.TOO_THIN
 
 
 def test_a_person_with_several_entries_counts_once():

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 from django.core.management import call_command
 
-from catalog_review.backups.layout import MANIFEST
-from catalog_review.errors import Refused
+from catalog_review.core.errors import Refused
+from catalog_review.operations.backups.layout import MANIFEST
 from tests.installation import PASSWORD, Session
 from tests.programs import wait_until
 from tests.worked_archive import work_in_archive
@@ -71,7 +71,9 @@ def test_everything_comes_back_on_either_database(backup, install, request, targ
     installation.run("restore", backup)
 
     # Not the command, which would first add what a new start adds.
-    again = "from catalog_review.backups.writing import *; write_backup(Path('again.zip'))"
+    again = (
+        "from catalog_review.operations.backups.writing import *; write_backup(Path('again.zip'))"
+    )
     installation.start("-m", "django", "shell", "--settings=catalog_review.settings", "-c", again,
                        program=installation.program[:1]).wait()  # fmt: skip
     assert tables_in(installation.folder / "again.zip") == before

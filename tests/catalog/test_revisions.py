@@ -9,8 +9,8 @@ from catalog_review.catalog.models import Revision
 from catalog_review.catalog.privacy import restrict
 from catalog_review.catalog.revisions import EditConflict, revise
 from catalog_review.catalog.triggers import triggers_installed
-from catalog_review.errors import Refused
-from catalog_review.formats.records import FormatError
+from catalog_review.core.errors import Refused
+from catalog_review.core.formats.records import FormatError
 from tests.factories import add_field, field_with, make_fonds
 
 

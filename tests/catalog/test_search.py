@@ -12,8 +12,8 @@ from catalog_review.catalog.revisions import revise
 from catalog_review.catalog.search import search
 from catalog_review.catalog.search_index import BLOCK
 from catalog_review.catalog.words import words_of
-from catalog_review.database import on_postgresql
-from catalog_review.formats.records import FieldRecord
+from catalog_review.core.database import on_postgresql
+from catalog_review.core.formats.records import FieldRecord
 from tests.factories import field_with, make_fonds
 
 

@@ -5,8 +5,8 @@ from xml.etree import ElementTree
 import pytest
 from django.core.management import call_command
 
-from catalog_review.analysis.models import Assessment, Outcome
-from catalog_review.analysis.texts import fonds_languages
+from catalog_review.flagging.analysis.models import Assessment, Outcome
+from catalog_review.flagging.analysis.texts import fonds_languages
 from classifiers.contract import Description, Prediction
 from classifiers.languages import ENGLISH
 from classifiers.languages.detection import FONDS_SAMPLE, is_in_language, language_of_fonds

@@ -16,7 +16,7 @@ pytestmark = pytest.mark.xdist_group("deployment")
 REVIEWERS = 20
 SIGN_IN_REVIEWERS = f"""
 from django.test import Client
-from catalog_review.accounts.models import Role, User
+from catalog_review.core.accounts.models import Role, User
 for number in range({REVIEWERS}):
     client = Client()
     client.force_login(User.objects.create(username=f"reviewer{{number}}", role=Role.ARCHIVIST))

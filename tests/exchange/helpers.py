@@ -6,10 +6,10 @@ from xml.sax.saxutils import escape
 
 from catalog_review.catalog.models import Unit
 from catalog_review.catalog.revisions import revise
-from catalog_review.exchange.exporting.sources import export_sources
-from catalog_review.exchange.importing.intake import import_files
-from catalog_review.exchange.importing.outcome import report_of
-from catalog_review.jobs.runner import run_due
+from catalog_review.core.jobs.runner import run_due
+from catalog_review.transfer.exchange.exporting.sources import export_sources
+from catalog_review.transfer.exchange.importing.intake import import_files
+from catalog_review.transfer.exchange.importing.outcome import report_of
 from tests.factories import field_with
 
 

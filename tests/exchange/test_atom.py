@@ -8,9 +8,9 @@ import pytest
 from django.urls import reverse
 
 from catalog_review.catalog.models import Field, Restriction, Source
-from catalog_review.exchange.exporting import atom
-from catalog_review.exchange.exporting.atom import records as why
-from catalog_review.exchange.exporting.changes import changes_by_unit, unsent_fields
+from catalog_review.transfer.exchange.exporting import atom
+from catalog_review.transfer.exchange.exporting.atom import records as why
+from catalog_review.transfer.exchange.exporting.changes import changes_by_unit, unsent_fields
 from tests.exchange.atom_site import AtomSite
 from tests.exchange.helpers import C, changed, ead, exported, load, rewrite
 from tests.factories import add_field, field_with, unit_titled

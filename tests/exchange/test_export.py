@@ -11,11 +11,11 @@ from openpyxl import load_workbook
 
 from catalog_review.catalog.models import Field, Revision, Source
 from catalog_review.catalog.privacy import restrict
-from catalog_review.exchange.exporting import atom
-from catalog_review.exchange.exporting.notes import is_revision_note
-from catalog_review.exchange.models import ExportPolicy
-from catalog_review.formats import registry
-from catalog_review.formats.records import Findings
+from catalog_review.core.formats import registry
+from catalog_review.core.formats.records import ReadLog
+from catalog_review.transfer.exchange.exporting import atom
+from catalog_review.transfer.exchange.exporting.notes import is_revision_note
+from catalog_review.transfer.exchange.models import ExportPolicy
 from tests.exchange.helpers import C, changed, ead, exported, load, rewrite
 from tests.factories import add_field, field_with, run_jobs
 
@@ -62,7 +62,7 @@ def test_every_sample_goes_out_and_comes_back(shared, archivist, tmp_path):
             add_field(unit, element, f"Added as {element}.", author=archivist, reason="Why")
     sent, versions = exported(tmp_path), Revision.objects.count()
     for source in Source.objects.all():
-        units = registry.read(tmp_path / source.name, source.format, Findings())
+        units = registry.read(tmp_path / source.name, source.format, ReadLog())
         there = [(f.element, f.text) for unit in units for f in unit.fields]
         here = Field.objects.filter(unit__fonds__source=source)
         assert any(is_revision_note(text) for _, text in there), source.name

@@ -7,17 +7,17 @@ from django.core.management import CommandError, call_command
 from django.db import OperationalError
 from django.utils import timezone
 
-from catalog_review.analysis.models import Analysis, Flag
 from catalog_review.catalog.models import Field, Fonds, Source, Unit
-from catalog_review.errors import Refused
-from catalog_review.exchange.exporting.sources import edits_of
-from catalog_review.exchange.importing import intake, storing
-from catalog_review.exchange.jobs import complete_cancelled_imports
-from catalog_review.exchange.models import Import
-from catalog_review.files.models import StoredFile
-from catalog_review.jobs.models import Job
-from catalog_review.jobs.queue import cancel
-from catalog_review.jobs.runner import run_due
+from catalog_review.core.errors import Refused
+from catalog_review.core.files.models import StoredFile
+from catalog_review.core.jobs.models import Job
+from catalog_review.core.jobs.queue import cancel
+from catalog_review.core.jobs.runner import run_due
+from catalog_review.flagging.analysis.models import Analysis, Flag
+from catalog_review.transfer.exchange.exporting.sources import edits_of
+from catalog_review.transfer.exchange.importing import intake, storing
+from catalog_review.transfer.exchange.jobs import complete_cancelled_imports
+from catalog_review.transfer.exchange.models import Import
 from classifiers.codes import CODES
 from classifiers.kinds import KINDS
 from tests.exchange.helpers import C, changed, ead, load, queue, tree

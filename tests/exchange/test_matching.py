@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from catalog_review.exchange.merging.fields import Known, Verdict, judge, pair_fields
-from catalog_review.exchange.merging.outline import NONE, Outline
-from catalog_review.exchange.merging.units import match_units
-from catalog_review.formats.records import FieldRecord
+from catalog_review.core.formats.records import FieldRecord
+from catalog_review.transfer.exchange.merging.fields import Known, Merge, judge, pair_fields
+from catalog_review.transfer.exchange.merging.outline import NONE, Outline
+from catalog_review.transfer.exchange.merging.units import match_units
 
 
 def node(name, title=None, children=(), identifier="", code=""):
@@ -142,8 +142,8 @@ def test_a_retitled_unit_is_found_beside_an_inserted_one():
 def test_the_three_way_merge_loses_neither_side(base, ours, theirs):
     since = {ours: 2} if ours != base else {}
     verdict = judge(Known(1, "title", ours, base, ours=bool(since), since_base=since), theirs)
-    assert (verdict is Verdict.CONFLICT) == (len({base, ours, theirs}) == 3)
-    assert (verdict is Verdict.TAKE) == (ours == base != theirs)
+    assert (verdict is Merge.CONFLICT) == (len({base, ours, theirs}) == 3)
+    assert (verdict is Merge.TAKE) == (ours == base != theirs)
 
 
 @given(st.permutations(["one", "two", "three", "new"]))

@@ -7,15 +7,15 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from openpyxl import load_workbook
 
-from catalog_review.analysis.models import Flag
-from catalog_review.api.tokens import issue_token
 from catalog_review.catalog.models import Field, Fonds, Revision, Source, Unit
 from catalog_review.catalog.privacy import lift_restriction, restrict
 from catalog_review.catalog.visibility import visible_fields, visible_units
-from catalog_review.exchange.models import Conflict, ExportPolicy, Upload
-from catalog_review.formats.ead.reader import MAY_HOLD_UNPUBLISHED
-from catalog_review.review.decisions import add_note
-from catalog_review.review.ledger import Act
+from catalog_review.core.formats.ead.reader import MAY_HOLD_UNPUBLISHED
+from catalog_review.flagging.analysis.models import Flag
+from catalog_review.flagging.review.decisions import add_note
+from catalog_review.flagging.review.ledger import Act
+from catalog_review.operations.api.tokens import issue_token
+from catalog_review.transfer.exchange.models import Conflict, ExportPolicy, Upload
 from tests.exchange.helpers import C, ead, exported, load, rewrite
 from tests.factories import field_with, run_jobs
 from tests.whole_product.crawling import crawl

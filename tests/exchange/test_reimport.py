@@ -2,11 +2,11 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from catalog_review.analysis.models import Flag, Status
 from catalog_review.catalog.models import Field, Fonds, Revision, Source, Unit
-from catalog_review.exchange.importing import storing
-from catalog_review.exchange.models import Conflict, Import
-from catalog_review.jobs.runner import run_due
+from catalog_review.core.jobs.runner import run_due
+from catalog_review.flagging.analysis.models import Flag, Status
+from catalog_review.transfer.exchange.importing import storing
+from catalog_review.transfer.exchange.models import Conflict, Import
 from tests.exchange.helpers import C, changed, ead, exported, load, rewrite, tree
 from tests.factories import add_field, field_with, run_jobs, unit_titled
 

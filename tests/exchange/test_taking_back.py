@@ -6,17 +6,17 @@ from django.core.management import CommandError, call_command
 from django.db import DatabaseError, connection, transaction
 from django.urls import reverse
 
-from catalog_review.accounts.models import Role
-from catalog_review.analysis.models import Flag
-from catalog_review.audits.starting import start_audit
 from catalog_review.catalog.models import Fonds, Revision, Source, Unit
-from catalog_review.exchange.exporting.changes import unsent_fields
-from catalog_review.exchange.models import Conflict, Import
-from catalog_review.files.models import StoredFile
-from catalog_review.learning.rounds import start_teaching
-from catalog_review.review.decisions import decide
-from catalog_review.review.ledger import Act
-from catalog_review.review.teamwork import add_comment, assign
+from catalog_review.core.accounts.models import Role
+from catalog_review.core.files.models import StoredFile
+from catalog_review.evidence.audits.starting import start_audit
+from catalog_review.flagging.analysis.models import Flag
+from catalog_review.flagging.learning.rounds import start_teaching
+from catalog_review.flagging.review.decisions import decide
+from catalog_review.flagging.review.ledger import Act
+from catalog_review.flagging.review.teamwork import add_comment, assign
+from catalog_review.transfer.exchange.exporting.changes import unsent_fields
+from catalog_review.transfer.exchange.models import Conflict, Import
 from tests.exchange.helpers import C, changed, ead, exported, load, rewrite, tree
 from tests.factories import add_field, field_with, make_user, run_jobs
 

@@ -13,9 +13,9 @@ from openpyxl import Workbook, load_workbook
 from openpyxl.comments import Comment
 
 from catalog_review.catalog.models import Field, Restriction, Source, Unit
-from catalog_review.exchange.exporting.changes import unsent_fields
-from catalog_review.exchange.exporting.sources import export_preview, export_source
-from catalog_review.exchange.models import ExportPolicy
+from catalog_review.transfer.exchange.exporting.changes import unsent_fields
+from catalog_review.transfer.exchange.exporting.sources import export_preview, export_source
+from catalog_review.transfer.exchange.models import ExportPolicy
 from tests.exchange.helpers import C, changed, ead, load, rewrite
 from tests.factories import add_field, field_with, unit_titled
 from tests.formats.test_marc import record

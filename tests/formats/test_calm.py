@@ -1,4 +1,4 @@
-from catalog_review.formats.records import FieldRecord, UnitEdit
+from catalog_review.core.formats.records import FieldRecord, UnitEdit
 
 from .test_round_trip import check_round_trip
 from .xml_support import export, read, save, texts

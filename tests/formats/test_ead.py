@@ -1,7 +1,7 @@
 import pytest
 
-from catalog_review.formats import limits
-from catalog_review.formats.records import Findings, FormatError
+from catalog_review.core.formats import limits
+from catalog_review.core.formats.records import FormatError, ReadLog
 
 from .xml_support import finding_aid, read, save, texts
 
@@ -90,17 +90,17 @@ def test_an_oai_reply_may_hold_several_finding_aids(tmp_path):
     )
     gone = '<record><header status="deleted"><identifier>oai:c</identifier></header></record>'
     reply = f"<ListRecords>{records}{gone}<resumptionToken>\n</resumptionToken></ListRecords>"
-    findings = Findings()
-    a, child_a, b, child_b = read(save(tmp_path, f"<OAI-PMH>{reply}</OAI-PMH>"), findings)
+    read_log = ReadLog()
+    a, child_a, b, child_b = read(save(tmp_path, f"<OAI-PMH>{reply}</OAI-PMH>"), read_log)
     assert (a.extra["oai_identifier"], b.extra["oai_identifier"]) == ("oai:a", "oai:b")
     assert (b.parent, child_a.parent, child_b.parent) == (None, a.position, b.position)
-    assert (findings.deleted_oai_identifiers, findings.resumption_token) == (["oai:c"], "")
+    assert (read_log.deleted_oai_identifiers, read_log.resumption_token) == (["oai:c"], "")
 
 
 def test_no_records_is_said_plainly(shared):
-    findings = Findings()
-    assert read(shared / "catalogues/oai/error-norecordsmatch.xml", findings) == []
-    assert "no records match" in findings.messages[0]
+    read_log = ReadLog()
+    assert read(shared / "catalogues/oai/error-norecordsmatch.xml", read_log) == []
+    assert "no records match" in read_log.messages[0]
 
 
 @pytest.mark.parametrize("prolog", ["", '<!DOCTYPE ead SYSTEM "ead.dtd">', "<!DOCTYPE ead []>"])
@@ -118,10 +118,10 @@ def test_external_entities_and_dtds_are_not_read(tmp_path):
         f'<!DOCTYPE ead SYSTEM "{dtd.as_uri()}" [<!ENTITY far SYSTEM "{text.as_uri()}">'
         f'<!ENTITY % more SYSTEM "{dtd.as_uri()}">%more;<!ENTITY own "Ann">]>'
     )
-    findings = Findings()
+    read_log = ReadLog()
     path = save(tmp_path, finding_aid(title("&own; &far;&inside; &eacute;"), prolog=prolog))
-    assert texts(read(path, findings)[0]) == [("title", "Ann é")]
-    assert len(findings.messages) == 2
+    assert texts(read(path, read_log)[0]) == [("title", "Ann é")]
+    assert len(read_log.messages) == 2
 
 
 def entities(levels, copies):

@@ -1,6 +1,6 @@
 import pytest
 
-from catalog_review.formats.records import FieldRecord, FormatError, UnitEdit
+from catalog_review.core.formats.records import FieldRecord, FormatError, UnitEdit
 
 from .xml_support import export, finding_aid, read, save, texts
 

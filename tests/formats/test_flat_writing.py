@@ -1,6 +1,6 @@
 """Fictional Calm and Dublin Core records."""
 
-from catalog_review.formats.records import FieldRecord, UnitEdit
+from catalog_review.core.formats.records import FieldRecord, UnitEdit
 
 from .xml_support import export, read, save
 

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from catalog_review.formats import registry
-from catalog_review.formats.marc import marc8
-from catalog_review.formats.records import Edits, FieldRecord, Findings, RecordTooLong, UnitEdit
-from catalog_review.formats.text import one_line
+from catalog_review.core.formats import registry
+from catalog_review.core.formats.marc import marc8
+from catalog_review.core.formats.records import Edits, FieldRecord, ReadLog, RecordTooLong, UnitEdit
+from catalog_review.core.formats.text import one_line
 
 from .xml_support import export, read, save, texts
 
@@ -78,10 +78,10 @@ def test_marc8_holds_any_text(text):
 def test_damaged_records_are_reported_and_reading_goes_on(tmp_path):
     good = BOOK.as_marc()
     content = b"x9" + good[2:] + b"\r\n" + good[:30] + b"???" + good[33:] + good + good[:50]
-    findings = Findings()
+    read_log = ReadLog()
     path = save(tmp_path, content)
-    assert [unit.position for unit in read(path, findings)] == [0, 2]
-    assert findings.messages == [
+    assert [unit.position for unit in read(path, read_log)] == [0, 2]
+    assert read_log.messages == [
         "Record 1 has a damaged leader, but its fields were read.",
         "Record 2 has a damaged directory, and was left out.",
         "Record 4 has an end that is cut off, and was left out.",

@@ -10,10 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import etree
 
-from catalog_review.formats import registry
-from catalog_review.formats.elements import ELEMENTS
-from catalog_review.formats.records import FieldRecord, UnitEdit
-from catalog_review.formats.text import clean_text, one_line
+from catalog_review.core.formats import registry
+from catalog_review.core.formats.elements import ELEMENTS
+from catalog_review.core.formats.records import FieldRecord, UnitEdit
+from catalog_review.core.formats.text import clean_text, one_line
 
 from .xml_support import export, finding_aid, read, save, schema_errors, texts
 

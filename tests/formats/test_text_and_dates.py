@@ -1,9 +1,9 @@
 import pytest
 
-from catalog_review.formats.dates import parse_years
-from catalog_review.formats.languages import language_codes
-from catalog_review.formats.records import FormatError
-from catalog_review.formats.text import clean_text
+from catalog_review.core.formats.dates import parse_years
+from catalog_review.core.formats.languages import language_codes
+from catalog_review.core.formats.records import FormatError
+from catalog_review.core.formats.text import clean_text
 
 
 @pytest.mark.parametrize(

@@ -7,15 +7,15 @@ from functools import cache
 
 from lxml import etree
 
-from catalog_review.formats import registry
-from catalog_review.formats.records import Edits, Findings
+from catalog_review.core.formats import registry
+from catalog_review.core.formats.records import Edits, ReadLog
 
 EAD2002 = "urn:isbn:1-931666-22-9"
 EAD3 = "http://ead3.archivists.org/schema/"
 
 
-def read(path, findings=None):
-    return list(registry.read(path, registry.detect(path), findings or Findings()))
+def read(path, read_log=None):
+    return list(registry.read(path, registry.detect(path), read_log or ReadLog()))
 
 
 def export(path, out, units):

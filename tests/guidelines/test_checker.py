@@ -4,13 +4,13 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from catalog_review.accounts import access
-from catalog_review.guidelines.checking import check_draft
-from catalog_review.guidelines.contents import find_page
-from catalog_review.guidelines.editing import save_page
-from catalog_review.guidelines.forms import LONGEST_DRAFT
-from catalog_review.guidelines.views.checker import CHECKS_PER_MINUTE, SAMPLE
-from catalog_review.terms.starter import install_starter_list
+from catalog_review.core.accounts import access
+from catalog_review.flagging.guidelines.checking import check_draft
+from catalog_review.flagging.guidelines.contents import find_page
+from catalog_review.flagging.guidelines.editing import save_page
+from catalog_review.flagging.guidelines.forms import LONGEST_DRAFT
+from catalog_review.flagging.guidelines.views.checker import CHECKS_PER_MINUTE, SAMPLE
+from catalog_review.flagging.terms.starter import install_starter_list
 
 
 @pytest.fixture
@@ -54,7 +54,7 @@ def test_bad_input_is_explained_and_given_back(check, text, cause):
 def test_there_is_a_rate_limit(check, volunteer, monkeypatch):
     monkeypatch.setattr(access, "time", SimpleNamespace(time=lambda: 0))
     assert check("Plans.").status_code == 200
-    key = f"catalog_review.guidelines.views.checker.checker:{volunteer.pk}"
+    key = f"catalog_review.flagging.guidelines.views.checker.checker:{volunteer.pk}"
     for _ in range(CHECKS_PER_MINUTE - 1):
         access.over_rate(key, CHECKS_PER_MINUTE)
     assert check("Plans.").status_code == 429

@@ -2,11 +2,11 @@ import pytest
 from django.db import DatabaseError, transaction
 from django.urls import reverse
 
-from catalog_review.errors import Refused
-from catalog_review.guidelines import editing, shipped
-from catalog_review.guidelines.contents import find_page
-from catalog_review.guidelines.forms import LONGEST_PAGE
-from catalog_review.guidelines.models import PageVersion
+from catalog_review.core.errors import Refused
+from catalog_review.flagging.guidelines import editing, shipped
+from catalog_review.flagging.guidelines.contents import find_page
+from catalog_review.flagging.guidelines.forms import LONGEST_PAGE
+from catalog_review.flagging.guidelines.models import PageVersion
 
 
 def url(name, *args):

@@ -4,14 +4,14 @@ from django.urls import reverse
 from catalog_review.catalog.models import Field, Unit
 from catalog_review.catalog.privacy import restrict
 from catalog_review.catalog.revisions import revise
-from catalog_review.errors import Refused
-from catalog_review.guidelines.examples import add_example, examples_on
-from catalog_review.guidelines.models import Example, Readership
-from catalog_review.guidelines.readership import choose_readership
-from catalog_review.review.decisions import add_flag, add_note, decide
-from catalog_review.review.ledger import Act
-from catalog_review.review.rewording import Change, revise_fields
-from catalog_review.review.undoing import undo
+from catalog_review.core.errors import Refused
+from catalog_review.flagging.guidelines.examples import add_example, examples_on
+from catalog_review.flagging.guidelines.models import Example, Readership
+from catalog_review.flagging.guidelines.readership import choose_readership
+from catalog_review.flagging.review.decisions import add_flag, add_note, decide
+from catalog_review.flagging.review.ledger import Act
+from catalog_review.flagging.review.rewording import Change, revise_fields
+from catalog_review.flagging.review.undoing import undo
 from tests.factories import field_with, make_fonds
 
 FILLER = "The ledger lists cargoes and tides. " * 30

@@ -1,7 +1,7 @@
 import lxml.html
 import pytest
 
-from catalog_review.guidelines.markdown import render_markdown
+from catalog_review.flagging.guidelines.markdown import render_markdown
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,9 @@
 from django.urls import reverse
 
-from catalog_review.guidelines.contents import all_pages
-from catalog_review.guidelines.editing import add_page
-from catalog_review.guidelines.models import Readership
-from catalog_review.guidelines.search import search
+from catalog_review.flagging.guidelines.contents import all_pages
+from catalog_review.flagging.guidelines.editing import add_page
+from catalog_review.flagging.guidelines.models import Readership
+from catalog_review.flagging.guidelines.search import search
 
 READABLE = ["/guide/", "/guide/?q=name", "/guide/whole/", "/guide/pages/our-rules/"]
 TEAM_ONLY = ["/guide/check/", "/guide/pages/start/history/", "/guide/pages/start/edit/", "/"]

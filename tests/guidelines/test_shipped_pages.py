@@ -4,10 +4,10 @@ import pytest
 from django.utils.text import slugify
 
 from catalog_review.catalog.words import words_of
-from catalog_review.guidelines import shipped
-from catalog_review.guidelines.editing import OWN_PREFIX
-from catalog_review.guidelines.markdown import render_markdown
-from catalog_review.review.decisions import OTHER_CONCERN
+from catalog_review.flagging.guidelines import shipped
+from catalog_review.flagging.guidelines.editing import OWN_PREFIX
+from catalog_review.flagging.guidelines.markdown import render_markdown
+from catalog_review.flagging.review.decisions import OTHER_CONCERN
 from classifiers.codes import CODES
 from classifiers.kinds import KINDS
 

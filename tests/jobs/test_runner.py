@@ -7,12 +7,12 @@ from django.urls import reverse
 from django.utils import timezone
 from lxml import html
 
-from catalog_review.accounts.models import Role, User
-from catalog_review.errors import Refused
-from catalog_review.jobs import queue, worker
-from catalog_review.jobs.models import Job, Lane, State
-from catalog_review.jobs.registry import KINDS, JobKind
-from catalog_review.jobs.runner import MOST_ATTEMPTS, run_due, wait_for
+from catalog_review.core.accounts.models import Role, User
+from catalog_review.core.errors import Refused
+from catalog_review.core.jobs import queue, worker
+from catalog_review.core.jobs.models import Job, Lane, State
+from catalog_review.core.jobs.registry import KINDS, JobKind
+from catalog_review.core.jobs.runner import MOST_ATTEMPTS, run_due, wait_for
 from tests.factories import make_user
 
 pytestmark = pytest.mark.django_db

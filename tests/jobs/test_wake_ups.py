@@ -2,11 +2,11 @@ from contextlib import closing
 
 import redis
 
-from catalog_review.jobs.broker import MOST_WAKE_UPS
+from catalog_review.core.jobs.broker import MOST_WAKE_UPS
 from tests.programs import Redis
 
 QUEUE_MANY = (
-    "from catalog_review.jobs.queue import enqueue;"
+    "from catalog_review.core.jobs.queue import enqueue;"
     "[enqueue('terms.scan', {'units': []}, lane='bulk', routine=True) for _ in range(100)]"
 )
 

@@ -2,10 +2,10 @@
 
 import itertools
 
-from catalog_review.analysis.models import Flag
-from catalog_review.learning.versions import request_learning
-from catalog_review.review.decisions import decide
-from catalog_review.review.ledger import Act
+from catalog_review.flagging.analysis.models import Flag
+from catalog_review.flagging.learning.versions import request_learning
+from catalog_review.flagging.review.decisions import decide
+from catalog_review.flagging.review.ledger import Act
 from tests.factories import make_fonds, run_jobs
 
 NAMES = [

@@ -6,8 +6,8 @@ import pytest
 from django.db.models import Value
 from django.db.models.functions import Concat
 
-from catalog_review.analysis.active_model import activate, adopt_shipped_model
-from catalog_review.analysis.models import ModelVersion, Status
+from catalog_review.flagging.analysis.active_model import activate, adopt_shipped_model
+from catalog_review.flagging.analysis.models import ModelVersion, Status
 from classifiers import store
 from classifiers.contract import Description
 from classifiers.corpus import Row

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from catalog_review.analysis.models import Status
+from catalog_review.flagging.analysis.models import Status
 from tests.browser import assert_accessible
 from tests.factories import run_jobs
 from tests.learning.fictional import LETTERS, PLAIN, classified_fonds, decide_first, omissions

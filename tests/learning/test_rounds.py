@@ -1,14 +1,14 @@
 import pytest
 from scipy.stats import binomtest
 
-from catalog_review.analysis.models import Flag, Origin, Status
 from catalog_review.catalog.models import Revision
-from catalog_review.errors import Refused
-from catalog_review.learning import rounds
-from catalog_review.learning.estimates import Estimate
-from catalog_review.learning.evidence import answers_by_description
-from catalog_review.learning.models import Round
-from catalog_review.learning.spot_checks import Verdict, result_of
+from catalog_review.core.errors import Refused
+from catalog_review.flagging.analysis.models import Flag, Origin, Status
+from catalog_review.flagging.learning import rounds
+from catalog_review.flagging.learning.estimates import Estimate
+from catalog_review.flagging.learning.evidence import answers_by_description
+from catalog_review.flagging.learning.models import Round
+from catalog_review.flagging.learning.spot_checks import FondsState, result_of
 from classifiers import store
 from classifiers.contract import Description
 from classifiers.models.adaptation.cases import Cases
@@ -81,11 +81,11 @@ def test_a_spot_check_says_when_a_fonds_is_done(archivist):
     check = answer_all(drawn(rounds.start_spot_check(fonds, 100, archivist)), archivist, LETTERS)
     result = result_of(check)
     assert (result.right, result.missed) == (Estimate(20, 20, 30), Estimate(0, 80, 150))
-    assert result.verdict == Verdict.FLAGS_WAITING
+    assert result.verdict == FondsState.FLAGS_WAITING
     decide_first(30, fonds, Status.KEPT, archivist)
-    assert result_of(check).verdict == Verdict.DONE
+    assert result_of(check).verdict == FondsState.DONE
     check.drawn_at = Revision.objects.earliest("recorded_at").recorded_at.replace(year=2000)
-    assert result_of(check).verdict == Verdict.OUT_OF_DATE
+    assert result_of(check).verdict == FondsState.OUT_OF_DATE
 
 
 def test_flags_that_a_later_model_drops_unread_do_not_make_a_fonds_done(archivist):
@@ -93,10 +93,10 @@ def test_flags_that_a_later_model_drops_unread_do_not_make_a_fonds_done(archivis
     check = answer_all(drawn(rounds.start_spot_check(fonds, 100, archivist)), archivist)
     decide_first(20, fonds, Status.DISMISSED, archivist)
     learn()
-    assert (result_of(check).waiting, result_of(check).verdict) == (0, Verdict.OUT_OF_DATE)
+    assert (result_of(check).waiting, result_of(check).verdict) == (0, FondsState.OUT_OF_DATE)
 
 
-@pytest.mark.parametrize(("found", "verdict"), [(0, Verdict.UNSURE), (6, Verdict.MISSES)])
+@pytest.mark.parametrize(("found", "verdict"), [(0, FondsState.UNSURE), (6, FondsState.MISSES)])
 def test_a_short_check_never_calls_a_fonds_done(archivist, found, verdict):
     fonds = classified_fonds(PLAIN)
     check = drawn(rounds.start_spot_check(fonds, 100, archivist))

@@ -5,15 +5,15 @@ import pytest
 from django.core.exceptions import PermissionDenied
 from django.utils import timezone
 
-from catalog_review.analysis.models import Flag, ModelVersion, Status
 from catalog_review.catalog.models import Fonds, Restriction
-from catalog_review.errors import Refused
-from catalog_review.jobs.models import Job
-from catalog_review.learning import versions
-from catalog_review.learning.evidence import answers_by_description
-from catalog_review.learning.models import Entry
-from catalog_review.review.decisions import add_flag, decide
-from catalog_review.review.ledger import Act
+from catalog_review.core.errors import Refused
+from catalog_review.core.jobs.models import Job
+from catalog_review.flagging.analysis.models import Flag, ModelVersion, Status
+from catalog_review.flagging.learning import versions
+from catalog_review.flagging.learning.evidence import answers_by_description
+from catalog_review.flagging.learning.models import ModelEvent
+from catalog_review.flagging.review.decisions import add_flag, decide
+from catalog_review.flagging.review.ledger import Act
 from classifiers.models.adaptation.learning import _compare
 from tests.factories import field_with, run_jobs
 from tests.learning.fictional import (
@@ -107,7 +107,7 @@ def test_a_lesson_goes_when_its_decisions_are_taken_back(archivist):
 def test_a_large_catalogue_rests_after_a_new_model_has_taken_over(archivist):
     def learns_after(**since_the_takeover):
         Job.objects.update(created_at=timezone.now() - timedelta(**since_the_takeover))
-        Entry.objects.update(made_at=timezone.now() - timedelta(**since_the_takeover))
+        ModelEvent.objects.update(made_at=timezone.now() - timedelta(**since_the_takeover))
         versions.learn_when_due()
         return Job.objects.filter(kind=versions.LEARN, state="queued").exists()
 
@@ -127,7 +127,7 @@ def test_learning_waits_for_ten_decisions_and_starts_again_on_a_new_release(arch
         Job.objects.update(created_at=timezone.now() - timedelta(hours=1))
         versions.learn_when_due()
         run_jobs()
-        return Entry.objects.count()
+        return ModelEvent.objects.count()
 
     fonds = classified_fonds()
     decide_first(9, fonds, Status.KEPT, archivist)
@@ -135,7 +135,7 @@ def test_learning_waits_for_ten_decisions_and_starts_again_on_a_new_release(arch
     decide([omissions(fonds).last().pk], Status.CONFIRMED, Act(archivist))
     assert (runs(), runs()) == (1, 1)
     earlier = ModelVersion.objects.create(version="local-old", base_version="an earlier release")
-    Entry.objects.update(model=earlier)
+    ModelEvent.objects.update(model=earlier)
     assert runs() == 2
 
 

@@ -1,6 +1,6 @@
 from catalog_review.catalog.revisions import revise
-from catalog_review.people import work
-from catalog_review.people.models import Outcome, Person, Research
+from catalog_review.flagging.people import work
+from catalog_review.flagging.people.models import Outcome, Person, Research
 from tests.factories import field_with, run_jobs
 
 

@@ -4,17 +4,17 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connection, transaction
 
-from catalog_review.analysis.models import Analysis
 from catalog_review.catalog.indexing import units_changed
 from catalog_review.catalog.models import Unit
-from catalog_review.errors import Refused
-from catalog_review.exchange.importing.intake import import_files
-from catalog_review.jobs.models import Job, State
-from catalog_review.jobs.queue import enqueue_for_units
-from catalog_review.jobs.runner import run_due
-from catalog_review.people import work
-from catalog_review.people.models import Mention, Naming, Outcome, Person
-from catalog_review.people.queries import researched_genders
+from catalog_review.core.errors import Refused
+from catalog_review.core.jobs.models import Job, State
+from catalog_review.core.jobs.queue import enqueue_for_units
+from catalog_review.core.jobs.runner import run_due
+from catalog_review.flagging.analysis.models import Analysis
+from catalog_review.flagging.people import work
+from catalog_review.flagging.people.models import Mention, Naming, Outcome, Person
+from catalog_review.flagging.people.queries import researched_genders
+from catalog_review.transfer.exchange.importing.intake import import_files
 from classifiers.codes import NAME_CODES
 from tests.factories import make_fonds, run_jobs, unit_titled
 from tests.people.support import person_named, research, reword, texts_of, worklist

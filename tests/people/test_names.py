@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from catalog_review.people.following import Alignment
-from catalog_review.people.models import Naming
-from catalog_review.people.names import naming_of_unnamed, read_name
+from catalog_review.flagging.people.following import Alignment
+from catalog_review.flagging.people.models import Naming
+from catalog_review.flagging.people.names import naming_of_unnamed, read_name
 
 
 @pytest.mark.parametrize(

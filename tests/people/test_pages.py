@@ -1,11 +1,11 @@
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from catalog_review.analysis.models import Flag
 from catalog_review.catalog.privacy import lift_restriction, restrict
 from catalog_review.catalog.revisions import revise
-from catalog_review.people import work, worklist
-from catalog_review.people.models import Person
+from catalog_review.flagging.analysis.models import Flag
+from catalog_review.flagging.people import work, worklist
+from catalog_review.flagging.people.models import Person
 from tests.browser import assert_accessible
 from tests.factories import field_with, make_fonds, run_jobs
 from tests.people.support import person_named, research, reword, texts_of

@@ -1,11 +1,11 @@
 import pytest
 from django.urls import reverse
 
-from catalog_review.analysis.models import Flag, Status
-from catalog_review.errors import Refused
-from catalog_review.people.renaming import Style, give_name, proposals
-from catalog_review.review.ledger import Act
-from catalog_review.review.undoing import undo
+from catalog_review.core.errors import Refused
+from catalog_review.flagging.analysis.models import Flag, Status
+from catalog_review.flagging.people.renaming import Style, give_name, proposals
+from catalog_review.flagging.review.ledger import Act
+from catalog_review.flagging.review.undoing import undo
 from tests.factories import make_fonds, run_jobs
 from tests.people.support import person_named, research, reword, texts_of
 

@@ -3,7 +3,7 @@ from contextlib import closing
 import pytest
 
 from catalog_review.catalog.models import Field, Fonds
-from catalog_review.remote.archivesspace import transfers
+from catalog_review.transfer.remote.archivesspace import transfers
 from tests.exchange.helpers import load, rewrite
 
 from .aspace_server import PASSWORD, AspaceServer

@@ -1,6 +1,6 @@
 from catalog_review.catalog.models import Revision
-from catalog_review.remote.archivesspace.pending import changes_by_fonds
-from catalog_review.remote.models import Instance
+from catalog_review.transfer.remote.archivesspace.pending import changes_by_fonds
+from catalog_review.transfer.remote.models import Instance
 
 
 def outcomes(transfer):

@@ -7,8 +7,8 @@ from urllib.parse import parse_qs, urlsplit
 
 from django.utils import timezone
 
-from catalog_review.jobs.models import Job, State
-from catalog_review.jobs.runner import run_due
+from catalog_review.core.jobs.models import Job, State
+from catalog_review.core.jobs.runner import run_due
 
 
 @dataclass

@@ -9,13 +9,13 @@ from django.core.exceptions import PermissionDenied
 from django.urls import reverse
 
 from catalog_review.catalog.models import Restriction
-from catalog_review.errors import Refused
-from catalog_review.exchange.models import ExportPolicy
-from catalog_review.jobs.queue import cancel
-from catalog_review.jobs.worker import do_chores
-from catalog_review.remote.archivesspace import transfers
-from catalog_review.remote.archivesspace.wording import StoredText
-from catalog_review.remote.models import Login
+from catalog_review.core.errors import Refused
+from catalog_review.core.jobs.queue import cancel
+from catalog_review.core.jobs.worker import do_chores
+from catalog_review.transfer.exchange.models import ExportPolicy
+from catalog_review.transfer.remote.archivesspace import transfers
+from catalog_review.transfer.remote.archivesspace.wording import StoredText
+from catalog_review.transfer.remote.models import Login
 from tests.factories import add_field, unit_titled
 
 from .aspace_server import DIARY, LETTER, PASSWORD, RESOURCE

@@ -2,6 +2,7 @@
 
 import re
 from importlib import import_module
+from types import SimpleNamespace
 
 import pytest
 from django.apps import apps
@@ -11,11 +12,11 @@ from lxml import etree
 
 from catalog_review.catalog.models import Restriction, Source
 from catalog_review.catalog.revisions import withdraw_fields
-from catalog_review.errors import Refused
-from catalog_review.exchange.conflicts import resolve
-from catalog_review.exchange.models import Conflict, ExportPolicy
-from catalog_review.remote.archivesspace.transfers import mark_done
-from catalog_review.remote.models import Holding, Instance, Quotation
+from catalog_review.core.errors import Refused
+from catalog_review.transfer.exchange.conflicts import resolve
+from catalog_review.transfer.exchange.models import Conflict, ExportPolicy
+from catalog_review.transfer.remote.archivesspace.transfers import mark_done
+from catalog_review.transfer.remote.models import Holding, Instance, Quotation
 from tests.exchange.helpers import exported, load
 from tests.factories import add_field, unit_titled
 
@@ -189,7 +190,12 @@ def test_what_an_earlier_release_sent_is_worked_out_from_its_log(
     withdraw_fields([work_done])
     Restriction.objects.create(revision=version("Letter from Mrs John Reid"), manager=manager)
 
-    import_module("catalog_review.remote.migrations.0004_holdings_from_the_log").fill(apps, None)
+    def model_then(app, name):
+        return apps.get_model(app, {"Entry": "TransferItem"}.get(name, name))
+
+    import_module("catalog_review.transfer.remote.migrations.0004_holdings_from_the_log").fill(
+        SimpleNamespace(get_model=model_then), None
+    )
 
     assert (to_send(), send(preview())) == (2, ["sent", "sent"])
     assert "Disputed" not in aspace.export() and "Mrs John" not in str(aspace.records[LETTER])

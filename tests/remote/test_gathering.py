@@ -2,16 +2,16 @@ import pytest
 from lxml import etree
 
 from catalog_review.catalog.models import Fonds, Source, Unit
-from catalog_review.files.models import StoredFile
-from catalog_review.formats import oai as envelope
-from catalog_review.formats import registry
-from catalog_review.formats.records import Findings
-from catalog_review.jobs.queue import retry
-from catalog_review.remote.harvesting import gathering
-from catalog_review.remote.harvesting.repositories import save_repository, start_harvest
-from catalog_review.remote.models import Repository
-from catalog_review.review.models import Assignment
-from catalog_review.terms.models import TermList
+from catalog_review.core.files.models import StoredFile
+from catalog_review.core.formats import registry
+from catalog_review.core.formats.markup import oai as envelope
+from catalog_review.core.formats.records import ReadLog
+from catalog_review.core.jobs.queue import retry
+from catalog_review.flagging.review.models import Assignment
+from catalog_review.flagging.terms.models import TermList
+from catalog_review.transfer.remote.harvesting import gathering
+from catalog_review.transfer.remote.harvesting.repositories import save_repository, start_harvest
+from catalog_review.transfer.remote.models import Repository
 from tests.exchange.helpers import exported, load, rewrite
 
 from .loopback import Response, work
@@ -114,7 +114,7 @@ def test_real_records_read_the_same_when_gathered(shared, tmp_path, name):
     with joined.open("wb") as out:
         envelope.write_reply((xml or b"" for _, xml in envelope.records_of(page)), "a&b", out)
     before, after = (
-        [(unit.identifier, unit.fields) for unit in registry.read(path, "oai_dc", Findings())]
+        [(unit.identifier, unit.fields) for unit in registry.read(path, "oai_dc", ReadLog())]
         for path in (page, joined)
     )
     assert before and after == before

@@ -8,12 +8,12 @@ from django.utils import timezone
 
 from catalog_review.catalog.models import Unit
 from catalog_review.catalog.revisions import revise
-from catalog_review.jobs.models import Job
-from catalog_review.jobs.queue import retry
-from catalog_review.jobs.worker import do_chores
-from catalog_review.remote import network
-from catalog_review.remote.harvesting.repositories import save_repository, start_harvest
-from catalog_review.remote.models import ListedRecord, Repository
+from catalog_review.core.jobs.models import Job
+from catalog_review.core.jobs.queue import retry
+from catalog_review.core.jobs.worker import do_chores
+from catalog_review.transfer.remote import network
+from catalog_review.transfer.remote.harvesting.repositories import save_repository, start_harvest
+from catalog_review.transfer.remote.models import ListedRecord, Repository
 from tests.factories import field_with
 
 from .loopback import Response, work, work_after_waiting

@@ -2,12 +2,12 @@ import pytest
 from django.urls import reverse
 
 from catalog_review.catalog.models import Source, Unit
-from catalog_review.exchange.models import Import
-from catalog_review.formats.oai import LEFT_OUT
-from catalog_review.jobs.queue import cancel, retry
-from catalog_review.remote.harvesting import harvest
-from catalog_review.remote.harvesting.repositories import save_repository, start_harvest
-from catalog_review.remote.models import ListedRecord, Repository
+from catalog_review.core.formats.markup.oai import LEFT_OUT
+from catalog_review.core.jobs.queue import cancel, retry
+from catalog_review.transfer.exchange.models import Import
+from catalog_review.transfer.remote.harvesting import harvest
+from catalog_review.transfer.remote.harvesting.repositories import save_repository, start_harvest
+from catalog_review.transfer.remote.models import ListedRecord, Repository
 from tests.exchange.helpers import changed, load
 
 from .loopback import Response, work, work_after_waiting

@@ -7,9 +7,9 @@ import pytest
 
 from catalog_review.catalog.models import Field, Restriction
 from catalog_review.catalog.revisions import withdraw_fields
-from catalog_review.exchange.models import ExportPolicy
-from catalog_review.jobs.queue import cancel
-from catalog_review.remote.models import Transfer
+from catalog_review.core.jobs.queue import cancel
+from catalog_review.transfer.exchange.models import ExportPolicy
+from catalog_review.transfer.remote.models import Transfer
 from tests.exchange.helpers import changed, load, rewrite
 from tests.factories import add_field, unit_titled
 

@@ -11,13 +11,13 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from catalog_review.formats.ead.reader import read
-from catalog_review.formats.records import Findings
-from catalog_review.formats.text import clean_text
-from catalog_review.remote.archivesspace.client import Rejected
-from catalog_review.remote.archivesspace.entities import decoded
-from catalog_review.remote.archivesspace.rebasing import comparable
-from catalog_review.remote.archivesspace.wording import StoredText
+from catalog_review.core.formats.ead.reader import read
+from catalog_review.core.formats.records import ReadLog
+from catalog_review.core.formats.text import clean_text
+from catalog_review.transfer.remote.archivesspace.client import Rejected
+from catalog_review.transfer.remote.archivesspace.entities import decoded
+from catalog_review.transfer.remote.archivesspace.rebasing import comparable
+from catalog_review.transfer.remote.archivesspace.wording import StoredText
 
 from .aspace_export import Export
 from .aspace_server import chronology, faults, listing, note, text
@@ -31,7 +31,7 @@ def exported(stored, **options):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "export.xml")
         path.write_bytes(Export(records, **options).resource("r").encode())
-        [unit] = read(path, Findings())
+        [unit] = read(path, ReadLog())
     return [field.text for field in unit.fields[1:]]
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from catalog_review.formats.records import FieldRecord
+from catalog_review.core.formats.records import FieldRecord
 from tests.factories import make_fonds, run_jobs
 
 

@@ -1,7 +1,7 @@
-from catalog_review.analysis.models import Flag
-from catalog_review.review.decisions import decide
-from catalog_review.review.ledger import Act
-from catalog_review.review.rewording import Change, revise_fields
+from catalog_review.flagging.analysis.models import Flag
+from catalog_review.flagging.review.decisions import decide
+from catalog_review.flagging.review.ledger import Act
+from catalog_review.flagging.review.rewording import Change, revise_fields
 from tests.factories import field_with
 
 

@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 
 from django.utils import timezone
 
-from catalog_review.analysis.models import Assessment
 from catalog_review.catalog.models import Unit
 from catalog_review.catalog.words import words_of
-from catalog_review.reports.models import PhraseCount, Rollup
-from catalog_review.reports.scopes import scope_of
+from catalog_review.evidence.reports.models import PhraseCount, Rollup
+from catalog_review.evidence.reports.scopes import scope_of
+from catalog_review.flagging.analysis.models import Assessment
 
 READ = {"title", "scope", "biography", "processing"}
 BIAS = {"Omission", "Stereotype", "Generalization"}

@@ -1,10 +1,10 @@
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from catalog_review.analysis.models import Flag
 from catalog_review.catalog.models import Fonds
-from catalog_review.review.decisions import decide
-from catalog_review.review.ledger import Act
+from catalog_review.flagging.analysis.models import Flag
+from catalog_review.flagging.review.decisions import decide
+from catalog_review.flagging.review.ledger import Act
 from tests.browser import assert_accessible
 from tests.corpus_catalogue import load_corpus
 from tests.factories import run_jobs

@@ -1,8 +1,8 @@
 import pytest
 from lxml import html
 
-from catalog_review.charts.chart import Chart, Series
-from catalog_review.charts.rendering import render_chart
+from catalog_review.core.charts.chart import Chart, Series
+from catalog_review.core.charts.rendering import render_chart
 
 
 def drawn(chart, path):

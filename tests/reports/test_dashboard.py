@@ -12,22 +12,22 @@ from django.urls import reverse
 from django.utils import timezone
 from lxml import html
 
-from catalog_review.analysis.models import Flag
 from catalog_review.catalog.models import Unit
 from catalog_review.catalog.privacy import restrict
-from catalog_review.learning import rounds
-from catalog_review.learning.spot_checks import result_of
-from catalog_review.reports import finding, model_record
-from catalog_review.reports.dashboard.page import dashboard_of
-from catalog_review.reports.dashboard.progress import _days_or_months
-from catalog_review.reports.descriptions import descriptions_behind
-from catalog_review.reports.labels import describe
-from catalog_review.reports.pace import team_pace
-from catalog_review.reports.scopes import scope_of
-from catalog_review.review.decisions import decide
-from catalog_review.review.filters import QueueFilter
-from catalog_review.review.ledger import Act
-from catalog_review.review.undoing import undo
+from catalog_review.evidence.reports import finding, model_record
+from catalog_review.evidence.reports.dashboard.page import dashboard_of
+from catalog_review.evidence.reports.dashboard.progress import _days_or_months
+from catalog_review.evidence.reports.descriptions import descriptions_behind
+from catalog_review.evidence.reports.labels import describe
+from catalog_review.evidence.reports.pace import team_pace
+from catalog_review.evidence.reports.scopes import scope_of
+from catalog_review.flagging.analysis.models import Flag
+from catalog_review.flagging.learning import rounds
+from catalog_review.flagging.learning.spot_checks import result_of
+from catalog_review.flagging.review.decisions import decide
+from catalog_review.flagging.review.filters import QueueFilter
+from catalog_review.flagging.review.ledger import Act
+from catalog_review.flagging.review.undoing import undo
 from tests.factories import field_with, make_fonds, run_jobs, unit_titled
 from tests.reports.helpers import judge, reword
 

@@ -2,8 +2,8 @@ import json
 
 from django.urls import reverse
 
-from catalog_review.review.decisions import add_flag, decide
-from catalog_review.review.ledger import Act
+from catalog_review.flagging.review.decisions import add_flag, decide
+from catalog_review.flagging.review.ledger import Act
 from classifiers import store
 from classifiers.corpus import Row
 from classifiers.research.evaluation import summarise

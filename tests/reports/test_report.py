@@ -8,9 +8,9 @@ from django.utils import timezone
 from lxml import html
 
 from catalog_review.catalog.privacy import restrict
-from catalog_review.errors import Refused
-from catalog_review.reports.document.statement import statements
-from catalog_review.reports.scopes import scope_of
+from catalog_review.core.errors import Refused
+from catalog_review.evidence.reports.document.statement import statements
+from catalog_review.evidence.reports.scopes import scope_of
 from tests.factories import field_with, make_fonds, run_jobs
 from tests.reports.helpers import judge, reword
 

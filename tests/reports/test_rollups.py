@@ -2,20 +2,20 @@ import random
 
 import pytest
 
-from catalog_review.analysis.models import Analysis
 from catalog_review.catalog.models import Unit
 from catalog_review.catalog.privacy import restrict
-from catalog_review.jobs.queue import enqueue
-from catalog_review.jobs.runner import run_due
-from catalog_review.reports.counts.rollups import count_units, forget_counts
-from catalog_review.reports.jobs import ask_for_recount
-from catalog_review.reports.models import PhraseCount, Rollup
-from catalog_review.reports.scopes import scope_of
-from catalog_review.review.decisions import add_flag, add_note, decide
-from catalog_review.review.ledger import Act
-from catalog_review.review.undoing import undo
-from catalog_review.terms.editing import import_terms
-from catalog_review.terms.models import Term
+from catalog_review.core.jobs.queue import enqueue
+from catalog_review.core.jobs.runner import run_due
+from catalog_review.evidence.reports.counts.rollups import count_units, forget_counts
+from catalog_review.evidence.reports.jobs import ask_for_recount
+from catalog_review.evidence.reports.models import PhraseCount, Rollup
+from catalog_review.evidence.reports.scopes import scope_of
+from catalog_review.flagging.analysis.models import Analysis
+from catalog_review.flagging.review.decisions import add_flag, add_note, decide
+from catalog_review.flagging.review.ledger import Act
+from catalog_review.flagging.review.undoing import undo
+from catalog_review.flagging.terms.editing import import_terms
+from catalog_review.flagging.terms.models import Term
 from tests.exchange.helpers import C, ead, load
 from tests.factories import field_with, make_fonds, run_jobs, unit_titled
 from tests.reports.helpers import flags_on, judge, reword

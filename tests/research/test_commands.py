@@ -5,9 +5,9 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 
-from catalog_review.analysis.models import Analysis
-from catalog_review.formats.records import FormatError
-from catalog_review.terms.models import TermList
+from catalog_review.core.formats.records import FormatError
+from catalog_review.flagging.analysis.models import Analysis
+from catalog_review.flagging.terms.models import TermList
 from classifiers.contract import ModelError
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from catalog_review.accounts.models import Role, User
+from catalog_review.core.accounts.models import Role, User
 from tests.factories import make_fonds, make_user
 from tests.review.support import raise_flags
 

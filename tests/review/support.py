@@ -4,12 +4,12 @@ from uuid import uuid4
 
 from django.urls import reverse
 
-from catalog_review.analysis.flags import places_of, reconcile
-from catalog_review.analysis.models import Flag, Origin
-from catalog_review.analysis.texts import field_texts
 from catalog_review.catalog.models import Unit
-from catalog_review.review.ledger import Act
-from catalog_review.review.rewording import Change, revise_fields
+from catalog_review.flagging.analysis.flags import places_of, reconcile
+from catalog_review.flagging.analysis.models import Flag, Origin
+from catalog_review.flagging.analysis.texts import field_texts
+from catalog_review.flagging.review.ledger import Act
+from catalog_review.flagging.review.rewording import Change, revise_fields
 from classifiers.contract import Span
 
 FINDINGS = [

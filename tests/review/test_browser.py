@@ -2,10 +2,10 @@ from django.contrib.sessions.models import Session
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from catalog_review.analysis.models import Flag
-from catalog_review.review.decisions import decide
-from catalog_review.review.ledger import Act
-from catalog_review.review.models import Decision
+from catalog_review.flagging.analysis.models import Flag
+from catalog_review.flagging.review.decisions import decide
+from catalog_review.flagging.review.ledger import Act
+from catalog_review.flagging.review.models import Decision
 from tests.browser import assert_accessible
 from tests.factories import PASSWORD, field_with, make_fonds, run_jobs
 from tests.review.support import flag_on, page_of, raise_flags, reword, statuses

@@ -5,18 +5,18 @@ import pytest
 from django.core.exceptions import PermissionDenied
 from django.db import IntegrityError, connection, transaction
 
-from catalog_review.analysis.models import Flag
 from catalog_review.catalog.models import Field, Revision
 from catalog_review.catalog.revisions import EditConflict
-from catalog_review.errors import Refused
-from catalog_review.formats.records import FieldRecord
-from catalog_review.jobs.models import Job
-from catalog_review.jobs.registry import KINDS, Event
-from catalog_review.review.decisions import DecisionConflict, add_flag, add_note, decide
-from catalog_review.review.ledger import Act
-from catalog_review.review.models import Decision
-from catalog_review.review.rewording import Change, restore, revise_fields
-from catalog_review.review.undoing import undo
+from catalog_review.core.errors import Refused
+from catalog_review.core.formats.records import FieldRecord
+from catalog_review.core.jobs.models import Job
+from catalog_review.core.jobs.registry import KINDS, Event
+from catalog_review.flagging.analysis.models import Flag
+from catalog_review.flagging.review.decisions import DecisionConflict, add_flag, add_note, decide
+from catalog_review.flagging.review.ledger import Act
+from catalog_review.flagging.review.models import Decision
+from catalog_review.flagging.review.rewording import Change, restore, revise_fields
+from catalog_review.flagging.review.undoing import undo
 from tests.factories import field_with, make_fonds, run_jobs
 from tests.review.support import flag_on, raise_flags, reword, statuses
 
@@ -34,7 +34,7 @@ def test_a_decision_records_who_why_and_whose_words(archivist):
         "verdict", "status_before", "author", "note", "voice", "seconds", "revision"
     ).get() == ("kept", "open", archivist.pk, "Her own usage", "creator", 4, flag.revision_id)
     assert statuses(NAME) == ["kept"]
-    followers = {name for name, kind in KINDS.items() if kind.follows is Event.FINDINGS_CHANGED}
+    followers = {name for name, kind in KINDS.items() if kind.follows is Event.FLAGS_CHANGED}
     assert followers and set(Job.objects.values_list("kind", flat=True)) == followers
 
 

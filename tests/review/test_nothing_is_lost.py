@@ -5,12 +5,12 @@ from uuid import uuid4
 import pytest
 from django.urls import reverse
 
-from catalog_review.review.decisions import decide
-from catalog_review.review.ledger import Act
-from catalog_review.review.models import Proposal
-from catalog_review.review.proposals import approve, propose
-from catalog_review.review.rewording import restore
-from catalog_review.review.undoing import undo
+from catalog_review.flagging.review.decisions import decide
+from catalog_review.flagging.review.ledger import Act
+from catalog_review.flagging.review.models import Proposal
+from catalog_review.flagging.review.proposals import approve, propose
+from catalog_review.flagging.review.rewording import restore
+from catalog_review.flagging.review.undoing import undo
 from tests.factories import field_with, make_fonds
 from tests.review.support import flag_on, form_for, raise_flags, reword, statuses
 

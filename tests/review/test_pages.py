@@ -8,16 +8,16 @@ from django.utils import timezone
 
 from catalog_review.catalog.models import Field, Revision
 from catalog_review.catalog.privacy import restrict
-from catalog_review.errors import Refused
-from catalog_review.formats.records import FieldRecord
-from catalog_review.review import bulk
-from catalog_review.review.decisions import add_note, decide
-from catalog_review.review.filters import queue_url
-from catalog_review.review.ledger import Act
-from catalog_review.review.models import Action, Assignment, Proposal
-from catalog_review.review.proposals import propose
-from catalog_review.review.teamwork import add_comment, assign
-from catalog_review.review.undoing import undo
+from catalog_review.core.errors import Refused
+from catalog_review.core.formats.records import FieldRecord
+from catalog_review.flagging.review import bulk
+from catalog_review.flagging.review.decisions import add_note, decide
+from catalog_review.flagging.review.filters import queue_url
+from catalog_review.flagging.review.ledger import Act
+from catalog_review.flagging.review.models import Action, Assignment, Proposal
+from catalog_review.flagging.review.proposals import propose
+from catalog_review.flagging.review.teamwork import add_comment, assign
+from catalog_review.flagging.review.undoing import undo
 from tests.factories import field_with, make_fonds, run_jobs
 from tests.review.support import flag_on, form_for, page_of, raise_flags, reword, statuses
 

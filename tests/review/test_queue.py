@@ -5,15 +5,15 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from catalog_review.analysis.models import Flag, Status
-from catalog_review.review import queue as queue_module
-from catalog_review.review import ranking
-from catalog_review.review.decisions import decide
-from catalog_review.review.filters import QueueFilter, queue_url
-from catalog_review.review.ledger import Act
-from catalog_review.review.queue import Queue
-from catalog_review.review.ranking import Position
-from catalog_review.review.teamwork import assign
+from catalog_review.flagging.analysis.models import Flag, Status
+from catalog_review.flagging.review import queue as queue_module
+from catalog_review.flagging.review import ranking
+from catalog_review.flagging.review.decisions import decide
+from catalog_review.flagging.review.filters import QueueFilter, queue_url
+from catalog_review.flagging.review.ledger import Act
+from catalog_review.flagging.review.queue import Queue
+from catalog_review.flagging.review.ranking import Position
+from catalog_review.flagging.review.teamwork import assign
 from tests.factories import make_fonds, run_jobs, unit_titled
 from tests.review.support import flag_on, form_for, page_of, raise_flags, reword
 
@@ -200,7 +200,7 @@ def test_a_menu_of_fonds_that_is_cut_short_says_so(papers, client_as, archivist,
     client = client_as(archivist)
     assert "The menu has the first" not in client.get(queue_url()).text
     make_fonds("More")
-    monkeypatch.setattr("catalog_review.review.views.queue.MOST_FONDS_OFFERED", 1)
+    monkeypatch.setattr("catalog_review.flagging.review.views.queue.MOST_FONDS_OFFERED", 1)
     assert "The menu has the first" in client.get(queue_url()).text
 
 

@@ -3,9 +3,9 @@ from html.parser import HTMLParser
 from hypothesis import given
 from hypothesis import strategies as st
 
-from catalog_review.review.diffs import word_diff
-from catalog_review.review.highlights import Mark, excerpt, highlight
-from catalog_review.review.rewording import replaced
+from catalog_review.flagging.review.diffs import word_diff
+from catalog_review.flagging.review.highlights import Highlight, excerpt, highlight
+from catalog_review.flagging.review.rewording import replaced
 
 TEXTS = st.lists(
     st.sampled_from(["Mrs", "wife", " ", " ", "\n", "<b>", "&amp;", '"', "é", "𝔄", "."]),
@@ -37,7 +37,9 @@ class Characters(HTMLParser):
 
 @given(TEXTS, st.lists(st.tuples(st.integers(0, 40), st.integers(0, 40)), max_size=6), TEXTS)
 def test_highlighting_marks_the_spans_and_changes_no_character(text, spans, title):
-    html = highlight(text, [Mark(start, end, "omission", title, title) for start, end in spans])
+    html = highlight(
+        text, [Highlight(start, end, "omission", title, title) for start, end in spans]
+    )
 
     marked = {at for start, end in spans if end <= len(text) for at in range(start, end)}
     expected = [(letter, "mark" if at in marked else None) for at, letter in enumerate(text)]
@@ -45,7 +47,7 @@ def test_highlighting_marks_the_spans_and_changes_no_character(text, spans, titl
 
 
 def test_overlapping_flags_are_each_labelled_where_they_end():
-    marks = [Mark(0, 7, "omission", "A", "1"), Mark(4, 13, "stereotype", "B", "2")]
+    marks = [Highlight(0, 7, "omission", "A", "1"), Highlight(4, 13, "stereotype", "B", "2")]
 
     assert highlight("Mrs Tom Ashby", marks) == (
         '<mark class="hl-omission" title="A">Mrs </mark>'
@@ -57,7 +59,7 @@ def test_overlapping_flags_are_each_labelled_where_they_end():
 def test_an_excerpt_shows_the_flag_between_whole_words():
     text = "before " * 100 + "chairman" + " after" * 100
 
-    shown = Characters(excerpt(text, [Mark(700, 708, "other", "")], 700, reach=20))
+    shown = Characters(excerpt(text, [Highlight(700, 708, "other", "")], 700, reach=20))
 
     assert shown.outside(None) == "chairman"
     assert set(shown.outside("mark").split()) == {"…", "before", "after"}

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 import requests
 
-from catalog_review.exchange.importing import intake
+from catalog_review.transfer.exchange.importing import intake
 from tests.installation import children_of
 from tests.programs import wait_until
 

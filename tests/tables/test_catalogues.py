@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook, load_workbook
 
-from catalog_review.formats import tables
-from catalog_review.formats.records import Edits, FieldRecord, Findings, FormatError, UnitEdit
-from catalog_review.formats.text import clean_text
+from catalog_review.core.formats import tables
+from catalog_review.core.formats.records import Edits, FieldRecord, FormatError, ReadLog, UnitEdit
+from catalog_review.core.formats.text import clean_text
 
 BOX_LIST = [
     ["Ref No", "Level", "Title", "Date(s)", "Description", "Box"],
@@ -44,8 +44,8 @@ def save(path, rows, separator=",", encoding="utf-8"):
     return path
 
 
-def read(path, mapping=None, findings=None):
-    return list(tables.read(path, tables.detect(path), findings or Findings(), mapping))
+def read(path, mapping=None, read_log=None):
+    return list(tables.read(path, tables.detect(path), read_log or ReadLog(), mapping))
 
 
 def texts(unit):
@@ -64,11 +64,11 @@ def write(path, units, out):
 
 @pytest.mark.parametrize("name", SAMPLES)
 def test_samples_give_their_format_and_count(shared, name):
-    path, findings = shared / "catalogues" / name, Findings()
-    units = read(path, findings=findings)
+    path, read_log = shared / "catalogues" / name, ReadLog()
+    units = read(path, read_log=read_log)
     assert (tables.detect(path), len(units)) == SAMPLES[name]
     assert sum(unit.parent is None for unit in units) == min(1, len(units))
-    assert any("empty template" in message for message in findings.messages) == (not units)
+    assert any("empty template" in message for message in read_log.messages) == (not units)
 
 
 @pytest.mark.parametrize(
@@ -300,15 +300,15 @@ def test_western_european_text_is_never_taken_for_garbled(tmp_path):
 def test_an_assumed_character_set_is_reported_until_one_is_chosen(
     tmp_path, encoding, title, to_check
 ):
-    rows, findings = [["Title"], [title]], Findings()
+    rows, read_log = [["Title"], [title]], ReadLog()
     path = save(tmp_path / "a.csv", rows, encoding=encoding)
-    read(path, None, findings)
+    read(path, None, read_log)
     assert (
-        f"read as Western European. Check these spellings: {to_check}." in findings.messages.pop()
+        f"read as Western European. Check these spellings: {to_check}." in read_log.messages.pop()
     )
-    assert outline(read(path, {"encoding": encoding}, findings)) == [(title, None)]
-    read(save(path, rows), None, findings)
-    assert not findings.messages
+    assert outline(read(path, {"encoding": encoding}, read_log)) == [(title, None)]
+    read(save(path, rows), None, read_log)
+    assert not read_log.messages
 
 
 def test_the_rule_under_a_markdown_header_is_no_unit(tmp_path):
@@ -317,8 +317,8 @@ def test_the_rule_under_a_markdown_header_is_no_unit(tmp_path):
 
 
 def test_dates_left_as_excel_numbers_are_reported(tmp_path):
-    findings = Findings()
+    read_log = ReadLog()
     rows = [["Title", "Date"], ["a", 1912], ["b", 18264]]
-    units = read(save(tmp_path / "a.xlsx", rows), findings=findings)
+    units = read(save(tmp_path / "a.xlsx", rows), read_log=read_log)
     assert [unit.year_from for unit in units] == [1912, None]
-    assert "first on line 3" in findings.messages[0]
+    assert "first on line 3" in read_log.messages[0]

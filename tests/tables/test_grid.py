@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import load_workbook
 
-from catalog_review.formats import spreadsheet
-from catalog_review.formats.records import FormatError
-from catalog_review.formats.spreadsheet import Sheet
-from catalog_review.formats.tables.grid import read_dicts
+from catalog_review.core.formats import spreadsheet
+from catalog_review.core.formats.records import FormatError
+from catalog_review.core.formats.spreadsheet import Sheet
+from catalog_review.core.formats.tables.grid import read_dicts
 
 ROWS = [{"id": "1", "text": "Café, £5; “Mrs” Reid"}, {"id": "2", "text": "Two\nlines"}]
 

@@ -5,7 +5,7 @@ from openpyxl import Workbook, load_workbook
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 
-from catalog_review.formats.records import UnitEdit
+from catalog_review.core.formats.records import UnitEdit
 from tests.tables.test_catalogues import read, texts, write
 
 MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"

@@ -1,10 +1,10 @@
 import pytest
 
-from catalog_review.formats import spreadsheet
-from catalog_review.formats.records import FormatError
-from catalog_review.terms.files import COLUMNS, as_sheet, read_terms
-from catalog_review.terms.models import TermList
-from catalog_review.terms.starter import install_starter_list, starter_terms
+from catalog_review.core.formats import spreadsheet
+from catalog_review.core.formats.records import FormatError
+from catalog_review.flagging.terms.files import COLUMNS, as_sheet, read_terms
+from catalog_review.flagging.terms.models import TermList
+from catalog_review.flagging.terms.starter import install_starter_list, starter_terms
 
 PAIRS = [("crone", "Age"), ("dotard", "Age"), ("yokel", "Place")]
 

@@ -3,9 +3,9 @@ import re
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from catalog_review.analysis.models import Flag, Origin
-from catalog_review.terms.editing import import_terms, tidy
-from catalog_review.terms.models import Term, TermList
+from catalog_review.flagging.analysis.models import Flag, Origin
+from catalog_review.flagging.terms.editing import import_terms, tidy
+from catalog_review.flagging.terms.models import Term, TermList
 from tests.browser import assert_accessible
 from tests.factories import make_fonds, run_jobs
 

@@ -4,18 +4,18 @@ import json
 import pytest
 from django.core.management import call_command
 
-from catalog_review.analysis.models import Flag, Origin, Status
 from catalog_review.catalog.revisions import revise
-from catalog_review.formats import registry
-from catalog_review.formats.elements import ELEMENTS
-from catalog_review.formats.records import Findings
-from catalog_review.jobs.models import Job, State
-from catalog_review.jobs.runner import run_due
-from catalog_review.review.decisions import decide
-from catalog_review.review.ledger import Act
-from catalog_review.terms import editing, scanning, starter
-from catalog_review.terms.models import Term, TermList
-from catalog_review.terms.scanning import term_spans
+from catalog_review.core.formats import registry
+from catalog_review.core.formats.elements import ELEMENTS
+from catalog_review.core.formats.records import ReadLog
+from catalog_review.core.jobs.models import Job, State
+from catalog_review.core.jobs.runner import run_due
+from catalog_review.flagging.analysis.models import Flag, Origin, Status
+from catalog_review.flagging.review.decisions import decide
+from catalog_review.flagging.review.ledger import Act
+from catalog_review.flagging.terms import editing, scanning, starter
+from catalog_review.flagging.terms.models import Term, TermList
+from catalog_review.flagging.terms.scanning import term_spans
 from classifiers.contract import Description
 from tests.factories import add_field, field_with, make_fonds, run_jobs
 
@@ -162,7 +162,7 @@ def test_the_starter_list_is_quiet_on_catalogues_in_other_languages(db, shared):
         Description(field.text, language=unit.description_language)
         for path in (shared / "catalogues").glob("ead*/*.xml")
         if path.stat().st_size < 300_000
-        for unit in registry.read(path, "ead", Findings())
+        for unit in registry.read(path, "ead", ReadLog())
         if unit.description_language not in ("", "eng")
         for field in unit.fields
     ]

@@ -14,12 +14,16 @@ from uuid import uuid4
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from catalog_review.accounts.models import Role
-from catalog_review.analysis.active_model import activate, active_version, shipped_classifier
-from catalog_review.analysis.models import Flag, ModelVersion
 from catalog_review.catalog.models import Field, Revision, Source, Unit
-from catalog_review.exchange.models import Conflict, Import
-from catalog_review.review.models import Action, Proposal
+from catalog_review.core.accounts.models import Role
+from catalog_review.flagging.analysis.active_model import (
+    activate,
+    active_version,
+    shipped_classifier,
+)
+from catalog_review.flagging.analysis.models import Flag, ModelVersion
+from catalog_review.flagging.review.models import Action, Proposal
+from catalog_review.transfer.exchange.models import Conflict, Import
 from classifiers.contract import Prediction
 from tests.factories import run_jobs
 

@@ -2,8 +2,8 @@ import pytest
 from django.urls import reverse
 from lxml import html
 
-from catalog_review.accounts.models import Role
 from catalog_review.catalog.models import Field, Unit
+from catalog_review.core.accounts.models import Role
 from tests.browser import assert_accessible
 from tests.whole_product.crawling import crawl
 from tests.worked_archive import INTERNAL_WORD, RESTRICTED_WORD, work_in_archive

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from catalog_review.exchange.importing.intake import SAMPLE
+from catalog_review.transfer.exchange.importing.intake import SAMPLE
 from tests.browser import assert_accessible
 from tests.installation import PASSWORD, ROOT
 

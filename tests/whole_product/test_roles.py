@@ -8,7 +8,7 @@ from django.db import transaction
 from django.test import Client
 from django.urls import get_resolver
 
-from catalog_review.accounts.models import Role
+from catalog_review.core.accounts.models import Role
 from tests.worked_archive import work_in_archive
 
 

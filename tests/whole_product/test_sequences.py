@@ -8,13 +8,13 @@ import os
 import pytest
 from django.urls import reverse
 
-from catalog_review.accounts.models import Role
-from catalog_review.analysis import classification
-from catalog_review.analysis.flags import places_of
-from catalog_review.analysis.models import Flag
-from catalog_review.api.tokens import issue_token
 from catalog_review.catalog.models import Field, Revision, Source, Unit
-from catalog_review.review.models import Proposal
+from catalog_review.core.accounts.models import Role
+from catalog_review.flagging.analysis import classification
+from catalog_review.flagging.analysis.flags import places_of
+from catalog_review.flagging.analysis.models import Flag
+from catalog_review.flagging.review.models import Proposal
+from catalog_review.operations.api.tokens import issue_token
 from tests.factories import make_user
 from tests.whole_product.crawling import crawl
 from tests.whole_product.sequences import FickleClassifier, Team, words_in

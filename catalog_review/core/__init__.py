@@ -1,0 +1,1 @@
+"""What every layer uses: accounts, jobs, stored files, charts, text and file formats."""

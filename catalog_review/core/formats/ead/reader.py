@@ -1,0 +1,142 @@
+"""Read finding aids as a stream of units."""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..fields import numbered
+from ..inheritance import inherit
+from ..markup import oai
+from ..markup.decoding import utf8_chunks
+from ..markup.nodes import Node
+from ..records import MARKED_INTERNAL, FieldRecord, ReadLog, UnitRecord
+from ..spool import Spool
+from ..status import mark
+from . import facts
+from .passages import passages_of
+from .vocabulary import UNITS, is_internal, type_of
+
+# Such an export does not mark the unpublished paragraphs of a published note.
+MAY_HOLD_UNPUBLISHED = "Notes in an ArchivesSpace export made with “include unpublished”"
+# ArchivesSpace publishes or hides each of these whole.
+_WITHOUT_PARTS = frozenset({"title", "creator", "extent", "abstract", "subject"})
+
+
+def read(path: Path, read_log: ReadLog) -> Iterator[UnitRecord]:
+    """Yield the units, parents first.
+
+    Notes may follow a unit's components, so a unit is complete only after its children. Units
+    wait on disk, not in memory, until the whole file has been read.
+    """
+    nodes = oai.contents(oai.parser_for(UNITS, read_log), utf8_chunks(path), read_log)
+    with tempfile.TemporaryFile() as file:
+        spool = Spool(file)
+        doubtful_tops, holds_internal = set(), False
+        for node in filter(is_unit, nodes):
+            unit = _read_unit(node)
+            holds_internal = holds_internal or unit.internal or _has_internal_text(node, unit)
+            if node.name == "archdesc":
+                header = facts.read_header(facts.header_of(node))
+                _read_top(node, header, unit)
+                read_log.is_from_atom |= "Access to Memory" in header.creation
+                if holds_internal and "ArchivesSpace" in header.creation:
+                    doubtful_tops.add(unit.position)
+                holds_internal = False
+            spool.add(unit)
+        is_doubtful = False
+        for unit in inherit(spool):
+            if unit.parent is None:
+                is_doubtful = unit.position in doubtful_tops
+            for field in unit.fields if is_doubtful else ():
+                if not field.internal and field.element not in _WITHOUT_PARTS:
+                    field.internal, field.marking = True, MAY_HOLD_UNPUBLISHED
+            yield unit
+
+
+def _has_internal_text(node: Node, unit: UnitRecord) -> bool:
+    """Digital objects do not count: ArchivesSpace marks some as internal in every export."""
+    return any(field.internal for field in unit.fields) and any(
+        is_internal(part) and not part.name.startswith("dao") for part in node.descendants()
+    )
+
+
+def is_unit(node: Node) -> bool:
+    top = top_of(node)
+    return top is not None and node.name in UNITS and not oai.is_deleted(top)
+
+
+def top_of(node: Node) -> Node | None:
+    """Return the <archdesc> that a unit is or belongs to."""
+    top: Node | None = node
+    while top and top.name != "archdesc":
+        top = top.parent
+    return top
+
+
+def _read_unit(node: Node) -> UnitRecord:
+    parent, internal = None, is_internal(node)
+    for ancestor in node.ancestors():
+        if ancestor.name in UNITS and node.name != "archdesc":
+            parent = ancestor.index
+            break
+        internal = internal or is_internal(ancestor)
+    passages = passages_of(node)
+    level = node.get("level").lower()
+    unit = UnitRecord(
+        position=node.index,
+        parent=parent,
+        fields=[
+            FieldRecord(p.element, p.text, occurrence, p.internal, p.node.get("id"))
+            for occurrence, p in numbered(passages)
+        ],
+        identifier=node.get("id"),
+        level=node.get("otherlevel") or level if level == "otherlevel" else level,
+        written_year=facts.year_catalogued(passages),
+    )
+    for did in node.elements("did"):
+        internal = internal or is_internal(did)
+        _read_identity(did, unit)
+    mark(unit, MARKED_INTERNAL if internal else "", internal=True)
+    for found in facts.status_markings(node):
+        mark(unit, found)
+    return unit
+
+
+def _read_identity(did: Node, unit: UnitRecord) -> None:
+    unitids, dates, languages, containers = [], [], [], []
+    wanted = ("unitid", "unitdate", "unitdatestructured", "langmaterial", "container")
+    for node in facts.public_parts(did, *wanted):
+        if node.name == "unitid":
+            unitids.append(node)
+            if type_of(node) == "aspace_uri":
+                unit.extra["aspace_uri"] = node.text()
+        elif node.name == "langmaterial":
+            languages += facts.languages_in(node)
+        elif node.name == "container":
+            containers.append(node)
+        else:
+            dates.append(node)
+    unit.container = facts.container_of(containers)
+    if unitids:
+        unit.reference_code = facts.reference_code(unitids)
+    if dates:
+        unit.dates, (unit.year_from, unit.year_to) = facts.dates_of(dates)
+    unit.material_languages = list(dict.fromkeys(languages))
+
+
+def _read_top(archdesc: Node, header: facts.Header, unit: UnitRecord) -> None:
+    unit.description_language = header.language
+    unit.written_year = unit.written_year or header.written_year
+    mark(unit, header.marking)
+    # EAD 1.0 has the languages in an attribute.
+    unit.material_languages = unit.material_languages or archdesc.get("langmaterial").split()
+    repository = archdesc.find("did", "repository", "corpname") or archdesc.find(
+        "did", "repository"
+    )
+    known = {
+        "finding_aid_id": header.finding_aid_id,
+        "finding_aid_title": header.title,
+        "repository": facts.line_of(repository) or header.publisher,
+        "oai_identifier": oai.identifier_of(archdesc),
+    }
+    unit.extra.update((key, value) for key, value in known.items() if value)

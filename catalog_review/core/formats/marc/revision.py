@@ -1,0 +1,137 @@
+"""What an edit does to a MARC record's fields, whichever way they are encoded."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date
+
+from ..copies import carried
+from ..division import Part, divide
+from ..fields import added, revised
+from ..meaning import MarkupKind, words_of
+from ..records import UnitEdit
+from ..text import one_line
+from .fields import MarcField, MarcPassage, new_field, passages_of, place_for, separator
+from .filing import with_filing_indicator
+
+Subfield = tuple[str, str]
+Subfields = list[Subfield]
+
+_SUBDIVISION = " -- "
+_LAST_CHANGE, _CITATION = "005", "524"
+_HEADINGS = re.compile(r"[167][01][01]|130|240|6..")
+# The subfields of prose besides $a, and those of dates and numbers, by tag.
+_PROSE = {"520": "b", "545": "b", "583": "xz"}
+_VALUES = {"300": "c", "541": "deh", "583": "c"}
+_VALUES_OF_HEADINGS = "dfny"
+
+
+def revised_fields(fields: list[MarcField], edit: UnitEdit, when: date) -> dict[int, MarcField]:
+    """Return the fields that change, by index. One without subfields is to be removed."""
+    texts: dict[int, dict[int, Subfields]] = {}
+    changed: dict[int, MarcField] = {}
+    for passage, text in revised(passages_of(fields), edit):
+        marc = fields[passage.field]
+        texts.setdefault(passage.field, {}).update(_divided(marc, passage, text))
+        subfields = [
+            subfield
+            for number, own in enumerate(marc.subfields)
+            for subfield in texts[passage.field].get(number, [own])
+        ]
+        now = with_filing_indicator(marc, replace(marc, subfields=subfields), fields)
+        is_reworded = words_of(text.casefold()) != words_of(passage.text.casefold())
+        is_heading = _HEADINGS.fullmatch(marc.linked_tag)
+        changed[passage.field] = _without_authority(now) if is_heading and is_reworded else now
+        if marc.tag == "245":
+            changed |= _citations(fields, passage.text, text)
+    for index, marc in enumerate(fields):
+        if marc.tag == _LAST_CHANGE and (changed or any(added(edit))):
+            stamp = max(f"{when:%Y%m%d%H%M%S}.0", *marc.values(""), "")
+            changed[index] = replace(marc, subfields=[("", stamp)])
+    return changed
+
+
+def new_fields(fields: list[MarcField], edit: UnitEdit) -> Iterator[tuple[int, MarcField]]:
+    """Yield each added field with the index of the field that it follows."""
+    places: dict[str, int] = {}
+    for addition in added(edit):
+        marc = new_field(addition)
+        place = max(place_for(marc, addition.element, fields), places.get(addition.element, -1))
+        places[addition.element] = place
+        yield place, marc
+
+
+def _divided(marc: MarcField, passage: MarcPassage, text: str) -> dict[int, Subfields]:
+    """Return what becomes of each subfield that holds the text."""
+    tag = marc.linked_tag
+    # The main heading, then each subdivision. Other fields have only the one group.
+    groups: list[list[int]] = []
+    for number in passage.subfields:
+        if not groups or separator(tag, marc.subfields[number][0]) == _SUBDIVISION:
+            groups.append([])
+        groups[-1].append(number)
+    text, subdivisions = text and passage.label + one_line(text), []
+    if tag.startswith("6") and (tag != "653" or len(groups) > 1):
+        text, *subdivisions = text.split(_SUBDIVISION)
+    result: dict[int, Subfields] = {number: [] for number in passage.subfields}
+    for number, subfield in _shared(marc, groups[0], text, "a").items():
+        result[number].append(subfield)
+    left = groups[1:]
+    for words in subdivisions:
+        result[passage.subfields[-1]] += _subdivision(marc, left, words)
+    return result
+
+
+def _shared(marc: MarcField, group: list[int], text: str, general: str) -> dict[int, Subfield]:
+    """Divide text among these subfields. Words that fit none get the `general` code."""
+    tag, old = marc.linked_tag, [marc.subfields[number] for number in group]
+    parts = [Part(" ", one_line(value), _kind(tag, code)) for code, value in old]
+    shares, misfits = divide(parts, text)
+    subfields = {}
+    for share in (share for share in shares if share.text):
+        # A field needs its first subfield, which is nearly always $a.
+        heir = 0 if share is shares[0] and not parts[0].kind else share.heir
+        code, value = old[heir]
+        value = value if share.text == parts[heir].text else share.text
+        subfields[group[heir]] = general if heir in misfits else code, value
+    return subfields
+
+
+def _subdivision(marc: MarcField, left: list[list[int]], text: str) -> Subfields:
+    """A form, period or place keeps its code wherever it has moved. Other words become $x."""
+    for group in left:
+        subfields = _shared(marc, group, text, "")
+        if group[0] in subfields and all(code for code, _ in subfields.values()):
+            left.remove(group)
+            return list(subfields.values())
+    return [("x", text)]
+
+
+def _kind(tag: str, code: str) -> MarkupKind | None:
+    if code == "a" or code in _PROSE.get(tag, ""):
+        return None
+    if _HEADINGS.fullmatch(tag):
+        return MarkupKind.VALUE if code in _VALUES_OF_HEADINGS else MarkupKind.NAME
+    is_value = code in _VALUES.get(tag, "") or (code == "n" and tag in ("245", "246"))
+    return MarkupKind.VALUE if is_value else MarkupKind.PHRASE
+
+
+def _without_authority(marc: MarcField) -> MarcField:
+    """A reworded heading is no longer the one that its thesaurus or authority record has."""
+    subfields = [(code, value) for code, value in marc.subfields if code not in ("0", "1", "2")]
+    indicators, tag = marc.indicators, marc.linked_tag
+    if tag in ("656", "657") or marc.values("2") == ["local"]:
+        # These must name a source.
+        subfields += [("2", "local")] if subfields else []
+    elif tag.startswith("6") and tag != "653" and indicators[1:].strip():
+        indicators = indicators[0] + "4"
+    return MarcField(marc.tag, indicators, subfields)
+
+
+def _citations(fields: list[MarcField], old: str, new: str) -> dict[int, MarcField]:
+    citations = {
+        index: replace(marc, subfields=[(c, carried(v, old, new)) for c, v in marc.subfields])
+        for index, marc in enumerate(fields)
+        if marc.tag == _CITATION
+    }
+    return {index: marc for index, marc in citations.items() if marc != fields[index]}

@@ -1,0 +1,126 @@
+"""How an element's content reads as plain text. Readers and writers share this one walk."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from ..limits import check_field_length
+from ..meaning import MarkupKind
+from ..text import PARAGRAPH, one_line, tidy_lines
+from .nodes import Node
+
+
+@dataclass(frozen=True, slots=True)
+class FlowRules:
+    """What the elements of one format mean for the flow of text."""
+
+    # Each child of a container is a paragraph, and so is each block wherever it stands.
+    containers: frozenset[str] = frozenset()
+    blocks: frozenset[str] = frozenset()
+    # Elements that, when they hold only other elements, have a separator between those.
+    wrappers: frozenset[str] = frozenset()
+    separator: Callable[[Node], str] = lambda child: " "
+    # "lb" for that element, "\n" where line ends in the file count, "" where there are none.
+    line_break: str = "\n"
+    # Elements whose schema allows no line break element.
+    unbreakable: frozenset[str] = frozenset()
+    # Elements that may go once a revision leaves them empty, if one like them remains.
+    repeatable: frozenset[str] = frozenset()
+    # Inline elements that may go once a revision leaves them empty.
+    optional: frozenset[str] = frozenset()
+    # Elements that say what their words are.
+    kinds: Mapping[str, MarkupKind] = field(default_factory=dict)
+    # The name under which a wrapper's child may hold any words, or "" if there is none.
+    general_name: Callable[[Node], str] = lambda child: ""
+
+    def is_wrapper(self, node: Node) -> bool:
+        return node.name in self.wrappers and not any(
+            isinstance(child, str) and child.strip() for child in node.children
+        )
+
+    def holds_text(self, node: Node) -> bool:
+        """Whether an element's children stand in running text."""
+        return node.name not in self.containers and not self.is_wrapper(node)
+
+
+@dataclass(slots=True)
+class Block:
+    """A stretch of text that no structural boundary interrupts."""
+
+    # What stands between this block and the one before.
+    separator: str
+    # Character data and line break elements, each with the element that holds it.
+    pieces: list[tuple[str | Node, Node]] = field(default_factory=list)
+    text: str = ""
+
+
+@dataclass(slots=True)
+class Passage:
+    """An element that is read as one field."""
+
+    element: str
+    node: Node
+    text: str
+    internal: bool = False
+    # Says which descendants are no part of the field.
+    skips: Callable[[Node], bool] = lambda node: False
+    # What the element holds before the text, such as "Context Note: ".
+    label: str = ""
+
+
+def text_of(node: Node, dialect: FlowRules, skips: Callable[[Node], bool]) -> str:
+    children = node.children
+    if len(children) == 1 and isinstance(only := children[0], str):
+        text = tidy_lines(only) if dialect.line_break == "\n" else one_line(only)
+    else:
+        text = "".join(block.separator + block.text for block in blocks_of(node, dialect, skips))
+    check_field_length(text)
+    return text
+
+
+def blocks_of(node: Node, dialect: FlowRules, skips: Callable[[Node], bool]) -> list[Block]:
+    """Return the blocks that hold any text."""
+    blocks = [Block("")]
+    _walk(node, dialect, skips, blocks)
+    filled: list[Block] = []
+    separator = ""
+    for block in blocks:
+        if separator != PARAGRAPH:
+            separator = block.separator
+        if block.pieces and (text := _read(block, dialect)):
+            block.text, block.separator = text, separator if filled else ""
+            filled.append(block)
+            separator = ""
+    return filled
+
+
+def _read(block: Block, dialect: FlowRules) -> str:
+    if dialect.line_break == "\n":
+        return tidy_lines("".join(piece for piece, _ in block.pieces if isinstance(piece, str)))
+    return tidy_lines(
+        "".join(p.replace("\n", " ") if isinstance(p, str) else "\n" for p, _ in block.pieces)
+    )
+
+
+def _walk(
+    node: Node, dialect: FlowRules, skips: Callable[[Node], bool], blocks: list[Block]
+) -> None:
+    is_container = node.name in dialect.containers
+    is_wrapper = dialect.is_wrapper(node)
+    follows_sibling = False
+    for child in node.children:
+        if isinstance(child, str) or child.name == dialect.line_break:
+            if not is_container or (isinstance(child, str) and child.strip()) or blocks[-1].pieces:
+                blocks[-1].pieces.append((child, node))
+            follows_sibling &= isinstance(child, str)
+        elif skips(child):
+            if child.name in dialect.blocks:
+                blocks.append(Block(PARAGRAPH))
+        elif is_container or (child.name in dialect.blocks and not is_wrapper):
+            blocks.append(Block(PARAGRAPH))
+            _walk(child, dialect, skips, blocks)
+            blocks.append(Block(PARAGRAPH))
+        else:
+            if is_wrapper and follows_sibling:
+                blocks.append(Block(dialect.separator(child)))
+            _walk(child, dialect, skips, blocks)
+            follows_sibling = True

@@ -1,0 +1,94 @@
+"""What readers give and writers take, whatever the format."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any
+
+# The marking of a unit that the format itself calls internal. Unlike an answer in a status column,
+# it has one meaning, so it can be overruled only for a whole fonds.
+MARKED_INTERNAL = "Marked as internal"
+
+
+class FormatError(Exception):
+    """A file cannot be read or written. The message names the cause, and the line if known."""
+
+
+class RecordTooLong(FormatError):
+    """A revised record no longer fits binary MARC. `registry.write_as_marcxml` can hold it."""
+
+
+@dataclass(slots=True)
+class FieldRecord:
+    """One occurrence of an element, as plain text with a blank line between paragraphs."""
+
+    element: str
+    text: str
+    # Counts from 0 among the unit's fields with this element.
+    occurrence: int = 0
+    internal: bool = False
+    # The source's own id for the note, if it has one.
+    identifier: str = ""
+    # What made it internal, if a person may overrule that.
+    marking: str = ""
+
+
+@dataclass(slots=True)
+class UnitRecord:
+    """One unit of description. Readers give a parent before its children, depth first."""
+
+    # Names the unit within this one file, for the writer. It is no identity across imports.
+    position: int
+    parent: int | None
+    fields: list[FieldRecord] = field(default_factory=list)
+    # The source's own id: @id, legacyId, ref_id, 001 or the OAI identifier.
+    identifier: str = ""
+    reference_code: str = ""
+    level: str = ""
+    dates: str = ""
+    year_from: int | None = None
+    year_to: int | None = None
+    material_languages: list[str] = field(default_factory=list)
+    # Where it is on the shelf, such as "Box 1, Folder 2".
+    container: str = ""
+    # These five are already inherited from the header and from ancestors.
+    description_language: str = ""
+    written_year: int | None = None
+    internal: bool = False
+    draft: bool = False
+    # What made it internal or a draft, from the top unit down.
+    markings: list[str] = field(default_factory=list)
+    # JSON for later use. Known keys: finding_aid_id, finding_aid_title, repository and
+    # oai_identifier (top units), aspace_uri, lcc and dewey (lists of call numbers), authors.
+    extra: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class ReadLog:
+    """What a reader met besides units. It is complete once the last unit is read."""
+
+    # Plain sentences: "The file is an empty template", "Record 7 has a damaged leader".
+    messages: list[str] = field(default_factory=list)
+    deleted_oai_identifiers: list[str] = field(default_factory=list)
+    resumption_token: str = ""
+    # The words above a table's header, which often name the collection.
+    caption: str = ""
+    is_from_atom: bool = False
+
+
+@dataclass(slots=True)
+class UnitEdit:
+    """The changes to one unit of a source."""
+
+    # New text by (element, occurrence).
+    texts: dict[tuple[str, int], str] = field(default_factory=dict)
+    # Fields that the source does not have: context notes, content warnings, processing notes.
+    additions: list[FieldRecord] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Edits:
+    """The changes to one source, by unit position, and the header's revision entry."""
+
+    units: dict[int, UnitEdit]
+    revised_on: date
+    summary: str

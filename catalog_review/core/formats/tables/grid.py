@@ -1,0 +1,195 @@
+"""Any CSV, TSV or XLSX file as people save it: find the header, then give the rows below it."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import islice, takewhile
+from pathlib import Path
+
+from catalog_review.core.formats.records import FormatError
+from catalog_review.core.formats.tables import delimited, workbook
+from catalog_review.core.formats.tables.delimited import Dialect, Row
+
+# How far down a header is looked for, in rows that are not blank.
+HEADER_SEARCH_ROWS = 40
+# The line that a plain-text table draws under its header.
+_RULE = re.compile(r"\s*:?(-{3,}|={3,}):?\s*")
+# What Cyrillic, Greek, Polish or old Mac text looks like when it is read as Western European.
+_GARBLED = re.compile(r"[À-ÖØ-öø-ÿ]{5}|[a-z][¹³¿¼¾‚ƒŽÕ][a-z]")
+
+
+def header_key(name: str) -> str:
+    """A column name without its case, spaces and punctuation."""
+    return re.sub(r"[\W_]+", "", name.casefold().replace("&", "and"))
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """Where the table stands in a file. A text file has a dialect, a workbook a sheet."""
+
+    path: Path
+    header: Row
+    dialect: Dialect | None = None
+    sheet: str = ""
+    # The file is not Unicode, and nobody has said which code page it is in.
+    assumes_western: bool = False
+
+    def rows(self) -> Iterator[Row]:
+        """The rows below the header that hold anything, each at least as wide as the header."""
+        names = self.header.cells
+        for row in self._all_rows():
+            if row.line <= self.header.line or row.is_blank or _is_rule(row):
+                continue
+            if self.assumes_western and (garbled := _GARBLED.search(row.raw)):
+                raise FormatError(
+                    f"Line {row.line}: “{garbled[0]}” suggests a character set other than Western "
+                    "European. Save the file as CSV UTF-8, or choose the set in the preview."
+                )
+            if self.dialect and "".join(row.cells[len(names) :]).strip():
+                raise FormatError(
+                    f"Line {row.line} has {len(row.cells)} cells, but the header has {len(names)}. "
+                    f"Put quotation marks around text that contains {self.dialect.separator!r}."
+                )
+            row.cells += [""] * (len(names) - len(row.cells))
+            # Long printed lists repeat their header on every page.
+            if len(names) == 1 or row.cells != names:
+                yield row
+
+    def merged_below(self, columns: Sequence[int]) -> workbook.MergedCells:
+        """The cells in these columns that are merged with those below them."""
+        ranges = [] if self.dialect or not columns else workbook.merged(self.path, self.sheet)
+        return workbook.MergedCells(ranges, columns)
+
+    def caption(self) -> str:
+        """The words above the header."""
+        above = takewhile(lambda row: row.line < self.header.line, self._all_rows())
+        return " ".join(" ".join(cell for row in above for cell in row.cells).split())[:500]
+
+    def assumption(self, most_rows: int | None = None) -> str:
+        """What a person should check if the character set was assumed: a word for each accent."""
+        examples: dict[str, str] = {}
+        for row in islice(self._all_rows(), most_rows) if self.assumes_western else ():
+            for word in () if row.raw.isascii() else " ".join(row.cells).split():
+                if letters := set(re.findall("[¡-ÿ]", word)) - examples.keys():
+                    examples |= dict.fromkeys(letters, f"“{word[:40]}”")
+        words = ", ".join(islice(dict.fromkeys(examples.values()), 8))
+        return words and (
+            "The file does not name its character set, so it was read as Western European. "
+            f"Check these spellings: {words}. If any is wrong, save the file as CSV UTF-8, or "
+            "choose a box list's character set along with its columns."
+        )
+
+    def _all_rows(self) -> Iterator[Row]:
+        if self.dialect:
+            yield from delimited.read_rows(self.path, self.dialect)
+        else:
+            with workbook.open_workbook(self.path) as book:
+                yield from workbook.sheet_rows(book, self.sheet)
+
+
+def find_table(path: Path, score: Callable[[list[str]], float]) -> Table:
+    """The table whose header scores best, over all separators or sheets and the first rows."""
+
+    def rank(table: Table) -> tuple[float, int]:
+        return score(table.header.cells), -table.header.line
+
+    best = max(candidate_tables(path), key=rank, default=None)
+    if best is None:
+        raise FormatError("The file is empty.")
+    return best
+
+
+def candidate_tables(path: Path, code_page: str = "") -> Iterator[Table]:
+    """Every way to read the file's first rows as a header. Unicode overrules `code_page`."""
+    try:
+        with path.open("rb") as file:
+            head = file.read(4096)
+    except OSError as error:
+        raise FormatError(f"{path} cannot be opened: {error.strerror}.") from error
+    start = head[:4]
+    if start in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
+        if not workbook.is_workbook(path):
+            raise FormatError(
+                "The file is not an XLSX workbook, or it is damaged or has a password. "
+                "Save it as XLSX or CSV."
+            )
+        with workbook.open_workbook(path) as book:
+            for sheet in book.worksheets:
+                for row in _first_rows(workbook.sheet_rows(book, sheet.title)):
+                    yield Table(path, row, sheet=sheet.title)
+        return
+    encoding = delimited.encoding_of(path, code_page or delimited.WESTERN)
+    assumes_western = not code_page and encoding == delimited.WESTERN
+    if start == b"%PDF" or (head.count(0) > 8 and encoding != "utf_16"):
+        raise FormatError("The file is not a catalogue or a spreadsheet in a format that is read.")
+    for separator in delimited.SEPARATORS:
+        dialect = Dialect(encoding, separator)
+        # A wrong separator trips over quotation marks. Real faults come up again in Table.rows.
+        with suppress(FormatError):
+            for row in _first_rows(delimited.read_rows(path, dialect)):
+                if _is_split_by(row, separator):
+                    spaced = len(row.cells) > 1 and all(c.startswith(" ") for c in row.cells[1:])
+                    yield Table(path, row, replace(dialect, spaced=spaced), "", assumes_western)
+
+
+def _is_rule(row: Row) -> bool:
+    filled = list(filter(None, row.cells))
+    return len(filled) > 1 and all(map(_RULE.fullmatch, filled))
+
+
+def _is_split_by(row: Row, separator: str) -> bool:
+    if separator == delimited.NO_SEPARATOR:
+        return not re.search(r"^[,;\t|]|[,;\t|]$", row.cells[0])
+    return len(row.cells) > 1
+
+
+def _first_rows(rows: Iterable[Row]) -> Iterator[Row]:
+    return islice((row for row in rows if not row.is_blank), HEADER_SEARCH_ROWS)
+
+
+def read_dicts(
+    path: Path,
+    required: Sequence[str],
+    optional: Sequence[str] = (),
+    aliases: Mapping[str, Sequence[str]] | None = None,
+    others: bool = False,
+) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each row's line number and its unstripped cells, by the wanted names that the file has.
+
+    `aliases` gives other spellings of a wanted name. With `others`, the remaining columns come
+    too, under their own headers. A missing required column raises FormatError at once.
+    """
+    spellings = {
+        name: [header_key(spelling) for spelling in (name, *(aliases or {}).get(name, ()))]
+        for name in (*required, *optional)
+    }
+
+    def locate(cells: list[str]) -> dict[str, int]:
+        keys = [header_key(cell) for cell in cells]
+        found = {}
+        for name, wanted in spellings.items():
+            if key := next((key for key in wanted if key in keys), None):
+                found[name] = keys.index(key)
+        return found
+
+    def score(cells: list[str]) -> float:
+        found = locate(cells)
+        return len(found) + 100 * sum(name in found for name in required) + (len(cells) > 1) / 2
+
+    table = find_table(path, score)
+    columns = locate(table.header.cells)
+    names = [cell.strip() for cell in table.header.cells]
+    if missing := [name for name in required if name not in columns]:
+        raise FormatError(
+            f"The file has no column named {' or '.join(map(repr, missing))}. "
+            f"Line {table.header.line} has: {', '.join(filter(None, names))[:300]}"
+        )
+    for name, index in columns.items():
+        if sum(header_key(other) == header_key(names[index]) for other in names) > 1:
+            raise FormatError(f"Line {table.header.line} has two columns named {name!r}.")
+    if others:
+        taken = set(columns.values())
+        columns = {n: i for i, n in enumerate(names) if n and i not in taken} | columns
+    in_order = sorted(columns.items(), key=lambda column: column[1])
+    return ((row.line, {name: row.cells[at] for name, at in in_order}) for row in table.rows())

@@ -1,0 +1,84 @@
+"""Find a published cell for an added note."""
+
+from dataclasses import dataclass
+
+from catalog_review.core.formats.elements import ELEMENTS
+from catalog_review.core.formats.tables.cells import LABELS
+from catalog_review.core.formats.tables.columns import ATOM_REPLACED, Column, is_piped
+from catalog_review.core.formats.tables.grid import header_key
+from catalog_review.core.formats.tables.layout import ASPACE_BULK, ATOM_CSV, Layout
+
+# The columns that take an added note, best first, each with its role. The reader finds labelled
+# notes in these only.
+_ODD, _PROCESSINFO = ("n_odd", "note"), ("n_processinfo", "processing")
+_HOMES = {
+    ATOM_CSV: {
+        "processing": [("archivistNote", "processing"), ("revisionHistory", "processing")],
+        "other": [("generalNote", "note")],
+    },
+    ASPACE_BULK: {"processing": [_PROCESSINFO, _ODD], "other": [_ODD, _PROCESSINFO]},
+}
+# The only answers by which ArchivesSpace publishes a note.
+_PUBLISHES = ("1", "t", "true")
+
+
+@dataclass(frozen=True, slots=True)
+class Home:
+    column: Column
+    # The cell of the row that must be set to publish it, if any.
+    flag: int | None = None
+
+
+class Homes:
+    """Finds the column for an added note, or adds one at the right-hand end."""
+
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+        self.added: list[Column] = []
+        self.width = len(layout.columns)
+        self._by_key = {header_key(column.label): column for column in layout.columns}
+
+    def home_for(self, element: str, cells: dict[int, str]) -> Home | None:
+        """`cells` are the row's, by column. None if no cell would be published by itself."""
+        format = self.layout.format
+        if format in _HOMES and element in LABELS:
+            wanted = _HOMES[format].get(element, _HOMES[format]["other"])
+            own = [
+                self._by_key[key] for name, _ in wanted if (key := header_key(name)) in self._by_key
+            ]
+        else:
+            name = ATOM_REPLACED.get(element) if format == ATOM_CSV else ELEMENTS[element]
+            wanted = [(name, element)] if name and format != ASPACE_BULK else []
+            own = [c for c in (*self.layout.columns, *self.added) if c.role == element]
+        public = [column for column in own if not column.internal]
+        if format == ASPACE_BULK:
+            return self._published(wanted, public, cells)
+        if public:
+            return Home(public[0])
+        # Only a box list can have two columns of one name.
+        free = [w for w in wanted if format != ATOM_CSV or header_key(w[0]) not in self._by_key]
+        return Home(self._add(*free[0])) if free else None
+
+    def _published(
+        self, wanted: list[tuple[str, str]], own: list[Column], cells: dict[int, str]
+    ) -> Home | None:
+        """One flag governs a whole cell, so it is set only where the cell is empty."""
+        for name, role in wanted or [(column.label, column.role) for column in own]:
+            column = self._by_key.get(header_key(name)) or self._add(name, role)
+            flag_name = "p_" + name.removeprefix("n_")
+            flag = self._by_key.get(header_key(flag_name))
+            if flag and cells.get(flag.index, "").strip().lower() in _PUBLISHES:
+                return Home(column)
+            if name.startswith("n_") and not cells.get(column.index, "").strip():
+                return Home(column, (flag or self._add(flag_name, "")).index)
+        return None
+
+    def _add(self, name: str, role: str) -> Column:
+        if not self.added and self.layout.tables[0].sheet:
+            # A workbook may have cells under no header. They must not be written over.
+            self.width = max(len(row.cells) for _, row in self.layout.rows())
+        piped = self.layout.format == ATOM_CSV and is_piped(name)
+        self.added.append(Column(self.width, name, role, piped=piped))
+        self._by_key[header_key(name)] = self.added[-1]
+        self.width += 1
+        return self.added[-1]

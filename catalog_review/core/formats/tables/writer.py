@@ -1,0 +1,148 @@
+"""Write revisions into a spreadsheet. Cells that were not revised stay as they are."""
+
+import codecs
+from collections import defaultdict
+from pathlib import Path
+from typing import IO
+
+from catalog_review.core.formats.copies import carried
+from catalog_review.core.formats.fields import LeftOut, check_all_found
+from catalog_review.core.formats.records import Edits, FieldRecord, UnitEdit
+from catalog_review.core.formats.spreadsheet import guard_for_catalogue
+from catalog_review.core.formats.tables import delimited
+from catalog_review.core.formats.tables.cells import LABELS, Slot, slots_of, unit_rows
+from catalog_review.core.formats.tables.columns import Column
+from catalog_review.core.formats.tables.delimited import Dialect, Row
+from catalog_review.core.formats.tables.grid import header_key
+from catalog_review.core.formats.tables.homes import Homes
+from catalog_review.core.formats.tables.layout import ATOM_CSV, SHEET_STEP, Layout
+from catalog_review.core.formats.tables.spacing import respelled
+from catalog_review.core.formats.tables.workbook_patch import Changes, patch_workbook
+
+# Columns that repeat the title and are not read.
+_COPIES = frozenset(
+    {"digitalobjecttitle", "nprefercite", "citation", "preferredcitation", "findingaidtitle"}
+)
+
+
+def write_layout(layout: Layout, edits: Edits, out: IO[bytes]) -> list[LeftOut]:
+    changes: list[Changes] = [defaultdict(dict) for _ in layout.tables]
+    writer = _RowWriter(layout)
+    found = set()
+    for position, rows in unit_rows(layout):
+        if edit := edits.units.get(position):
+            found.add(position)
+            sheet = changes[position // SHEET_STEP if layout.tables[0].sheet else 0]
+            for (line, index), text in writer.edited_cells(position, rows, edit).items():
+                sheet[line][index] = guard_for_catalogue(text)
+    check_all_found(edits.units, found)
+    homes = writer.homes
+    for table, sheet in zip(layout.tables, changes, strict=True):
+        for column in homes.added:
+            sheet[table.header.line][column.index] = column.label
+    first = layout.tables[0]
+    if first.dialect:
+        # AtoM's validator refuses rows shorter than the header. Spreadsheets do not mind them.
+        width = homes.width if homes.added and layout.format == ATOM_CSV else 0
+        _patch_text(first.path, first.dialect, changes[0], width, out)
+    else:
+        by_name = {table.sheet: sheet for table, sheet in zip(layout.tables, changes, strict=True)}
+        patch_workbook(first.path, by_name, out)
+    return writer.left_out
+
+
+class _RowWriter:
+    def __init__(self, layout: Layout) -> None:
+        self.is_atom = layout.format == ATOM_CSV
+        self.homes = Homes(layout)
+        self.text_columns = [column for column in layout.columns if column.element]
+        self.copies = [c for c in layout.columns if not c.role and header_key(c.label) in _COPIES]
+        self.left_out: list[LeftOut] = []
+
+    def edited_cells(
+        self, position: int, rows: list[Row], edit: UnitEdit
+    ) -> dict[tuple[int, int], str]:
+        """Return the new text of cells, by line and column."""
+        cells: dict[tuple[int, int], str] = {}
+        # Right to left, so that the offsets within a shared cell hold.
+        for slot in sorted(slots_of(rows, self.text_columns), key=lambda slot: -slot.start):
+            text = edit.texts.get((slot.field.element, slot.field.occurrence))
+            if text is None:
+                continue
+            key = slot.row.line, slot.column.index
+            # In an ordinary cell AtoM makes bullets of |, which only the cell's author can mean.
+            if self.is_atom and "|" not in slot.field.text:
+                text = fit(text)
+            cells[key] = revised_cell(cells.get(key, slot.row.cells[key[1]]), slot, text)
+            if slot.field.element == "title" and not slot.field.internal:
+                for column in self.copies:
+                    copy = slot.row.cells[column.index]
+                    if (now := carried(copy, slot.field.text, text)) != copy:
+                        cells[slot.row.line, column.index] = now
+        # In AtoM, a note on a translation's row would overwrite the translation of another note.
+        first = min(rows, key=lambda row: row.line)
+        for addition in edit.additions:
+            if not self._add(addition, first, cells):
+                self.left_out.append((position, addition))
+        return cells
+
+    def _add(self, addition: FieldRecord, row: Row, cells: dict[tuple[int, int], str]) -> bool:
+        own = dict(enumerate(row.cells))
+        own |= {index: text for (line, index), text in cells.items() if line == row.line}
+        # A staff-only note has no safe place in a shared cell.
+        if addition.internal or not (home := self.homes.home_for(addition.element, own)):
+            return False
+        text = fit(addition.text) if self.is_atom else addition.text
+        index = home.column.index
+        cells[row.line, index] = _appended(own.get(index, ""), addition.element, text, home.column)
+        if home.flag is not None:
+            cells[row.line, home.flag] = "1"
+        return True
+
+
+def revised_cell(cell: str, slot: Slot, text: str) -> str:
+    return cell[: slot.start] + respelled(cell[slot.start : slot.end], text) + cell[slot.end :]
+
+
+def fit(text: str) -> str:
+    """AtoM has no escape for its | separator, so a broken bar stands in for one."""
+    return text.replace("|", "¦")
+
+
+def _appended(cell: str, element: str, text: str, column: Column) -> str:
+    if cell.strip() or column.role != element or element == "processing":
+        text = LABELS.get(element, "") + text
+    return cell + ("|" if column.piped else "\n\n") + text if cell.strip() else text
+
+
+def _patch_text(path: Path, dialect: Dialect, changes: Changes, width: int, out: IO[bytes]) -> None:
+    with path.open("rb") as file:
+        start = file.read(3)
+    marks = {
+        codecs.BOM_UTF8: "utf_8",
+        codecs.BOM_UTF16_LE: "utf_16_le",
+        codecs.BOM_UTF16_BE: "utf_16_be",
+    }
+    mark = next((mark for mark in marks if start.startswith(mark)), b"")
+    encoding = marks.get(mark, dialect.encoding)
+    try:
+        "".join(text for cells in changes.values() for text in cells.values()).encode(encoding)
+    except UnicodeEncodeError:
+        mark, encoding = codecs.BOM_UTF8, "utf_8"
+    out.write(mark)
+    # A file of one column gains its first separator.
+    separator = "," if dialect.separator == delimited.NO_SEPARATOR else dialect.separator
+    widens = separator != dialect.separator and any(max(cells) for cells in changes.values())
+    for row in delimited.read_rows(path, dialect):
+        raw = row.raw
+        if row.line in changes or ((width or widens) and not row.is_blank):
+            body = raw.rstrip("\r\n")
+            cells = delimited.split_raw(body, dialect.separator)
+            if widens:
+                cells = [delimited.quote(cell) for cell in row.cells]
+            edited = changes.get(row.line, {})
+            cells += [""] * (max(width, max(edited, default=0) + 1) - len(cells))
+            for index, text in edited.items():
+                cells[index] = " " * (dialect.spaced and index > 0) + delimited.quote(text)
+            raw = separator.join(cells) + raw[len(body) :]
+        out.write(raw.encode(encoding))

@@ -1,0 +1,50 @@
+"""The kinds of job. Each app declares its own in its jobs.py."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any, TypeVar
+
+from catalog_review.core.jobs.models import Lane
+from catalog_review.core.jobs.run import Run
+
+Handler = TypeVar("Handler", bound=Callable[[Run], Any])
+
+
+class Event(Enum):
+    """What can happen to units. Higher layers follow events, so lower ones need not know them."""
+
+    # Imported, revised, moved, withdrawn, or made internal or public.
+    TEXT_CHANGED = auto()
+    # Classified, flagged, decided on, or a version restricted.
+    FLAGS_CHANGED = auto()
+
+
+@dataclass(frozen=True)
+class JobKind:
+    handler: Callable[[Run], Any]
+    title: str
+    lane: Lane
+    follows: Event | None
+
+
+KINDS: dict[str, JobKind] = {}
+CHORES: list[Callable[[], None]] = []
+
+
+def job(
+    kind: str, title: str, lane: Lane = Lane.BULK, follows: Event | None = None
+) -> Callable[[Handler], Handler]:
+    """Declare a handler. It must be safe to repeat, and may return a dict as the job's result."""
+
+    def register(handler: Handler) -> Handler:
+        KINDS[kind] = JobKind(handler, title, lane, follows)
+        return handler
+
+    return register
+
+
+def chore(function: Callable[[], None]) -> Callable[[], None]:
+    """Declare a quick function to call about once a minute, such as one that queues a job."""
+    CHORES.append(function)
+    return function

@@ -1,0 +1,96 @@
+"""A whole dashboard. The report is made of the same sections."""
+
+import math
+from dataclasses import dataclass
+
+from catalog_review.core.charts.chart import Chart
+from catalog_review.core.jobs.models import UNFINISHED, Job, State
+from catalog_review.evidence.reports.dashboard import flags, places, progress, wording
+from catalog_review.evidence.reports.dashboard.columns import Section
+from catalog_review.evidence.reports.jobs import COUNT, RECOUNT
+from catalog_review.evidence.reports.pace import Pace, spell_amount
+from catalog_review.evidence.reports.scopes import Scope
+
+HEADLINES = (
+    ("flag|machine|", "Machine flags", "Raised by the classifier or a term list. Not yet decided."),
+    ("flag|confirmed|", "Confirmed findings", "A person agreed, whatever they then did."),
+    ("flag|dismissed|", "Not an issue", "A person looked and disagreed."),
+    ("assessed", "Descriptions assessed", "Read by the classifier."),
+    ("unread|", "Not assessed", "Not read, so neither flagged nor clear."),
+)
+FEEDING_JOBS = ("analysis.classify", "analysis.reclassify", COUNT, RECOUNT)
+
+
+@dataclass(frozen=True)
+class Headline:
+    count: int
+    name: str
+    meaning: str
+    link: str
+
+
+@dataclass(frozen=True)
+class Dashboard:
+    scope: Scope
+    pace: Pace
+    sections: list[Section]
+
+    @property
+    def headlines(self) -> list[Headline]:
+        return [
+            Headline(self.scope.counts.total(measure), name, meaning, self.scope.link(measure))
+            for measure, name, meaning in HEADLINES
+        ]
+
+    @property
+    def charts(self) -> dict[str, Chart]:
+        return {name: chart for section in self.sections for name, chart in section.charts.items()}
+
+    @property
+    def queue_url(self) -> str:
+        return self.scope.link("todo")
+
+    @property
+    def flag_count(self) -> int:
+        return self.decided + self.to_decide
+
+    @property
+    def to_decide(self) -> int:
+        return self.scope.counts["todo"]
+
+    @property
+    def decided(self) -> int:
+        return sum(self.scope.counts.total(f"flag|{side}|") for side in ("confirmed", "dismissed"))
+
+    @property
+    def hours_left(self) -> float:
+        return self.pace.hours(self.to_decide)
+
+    @property
+    def time_left(self) -> str:
+        if self.hours_left < 1:
+            return spell_amount(math.ceil(self.to_decide * self.pace.minutes), "minute")
+        return spell_amount(self.hours_left, "hour")
+
+
+def dashboard_of(scope: Scope, pace: Pace) -> Dashboard:
+    first = places.leaders(scope)
+    phrases, language = wording.sections(scope)
+    sections = [
+        flags.section(scope),
+        places.section(scope, first),
+        phrases,
+        language,
+        progress.section(scope, pace, first["to_review"]),
+    ]
+    return Dashboard(scope, pace, [section for section in sections if section.charts])
+
+
+def counting_warning() -> str:
+    """Why the counts may be short, if they may."""
+    jobs = Job.objects.filter(kind__in=FEEDING_JOBS)
+    if jobs.filter(state__in=UNFINISHED).exists():
+        return "Some descriptions are still being classified and counted, so figures may change."
+    if jobs.filter(state=State.FAILED).exists():
+        return "A job that classifies or counts has failed, so figures may be incomplete."
+    return ""

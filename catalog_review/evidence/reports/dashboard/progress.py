@@ -1,0 +1,92 @@
+"""Work done and work left."""
+
+from dataclasses import replace
+from datetime import date, timedelta
+from itertools import accumulate
+
+from django.utils import timezone
+
+from catalog_review.core.charts.chart import Chart, Series
+from catalog_review.evidence.reports import labels
+from catalog_review.evidence.reports.counts.measures import NOT_ASSESSED
+from catalog_review.evidence.reports.dashboard.columns import Section, counted, each
+from catalog_review.evidence.reports.dashboard.places import hours_column
+from catalog_review.evidence.reports.pace import Pace
+from catalog_review.evidence.reports.scopes import Scope
+from catalog_review.flagging.analysis.models import Status
+
+MOST_DAYS = 45
+
+
+def section(scope: Scope, pace: Pace, busiest: list[Scope]) -> Section:
+    charts = {
+        "progress": _over_time(scope),
+        "statuses": _by_status(scope),
+        "hours": _hours(scope, pace, busiest),
+        "coverage": _coverage(scope),
+    }
+    return Section(
+        "progress",
+        "Review progress",
+        "These are the figures of the team as a whole. Nobody is ranked.",
+        {name: chart for name, chart in charts.items() if chart.labels},
+    )
+
+
+def _over_time(scope: Scope) -> Chart:
+    starts = _days_or_months([date.fromisoformat(day) for day in scope.counts.under("decided|")])
+    decided = counted("Decided then", each(scope, "decided", starts), drawn=False)
+    so_far = list(accumulate(map(decided.number, range(len(starts)))))
+    return Chart(
+        "Flags decided over time",
+        [labels.day_or_month(start) for start in starts],
+        [Series("Decided so far", so_far), decided],
+        "line",
+        "When",
+        note="A decision that was undone does not count.",
+    )
+
+
+def _days_or_months(days: list[date]) -> list[str]:
+    """From the eve of the first decision, so that the line starts at nothing, until today."""
+    if not days:
+        return []
+    first, last = min(days) - timedelta(1), max(*days, timezone.localdate())
+    span = [(first + timedelta(n)).isoformat() for n in range((last - first).days + 1)]
+    return span if len(span) <= MOST_DAYS else list(dict.fromkeys(day[:8] for day in span))
+
+
+def _by_status(scope: Scope) -> Chart:
+    found = [status for status in Status if scope.counts[f"status|{status}"]]
+    return Chart(
+        "Flags by status",
+        [status.label for status in found],
+        [counted("Flags", each(scope, "status", found))],
+        heading="Status",
+    )
+
+
+def _hours(scope: Scope, pace: Pace, parts: list[Scope]) -> Chart:
+    return Chart(
+        f"Hours of review left, by {scope.part}",
+        [part.name for part in parts],
+        [
+            hours_column(parts, pace),
+            counted("Flags to decide", [(part, "todo") for part in parts], drawn=False),
+        ],
+        heading=scope.part.capitalize(),
+        label_links=[part.url for part in parts],
+        note=pace.assumption,
+    )
+
+
+def _coverage(scope: Scope) -> Chart:
+    rows = [(scope, "assessed"), *each(scope, "unread", NOT_ASSESSED)]
+    chart = Chart(
+        "Descriptions assessed and not assessed",
+        ["Assessed", *NOT_ASSESSED.values()],
+        [counted("Descriptions", rows)],
+        heading="State",
+        note="Not assessed does not mean free of bias.",
+    )
+    return chart if scope.counts.not_assessed else replace(chart, labels=[])

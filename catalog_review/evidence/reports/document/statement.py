@@ -1,0 +1,97 @@
+"""A draft statement for visitors: when and how a fonds' descriptions were written and reviewed."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from django.utils import timezone
+from django.utils.dateformat import format as format_date
+
+from catalog_review.catalog.models import Field, Fonds
+from catalog_review.catalog.visibility import public_fields
+from catalog_review.core.database import batched
+from catalog_review.evidence.reports.counts.measures import UNDATED, Counts
+from catalog_review.evidence.reports.pace import spell_amount
+from catalog_review.evidence.reports.scopes import Scope
+
+LONGEST_QUOTATION = 400
+CLOSING = (
+    "Words written by the makers of the records may be kept as evidence of their time. If you know"
+    " more about a person in this collection, or find wording that is wrong or hurtful, please"
+    " tell us."
+)
+
+
+def statements(scopes: Sequence[Scope]) -> list[str]:
+    """One for each scope, which must be a fonds."""
+    notes = _processing_notes([s.subject.unit_id for s in scopes if isinstance(s.subject, Fonds)])
+    return [
+        "\n\n".join(
+            [
+                _written(scope.counts, notes.get(-scope.key, "")),
+                _reviewed(scope.counts),
+                CLOSING,
+                f"Last updated in {_month(timezone.localdate())}.",
+            ]
+        )
+        for scope in scopes
+    ]
+
+
+def _processing_notes(unit_ids: Sequence[int | None]) -> dict[int, str]:
+    """By fonds, what its own description says in public of how it was catalogued."""
+    notes: dict[int, str] = {}
+    for batch in batched(filter(None, unit_ids), 5000):
+        fields = Field.objects.filter(
+            public_fields(), unit__in=batch, element="processing", withdrawn=False
+        )
+        for fonds_id, text in fields.order_by("pk").values_list("unit__fonds", "current__text"):
+            if len(text) <= LONGEST_QUOTATION:
+                notes.setdefault(fonds_id, " ".join(text.split()))
+    return notes
+
+
+def _written(counts: Counts, note: str) -> str:
+    years = sorted(int(year) for year in counts.under("public-written|") if year != UNDATED)
+    if not years:
+        when = "We have no date on record for the descriptions of this collection."
+    else:
+        span = f"in {years[0]}" if len(years) == 1 else f"between {years[0]} and {years[-1]}"
+        which = "Some of the" if counts[f"public-written|{UNDATED}"] else "The"
+        when = f"{which} descriptions of this collection were written {span}."
+    quoted = f" The catalogue’s own note says: “{note}”" if note else ""
+    return (
+        f"{when}{quoted} Descriptions are not neutral. They reflect the knowledge and attitudes of"
+        " the people who wrote them, and of their time."
+    )
+
+
+def _reviewed(counts: Counts) -> str:
+    sentences = []
+    if counts.assessed:
+        which = "some of these" if counts.not_assessed else "these"
+        sentences.append(
+            f"We have used software to point out wording in {which} descriptions that may leave"
+            " people out or stereotype them because of their gender. It changes nothing by itself,"
+            " and it does not find everything."
+        )
+    days = sorted(map(date.fromisoformat, counts.under("decided|")))
+    if days:
+        first, last = _month(days[0]), _month(days[-1])
+        span = f"In {first}" if first == last else f"Between {first} and {last}"
+        share = "some" if counts["todo"] else "all"
+        sentences.append(f"{span} our staff reviewed {share} of the wording that was pointed out.")
+    elif counts["todo"]:
+        sentences.append("Our staff have not yet reviewed the wording that was pointed out.")
+    elif not counts.assessed:
+        sentences.append("These descriptions have not been checked for gender bias.")
+    if revised := counts["public-changed|revised"]:
+        sentences.append(
+            f"We revised {spell_amount(revised, 'description')}, and keep the earlier wording."
+        )
+    if added := counts["public-changed|added"]:
+        sentences.append(f"We added {spell_amount(added, 'note')} of context or warning.")
+    return " ".join(sentences)
+
+
+def _month(day: date) -> str:
+    return format_date(day, "F Y")

@@ -1,0 +1,32 @@
+from django import forms
+
+from catalog_review.catalog.models import Fonds
+from catalog_review.evidence.reports.document.report import Costing
+
+
+class ReportForm(forms.Form):
+    """The page and the command both check their input here."""
+
+    fonds = forms.ModelChoiceField(
+        Fonds.objects.filter(withdrawn=False), required=False, widget=forms.HiddenInput
+    )
+    rate = forms.DecimalField(
+        label="Cost of an hour’s work",
+        help_text="Include overheads. Leave it empty for hours without a cost.",
+        min_value=0,
+        max_value=1_000_000,
+        decimal_places=2,
+        required=False,
+    )
+    currency = forms.CharField(help_text="Such as £ or EUR.", max_length=8, required=False)
+    minutes = forms.FloatField(
+        label="Minutes for each flag",
+        help_text="Leave it empty to use the figure below.",
+        min_value=0.01,
+        max_value=600,
+        required=False,
+    )
+
+    @property
+    def costing(self) -> Costing:
+        return Costing(*(self.cleaned_data[name] for name in ("rate", "currency", "minutes")))

@@ -1,0 +1,20 @@
+from dataclasses import replace
+
+from django import template
+from django.utils.safestring import SafeString
+
+from catalog_review.core.charts.chart import Chart
+from catalog_review.core.charts.rendering import render_chart
+
+register = template.Library()
+
+
+@register.simple_tag
+def on_screen(chart: Chart, name: str) -> SafeString:
+    """The page's view must answer `?csv=name`."""
+    return render_chart(chart, f"?csv={name}")
+
+
+@register.simple_tag
+def on_paper(chart: Chart, as_table: bool = False) -> SafeString:
+    return render_chart(replace(chart, kind="table") if as_table else chart, on_paper=True)

@@ -1,0 +1,150 @@
+from collections.abc import Mapping
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_POST
+
+from catalog_review.catalog.models import Fonds, Unit
+from catalog_review.core.accounts.access import SignedInRequest, requires
+from catalog_review.core.accounts.models import Role
+from catalog_review.core.charts.chart import Chart
+from catalog_review.core.formats import spreadsheet
+from catalog_review.evidence.reports import labels, model_record
+from catalog_review.evidence.reports.dashboard.page import counting_warning, dashboard_of
+from catalog_review.evidence.reports.dashboard.places import every_part
+from catalog_review.evidence.reports.dashboard.spot_check import latest_spot_check
+from catalog_review.evidence.reports.descriptions import descriptions_behind
+from catalog_review.evidence.reports.document.report import report_on
+from catalog_review.evidence.reports.document.statement import statements
+from catalog_review.evidence.reports.document.writers import CONTENT_TYPES, write_report
+from catalog_review.evidence.reports.forms import ReportForm
+from catalog_review.evidence.reports.jobs import ask_for_recount, catch_up
+from catalog_review.evidence.reports.pace import team_pace
+from catalog_review.evidence.reports.scopes import Scope, scope_of
+from catalog_review.flagging.analysis.models import ModelVersion
+
+PARTS_PER_PAGE = 50
+ORDERS = {
+    "to_review": "Hours left",
+    "stereotype": "Stereotype",
+    "omission": "Omission",
+    "stereotype_rate": "Stereotype for their size",
+    "omission_rate": "Omission for their size",
+}
+
+
+@requires(Role.ARCHIVIST)
+def dashboard(request: SignedInRequest, **subject: int) -> HttpResponse:
+    scope = _scope(**subject)
+    if isinstance(scope.subject, Unit) and scope.subject.fonds.unit_id == scope.subject.pk:
+        return redirect("reports:fonds", scope.subject.fonds_id)
+    page = dashboard_of(scope, team_pace())
+    if "csv" in request.GET:
+        return _csv(page.charts, request.GET["csv"])
+    context = {
+        "scope": scope,
+        "dashboard": page,
+        "warning": counting_warning(),
+        "spot_check": latest_spot_check(scope),
+        "has_parts": scope.ranked("to_review").exists(),
+    }
+    return render(request, "reports/dashboard.html", context)
+
+
+@requires(Role.ARCHIVIST)
+def parts(request: SignedInRequest, **subject: int) -> HttpResponse:
+    scope = _scope(**subject)
+    order = request.GET.get("order", "to_review")
+    if order not in ORDERS:
+        raise Http404
+    rollups = scope.ranked(order)
+    if "csv" in request.GET:
+        chart = every_part(scope, scope.parts(list(rollups)), team_pace())
+        return _csv({"counts": chart}, request.GET["csv"])
+    page = Paginator(rollups, PARTS_PER_PAGE).get_page(request.GET.get("page"))
+    chart = every_part(scope, scope.parts(list(page)), team_pace())
+    context = {"scope": scope, "page": page, "chart": chart, "orders": ORDERS, "order": order}
+    return render(request, "reports/parts.html", context)
+
+
+@requires(Role.ARCHIVIST)
+def descriptions(request: SignedInRequest, **subject: int) -> HttpResponse:
+    scope, measure = _scope(**subject), request.GET.get("measure", "")
+    try:
+        title, after = labels.describe(measure), int(request.GET.get("after", 0))
+    except (KeyError, ValueError):
+        raise Http404 from None
+    listing = descriptions_behind(scope, measure, request.user, after)
+    context = {"scope": scope, "title": title, "listing": listing}
+    return render(request, "reports/descriptions.html", context)
+
+
+@requires(Role.ARCHIVIST)
+def statement(request: SignedInRequest, fonds_id: int) -> HttpResponse:
+    scope = _scope(fonds_id)
+    context = {"scope": scope, "statement": statements([scope])[0], "warning": counting_warning()}
+    return render(request, "reports/statement.html", context)
+
+
+@requires(Role.ARCHIVIST)
+def model(request: SignedInRequest) -> HttpResponse:
+    scope = _scope()
+    local, tested = model_record.local_charts(scope), model_record.tested_charts()
+    if "csv" in request.GET:
+        return _csv(local | tested, request.GET["csv"])
+    context = {
+        "scope": scope,
+        "local": local,
+        "tested": tested,
+        "record": model_record.local_record(scope),
+        "expectations": model_record.expectations(),
+        "model": ModelVersion.objects.defer("adapter").get(active=True),
+    }
+    return render(request, "reports/model.html", context)
+
+
+@requires(Role.MANAGER)
+def report(request: SignedInRequest) -> HttpResponse:
+    form = ReportForm(request.GET, label_suffix="")
+    valid, kind = form.is_valid(), request.GET.get("format")
+    if "fonds" in form.errors:
+        raise Http404
+    fonds = form.cleaned_data["fonds"]
+    catch_up()
+    if valid and kind in CONTENT_TYPES:
+        content = write_report(report_on(fonds, form.costing), kind)
+        return _download(content, CONTENT_TYPES[kind], "catalog-review-report", kind)
+    context = {"form": form, "scope": scope_of(fonds), "pace": team_pace()}
+    return render(request, "reports/report.html", context, status=200 if valid else 400)
+
+
+@requires(Role.MANAGER)
+@require_POST
+def recount(request: SignedInRequest) -> HttpResponse:
+    ask_for_recount(request.user)
+    messages.success(request, "The whole catalogue will be counted again.")
+    return redirect("reports:index")
+
+
+def _scope(fonds_id: int | None = None, unit_id: int | None = None) -> Scope:
+    catch_up()
+    if unit_id is not None:
+        return scope_of(get_object_or_404(Unit.objects.select_related("fonds"), pk=unit_id))
+    return scope_of(None if fonds_id is None else get_object_or_404(Fonds, pk=fonds_id))
+
+
+def _csv(charts: Mapping[str, Chart], name: str) -> HttpResponse:
+    if name not in charts:
+        raise Http404
+    content = b"".join(spreadsheet.csv_chunks(charts[name].sheet()))
+    return _download(content, spreadsheet.CONTENT_TYPES["csv"], name, "csv")
+
+
+def _download(content: bytes, content_type: str, stem: str, extension: str) -> HttpResponse:
+    name = f"{stem}-{timezone.localdate()}.{extension}"
+    disposition = content_disposition_header(True, name)
+    return HttpResponse(content, content_type, headers={"Content-Disposition": disposition})

@@ -1,0 +1,173 @@
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from catalog_review.catalog.models import Field, Fonds, Revision, Unit
+from catalog_review.core.accounts.models import User
+from classifiers.contract import LIKELY, Span
+from classifiers.kinds import KINDS
+
+
+class ModelVersion(models.Model):
+    """A shipped model, or one adapted to this archive. Exactly one is active."""
+
+    version = models.CharField(max_length=64, unique=True)
+    base_version = models.CharField(max_length=64)
+    adapter = models.JSONField(null=True)
+    active = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["active"], condition=Q(active=True), name="one_active")
+        ]
+
+
+class Outcome(models.TextChoices):
+    ASSESSED = "assessed"
+    OTHER_LANGUAGE = "language", "Not assessed: the models read English only"
+    FAILED = "failed", "Not assessed: the classifier failed on this text"
+
+
+class Analysis(models.Model):
+    """What one model said of one text in one context, so repeated text is classified once."""
+
+    # A digest of the model version, the field, the language and the text.
+    key = models.CharField(max_length=32, unique=True)
+    outcome = models.CharField(max_length=10, choices=Outcome)
+    packed_spans = models.JSONField()
+    scores = models.JSONField()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["outcome"], name="analysis_failed", condition=Q(outcome="failed"))
+        ]
+
+    @property
+    def spans(self) -> list[Span]:
+        return unpack_spans(self.packed_spans)
+
+
+def pack_spans(spans: tuple[Span, ...]) -> list[list]:
+    return [
+        [s.code, s.start, s.end, s.reason, s.kind, round(s.score, 4), s.suggestion, s.evidence]
+        for s in spans
+    ]
+
+
+def unpack_spans(packed: list[list]) -> list[Span]:
+    return [
+        Span(code, start, end, reason, kind, score, suggestion, tuple(map(tuple, evidence)))
+        for code, start, end, reason, kind, score, suggestion, evidence in packed
+    ]
+
+
+class Assessment(models.Model):
+    """A field's latest analysis. It is out of date while `revision` is not the field's current."""
+
+    field = models.OneToOneField(Field, models.CASCADE, primary_key=True)
+    revision = models.ForeignKey(Revision, models.CASCADE, related_name="+")
+    analysis = models.ForeignKey(Analysis, models.PROTECT, related_name="+")
+
+
+class Origin(models.TextChoices):
+    MODEL = "model", "Classifier"
+    TERM = "term", "Term list"
+    PERSON = "person", "Added by a reviewer"
+
+
+class Status(models.TextChoices):
+    """Follows from the flag's latest decision."""
+
+    OPEN = "open", "To review"
+    POSTPONED = "postponed"
+    RESEARCH = "research", "Needs research"
+    REFERRED = "referred", "Referred to a colleague"
+    CONFIRMED = "confirmed"
+    KEPT = "kept", "Kept, with a reason"
+    CONTEXT = "context", "Context added"
+    WARNED = "warned", "Content warning added"
+    REVISED = "revised"
+    DISMISSED = "dismissed", "Not an issue"
+
+
+PENDING = (Status.OPEN, Status.POSTPONED, Status.RESEARCH, Status.REFERRED)
+# A person agreed that the flag was right, whatever they then did about it.
+UPHELD = (Status.CONFIRMED, Status.KEPT, Status.CONTEXT, Status.WARNED, Status.REVISED)
+# The flags that are listed and counted. One whose words went before anyone decided is neither.
+STANDING = Q(current=True) | ~Q(status__in=PENDING)
+
+# After the column that it filters on, each of the queue's indexes has the queue's order.
+# The columns that narrow the queue most come first.
+QUEUE_ORDER = ("status", "current", "-score", "id")
+QUEUE_COLUMNS = ("text_digest", "fingerprint", "fonds", "kind", "code", "element", "origin")
+# Filters that are often combined. Having them all, an index rules flags out without the table.
+_ALSO_INDEXED = {"kind": ("code", "element", "origin"), "code": ("element", "origin")}
+
+
+class Flag(models.Model):
+    """Words that ask for a look. The row outlives revisions and models, and so do its decisions."""
+
+    field = models.ForeignKey(Field, models.PROTECT, related_name="flags", db_index=False)
+    origin = models.CharField(max_length=6, choices=Origin)
+    code = models.CharField(max_length=120)
+    # With field and code, the flag's identity: a digest of the words, whatever their case.
+    fingerprint = models.CharField(max_length=32)
+
+    # The latest version in which the words were found, and each [start, end] in it.
+    revision = models.ForeignKey(Revision, models.PROTECT, related_name="+")
+    places = models.JSONField()
+    matched = models.TextField()
+    kind = models.CharField(max_length=60, blank=True)
+    reason = models.TextField()
+    suggestion = models.TextField(blank=True)
+    score = models.FloatField()
+    model_version = models.CharField(max_length=64, blank=True)
+    # False once the words are gone, or no longer flagged.
+    current = models.BooleanField(default=True)
+    status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
+    # A person has postponed it, passed it on or put it back, so no model may drop it.
+    in_hand = models.BooleanField(default=False, db_default=False)
+    # The model whose taking over raised or dropped it, if that is how it last came or went.
+    changed_by = models.CharField(max_length=64, blank=True, db_default="")
+
+    # Copied in for the queue's indexes.
+    unit = models.ForeignKey(Unit, models.PROTECT, related_name="flags")
+    fonds = models.ForeignKey(Fonds, models.PROTECT, related_name="flags", db_index=False)
+    element = models.CharField(max_length=30)
+    written_year = models.IntegerField(null=True)
+    text_digest = models.CharField(max_length=32)
+    referred_to = models.ForeignKey(
+        User, models.PROTECT, null=True, related_name="+", db_index=False
+    )
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["field", "code", "fingerprint"], name="one_flag")
+        ]
+        indexes = [
+            models.Index(fields=[*QUEUE_ORDER, "written_year"], name="flag_queue"),
+            *(
+                models.Index(
+                    fields=[column, *QUEUE_ORDER, *_ALSO_INDEXED.get(column, ())],
+                    name=f"flag_queue_by_{column}",
+                )
+                for column in QUEUE_COLUMNS
+            ),
+            models.Index(fields=["status", "current", "written_year"], name="flag_written"),
+            models.Index(
+                fields=["changed_by"], name="flag_changed", condition=Q(changed_by__gt="")
+            ),
+        ]
+
+    @property
+    def pending(self) -> bool:
+        return self.status in PENDING
+
+    @property
+    def likelihood(self) -> str:
+        return "likely" if self.score >= LIKELY else "possible"
+
+    @property
+    def kind_label(self) -> str:
+        return KINDS[self.kind].label if self.kind in KINDS else ""

@@ -1,0 +1,82 @@
+import re
+import uuid
+
+from django import forms
+
+from catalog_review.flagging.people.models import Gender, Naming, Outcome, Research
+from catalog_review.flagging.people.renaming import Style
+from catalog_review.flagging.people.sightings import LONGEST_NAME
+from catalog_review.flagging.people.worklist import Cursor
+
+LARGEST_ID = 2**62
+LONGEST_NOTE = 5000
+
+
+def _id() -> forms.IntegerField:
+    return forms.IntegerField(required=False, min_value=0, max_value=LARGEST_ID)
+
+
+class WorklistForm(forms.Form):
+    q = forms.CharField(required=False, max_length=LONGEST_NAME)
+    naming = forms.TypedChoiceField(choices=Naming.choices, coerce=int, required=False)
+    outcome = forms.ChoiceField(choices=Outcome.choices, required=False)
+    fonds = _id()
+    after = forms.RegexField(r"^\d\.\d{1,9}\.\d{1,18}$", required=False)
+
+    def clean_after(self) -> Cursor | None:
+        if not self.cleaned_data["after"]:
+            return None
+        naming, count, pk = map(int, self.cleaned_data["after"].split("."))
+        return naming, count, pk
+
+
+class PersonPageForm(forms.Form):
+    q = forms.CharField(required=False, max_length=LONGEST_NAME)
+    start = _id()
+
+
+class ResearchForm(forms.ModelForm):
+    outcome = forms.ChoiceField(
+        label="What came of it",
+        choices=[
+            (Outcome.NAMED, Outcome.NAMED.label),
+            (Outcome.NOT_FOUND, Outcome.NOT_FOUND.label),
+            (Outcome.OPEN, "Still to research"),
+            (Outcome.NOT_A_PERSON, Outcome.NOT_A_PERSON.label),
+        ],
+        widget=forms.RadioSelect,
+    )
+    name = forms.CharField(label="Fuller name", required=False, max_length=LONGEST_NAME)
+    source = forms.CharField(
+        label="Source, or where you looked",
+        required=False,
+        max_length=LONGEST_NOTE,
+        widget=forms.Textarea({"rows": 2}),
+    )
+    gender = forms.ChoiceField(
+        label="Gender, if the source states it",
+        help_text="Never guess it from a forename or a job. Only the audits use it.",
+        choices=[("", "Not recorded"), *Gender.choices],
+        required=False,
+    )
+    note = forms.CharField(
+        required=False, max_length=LONGEST_NOTE, widget=forms.Textarea({"rows": 2})
+    )
+
+    class Meta:
+        model = Research
+        fields = ["outcome", "name", "source", "gender", "note"]
+
+
+class NameForm(forms.Form):
+    style = forms.ChoiceField(choices=Style.choices, widget=forms.HiddenInput)
+    batch = forms.UUIDField(initial=uuid.uuid4, widget=forms.HiddenInput)
+    reason = forms.CharField(
+        label="Reason for the revision",
+        help_text="It is kept with each revision, with your name and the date.",
+        widget=forms.Textarea({"rows": 2}),
+    )
+
+
+def ticked_ids(values: list[str]) -> list[int]:
+    return [int(value) for value in values if re.fullmatch("[0-9]{1,18}", value)]

@@ -1,0 +1,182 @@
+"""Brings the mentions in a batch of units into line with their latest analyses."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from catalog_review.core.database import batched, insert_rows, lock
+from catalog_review.core.jobs.run import Run
+from catalog_review.flagging.analysis.models import Assessment, unpack_spans
+from catalog_review.flagging.people.carrying import carry
+from catalog_review.flagging.people.models import NAMELESS, Mention, Outcome, Person
+from catalog_review.flagging.people.names import read_name
+from catalog_review.flagging.people.sightings import Sighting, sightings_in
+from catalog_review.flagging.people.summaries import search_words, summarise
+
+# How far before "his wife" a name is taken to be the one that "his" stands for.
+_OWNER_REACH = 40
+
+
+class FieldSightings(NamedTuple):
+    field_id: int
+    fonds_id: int
+    revision_id: int
+    text: str
+    seen: list[Sighting]
+
+
+@dataclass
+class Changes:
+    # By group key, the mentions that go wherever that key leads.
+    grouped: dict[str, list[tuple[FieldSightings, Sighting]]] = field(
+        default_factory=lambda: defaultdict(list)
+    )
+    rows: list[tuple[Any, ...]] = field(default_factory=list)
+    removed: list[int] = field(default_factory=list)
+    to_summarise: set[int] = field(default_factory=set)
+
+    def add(
+        self, sighted: FieldSightings, sighting: Sighting, person: int, filed_under: int
+    ) -> None:
+        self.rows.append((person, filed_under, *sighted[:3], True, *sighting))
+
+
+_COLUMNS = ("person", "filed_under", "field", "fonds", "revision", "current", *Sighting._fields)
+
+
+def gather_units(run: Run) -> None:
+    unit_ids = run.payload["units"]
+    with run.step():
+        # Reading under the lock keeps a slow worker from storing what a faster one has replaced.
+        lock("people")
+        sighted_fields, waiting = _sighted_fields(unit_ids)
+        mentions = Mention.objects.filter(field__unit__in=unit_ids)
+        automatic, worked_on = defaultdict(list), defaultdict(list)
+        stored = mentions.values_list("field", "pk", "person", "person__worked_on", *_COLUMNS[3:])
+        worked_ids = []
+        for field_id, pk, person_id, is_worked_on, *state in stored:
+            if is_worked_on:
+                worked_ids.append(pk)
+            else:
+                automatic[field_id].append((tuple(state), pk, person_id))
+        for batch in batched(worked_ids, 5000):
+            kept = Mention.objects.filter(pk__in=batch).order_by("pk")
+            for mention in kept.select_related("revision", "person__research"):
+                worked_on[mention.field_id].append(mention)
+
+        changes = Changes()
+        for field_id in sorted({*sighted_fields, *automatic, *worked_on} - waiting):
+            sighted = sighted_fields.get(field_id) or FieldSightings(field_id, 0, 0, "", [])
+            rest = sighted.seen
+            if field_id in worked_on:
+                rest = _carry_over(sighted, worked_on[field_id], changes)
+            _replace(sighted, rest, automatic.get(field_id, ()), changes)
+        _store(changes)
+
+
+def _sighted_fields(unit_ids: list[int]) -> tuple[dict[int, FieldSightings], set[int]]:
+    """What each field's analysis saw, and the fields whose new wording is not yet classified."""
+    assessments = Assessment.objects.filter(
+        field__unit__in=unit_ids, field__withdrawn=False, field__unit__withdrawn=False
+    )
+    sighted_fields, waiting = {}, set()
+    for field_id, fonds_id, revision_id, current_id, text, packed in assessments.values_list(
+        "field",
+        "field__unit__fonds",
+        "revision",
+        "field__current",
+        "revision__text",
+        "analysis__packed_spans",
+    ):
+        if revision_id == current_id:
+            seen = sightings_in(text, unpack_spans(packed)) if packed else []
+            sighted_fields[field_id] = FieldSightings(field_id, fonds_id, revision_id, text, seen)
+        else:
+            waiting.add(field_id)
+    return sighted_fields, waiting
+
+
+def _carry_over(
+    sighted: FieldSightings, mentions: list[Mention], changes: Changes
+) -> list[Sighting]:
+    """Update the worked-on mentions, and return the sightings that have nothing to do with them."""
+    carried = carry(mentions, sighted.text, sighted.seen)
+    for mention in mentions:
+        state: dict[str, Any] = {"current": False}
+        if now := carried.moved.get(mention.pk):
+            home = {"fonds_id": sighted.fonds_id, "revision_id": sighted.revision_id}
+            state = {"current": True, **home, **now._asdict()}
+        if any(getattr(mention, name) != value for name, value in state.items()):
+            Mention.objects.filter(pk=mention.pk).update(**state)
+            changes.to_summarise.add(mention.person_id)
+    for sighting, beside in carried.added:
+        if beside:
+            changes.add(sighted, sighting, beside.person_id, beside.filed_under)
+            changes.to_summarise.add(beside.person_id)
+    return [sighting for sighting, beside in carried.added if not beside]
+
+
+def _replace(
+    sighted: FieldSightings, seen: list[Sighting], stored: Sequence[tuple], changes: Changes
+) -> None:
+    wanted = {(*sighted[1:3], True, *sighting): sighting for sighting in seen}
+    for state, mention_id, person_id in stored:
+        if not wanted.pop(state, None):
+            changes.removed.append(mention_id)
+            changes.to_summarise.add(person_id)
+    for sighting in wanted.values():
+        changes.grouped[_group_key(sighted, sighting)].append((sighted, sighting))
+
+
+def _group_key(sighted: FieldSightings, sighting: Sighting) -> str:
+    if sighting.naming in NAMELESS:
+        return f"at {sighted.revision_id} {sighting.start}"
+    name = read_name(sighting.wording)
+    return f"all {name.key}" if name.distinctive else f"in {sighted.fonds_id} {name.key}"
+
+
+def _store(changes: Changes) -> None:
+    for batch in batched(changes.removed, 5000):
+        Mention.objects.filter(pk__in=batch).delete()
+    insert_rows(
+        Person,
+        ("group_key", "name", "naming", "surname", "search_words", "mention_count")
+        + ("worked_on", "outcome"),
+        [
+            (key, *_described(found), False, Outcome.OPEN.value)
+            for key, found in changes.grouped.items()
+        ],
+        "(group_key) DO UPDATE SET mention_count = people_person.mention_count"
+        " + excluded.mention_count",
+    )
+    for keys in batched(changes.grouped, 5000):
+        people = Person.objects.filter(group_key__in=keys)
+        columns = ("group_key", "pk", "merged_into", "naming", "worked_on")
+        for key, pk, merged_into, naming, worked_on in people.values_list(*columns):
+            for sighted, sighting in changes.grouped[key]:
+                changes.add(sighted, sighting, merged_into or pk, pk)
+                if worked_on or sighting.naming < naming:
+                    changes.to_summarise |= {pk, merged_into or pk}
+    # In the order of the catalogue, which is how a person's page lists them.
+    changes.rows.sort(key=lambda row: row[2])
+    insert_rows(Mention, _COLUMNS, changes.rows)
+    summarise(changes.to_summarise)
+
+
+def _described(found: list[tuple[FieldSightings, Sighting]]) -> tuple[str, int, str, str, int]:
+    sighted, sighting = min(found, key=lambda pair: pair[1].naming)
+    surname = _surname(sighted, sighting)
+    return sighting.wording, sighting.naming, surname, search_words(sighting.wording), len(found)
+
+
+def _surname(sighted: FieldSightings, sighting: Sighting) -> str:
+    """Only for suggesting who may be the same person. A relative gets the nearest name's."""
+    if sighting.naming not in NAMELESS:
+        return read_name(sighting.wording).surname
+    near = [
+        other
+        for other in sighted.seen
+        if 0 <= sighting.end - other.end <= _OWNER_REACH and other.naming not in NAMELESS
+    ]
+    return read_name(near[-1].wording).surname if near else ""

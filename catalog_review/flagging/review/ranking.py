@@ -1,0 +1,135 @@
+"""Flags in the queue's order, read from an index so that a big catalogue costs no more."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from math import isfinite
+from typing import Any, NamedTuple
+
+from django.db import connection
+from django.db.models import Q
+
+from catalog_review.core.database import on_postgresql
+from catalog_review.core.errors import Refused
+from catalog_review.flagging.analysis.flags import visible_flags
+from catalog_review.flagging.analysis.models import PENDING, QUEUE_COLUMNS, Flag, Status
+from catalog_review.flagging.review.filters import QueueFilter
+
+# So few flags are quicker to fetch and sort than to pick out of an index in order.
+FEW = 3000
+
+
+class Position(NamedTuple):
+    """A place in the queue: most likely first, then in the order in which flags were raised."""
+
+    doubt: float
+    flag_id: int
+
+    @classmethod
+    def of(cls, flag: Flag) -> "Position":
+        return cls(-flag.score, flag.pk)
+
+    @classmethod
+    def parse(cls, text: str) -> "Position | None":
+        if not text:
+            return None
+        score, _, flag_id = text.partition("_")
+        try:
+            position = cls(-float(score), int(flag_id))
+        except ValueError:
+            position = None
+        if position and isfinite(position.doubt) and 0 <= position.flag_id < 2**63:
+            return position
+        raise Refused("That is not a place in the queue.")
+
+    def __str__(self) -> str:
+        return f"{-self.doubt!r}_{self.flag_id}"
+
+
+class Ranked(NamedTuple):
+    position: Position
+    field_id: int
+    fingerprint: str
+    text_digest: str
+
+
+class Ranking:
+    def __init__(self, asked: QueueFilter) -> None:
+        self.asked = asked
+
+    def first(self, count: int, after: Position | None = None) -> list[Ranked]:
+        """Each run of an index gives its own first flags, and the runs are merged."""
+        selects = []
+        parameters: list[Any] = []
+        matching = visible_flags(self.asked.user).filter(self.asked.apart_from_status())
+        columns = matching.values_list("score", "pk", "field", "fingerprint", "text_digest")
+        for number, (index, run) in enumerate(self._runs(after)):
+            query = columns.filter(run).order_by("-score", "pk")[:count].query
+            sql, values = query.sql_with_params()
+            selects.append(f"SELECT * FROM ({_using(index, sql)}) run_{number}")
+            parameters += values
+        with connection.cursor() as cursor:
+            cursor.execute(
+                " UNION ".join(selects) + f" ORDER BY 1 DESC, 2 LIMIT {count}", parameters
+            )
+            return [Ranked(Position(-row[0], row[1]), *row[2:]) for row in cursor.fetchall()]
+
+    def _runs(self, after: Position | None) -> Iterator[tuple[str | None, Q]]:
+        # One condition for both halves would read again every flag that ties with `after`.
+        halves = [Q()]
+        if after:
+            halves = [Q(score=-after.doubt, pk__gt=after.flag_id), Q(score__lt=-after.doubt)]
+        columns = [column for column in QUEUE_COLUMNS if column in self.asked.equalities()]
+        for half in halves:
+            if self._few:
+                yield None, half & self._few & self.asked.condition()
+                continue
+            for status in self.asked.statuses:
+                for current in (True,) if status in PENDING else (True, False):
+                    # Django writes `current=True` in a way that SQLite finds no index for.
+                    run = half & Q(status=status, current__in=[current])
+                    if columns:
+                        yield f"flag_queue_by_{columns[0]}", run
+                    elif "mine" in self.asked.asked and status != Status.REFERRED:
+                        yield "flag_queue_by_fonds", run & self.asked.in_my_fonds()
+                    else:
+                        yield "flag_queue", run
+
+    @cached_property
+    def _few(self) -> Q:
+        """The flags of one filter that has few, where no one index serves all the filters."""
+        asked = self.asked
+        equalities = asked.equalities()
+        if {"fingerprint", "text_digest"} & set(equalities):
+            return Q()
+        in_status = Q(status__in=asked.statuses, current__in=[True, False])
+        probes = [asked.in_subtree(), asked.in_years() and asked.in_years() & in_status]
+        if len(equalities) > 1:
+            probes += [Q(pair) & in_status for pair in equalities.items()]
+        if "mine" in asked.asked and equalities and Status.REFERRED not in asked.statuses:
+            probes.append(asked.in_my_fonds() & in_status)
+        for probe in filter(None, probes):
+            found = list(Flag.objects.filter(probe).values_list("pk", flat=True)[:FEW])
+            if len(found) < FEW:
+                # As a subquery, PostgreSQL may run it for each row while its statistics are stale.
+                # No flag has the id 0, which keeps an empty list valid SQL.
+                return Q(pk__in=found or [0])
+        return Q()
+
+
+def codes_in_use() -> list[str]:
+    """Found by skipping through an index, one step for each code."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "WITH RECURSIVE codes(code) AS (SELECT min(code) FROM analysis_flag UNION ALL"
+            " SELECT (SELECT min(code) FROM analysis_flag WHERE code > codes.code)"
+            " FROM codes WHERE code IS NOT NULL) SELECT code FROM codes WHERE code IS NOT NULL"
+        )
+        return [code for (code,) in cursor.fetchall()]
+
+
+def _using(index: str | None, sql: str) -> str:
+    """SQLite keeps no statistics to choose an index by, so it is told. None means by id."""
+    if on_postgresql():
+        return sql
+    table = f'FROM "{Flag._meta.db_table}"'
+    return sql.replace(table, f"{table} INDEXED BY {index}" if index else f"{table} NOT INDEXED", 1)

@@ -1,0 +1,50 @@
+"""Comments, and who reviews which fonds."""
+
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.db.models import QuerySet
+
+from catalog_review.catalog.models import Field, Fonds
+from catalog_review.catalog.revisions import lock_current
+from catalog_review.core.accounts.access import check_role
+from catalog_review.core.accounts.models import Role, User
+from catalog_review.core.database import lock
+from catalog_review.core.errors import Refused
+from catalog_review.flagging.analysis.models import Flag
+from catalog_review.flagging.review.ledger import checked_note
+from catalog_review.flagging.review.models import Assignment, Comment
+
+
+def reviewers() -> QuerySet[User]:
+    return User.objects.filter(is_active=True, role__gte=Role.ARCHIVIST).order_by("name", "pk")
+
+
+@transaction.atomic
+def add_comment(
+    field: Field, text: str, *, author: User, based_on: int, flag: Flag | None = None
+) -> Comment:
+    """`based_on` is the id of the revision that the author was reading."""
+    check_role(author, Role.ARCHIVIST)
+    if not (text := checked_note(text)):
+        raise Refused("Write the comment first.")
+    current = lock_current([field.pk])[field.pk]
+    revision = field.revisions.filter(pk=based_on).first() or current
+    last = Comment.objects.filter(revision=revision).order_by("pk").last()
+    if last and (last.author_id, last.text, last.flag) == (author.pk, text, flag):
+        return last
+    return Comment.objects.create(revision=revision, flag=flag, author=author, text=text)
+
+
+@transaction.atomic
+def assign(fonds: Fonds, reviewer: User | None, *, by: User) -> None:
+    """A manager assigns anyone. An archivist takes on a free fonds, or gives up their own."""
+    check_role(by, Role.ARCHIVIST)
+    lock("assignments")
+    held = Assignment.objects.filter(fonds=fonds)
+    if not by.is_manager and (reviewer not in (by, None) or held.exclude(reviewer=by).exists()):
+        raise PermissionDenied("Only a manager can change somebody else's assignment.")
+    if reviewer and not reviewers().filter(pk=reviewer.pk).exists():
+        raise Refused("A fonds can be assigned to an archivist or a manager.")
+    held.delete()
+    if reviewer:
+        Assignment.objects.create(fonds=fonds, reviewer=reviewer)

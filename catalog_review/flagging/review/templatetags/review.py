@@ -1,0 +1,58 @@
+from collections.abc import Sequence
+from typing import Any
+
+from django import template
+from django.urls import reverse
+from django.utils.text import slugify
+
+from catalog_review.catalog.models import Field, Unit
+from catalog_review.core.accounts.access import SignedInRequest
+from catalog_review.core.accounts.models import User
+from catalog_review.flagging.analysis.flags import visible_flags
+from catalog_review.flagging.analysis.models import Flag, Origin, Status
+from catalog_review.flagging.review import receipts
+from catalog_review.flagging.review.forms import DayForm
+from catalog_review.flagging.review.highlighted_field import highlight_field
+from catalog_review.flagging.review.highlights import style_of
+from catalog_review.flagging.review.history import unit_on
+from catalog_review.flagging.review.models import Proposal
+from catalog_review.flagging.review.visibility import visible_proposals
+from classifiers.codes import MEANINGS
+
+register = template.Library()
+
+register.filter("style", style_of)
+register.simple_tag(receipts.collect, name="last_receipt")
+
+
+@register.filter
+def meaning(code: str) -> str:
+    return MEANINGS.get(code, "")
+
+
+@register.filter
+def guidance(flag: Flag) -> str:
+    """The address of the guideline page for a flag."""
+    slug = "term-lists" if flag.origin == Origin.TERM else flag.kind or slugify(flag.code)
+    return reverse("guidelines:page", args=[slug])
+
+
+@register.simple_tag
+def unit_text(request: SignedInRequest, unit: Unit, fields: Sequence[Field]) -> dict[str, Any]:
+    """A unit's fields as they are, or as they stood on the date that the address names."""
+    day = DayForm(request.GET).values["on"]
+    if not day:
+        return {"fields": highlight_field(request.user, fields)}
+    return {"day": day, "versions": unit_on(day, request.user, unit)}
+
+
+@register.simple_tag
+def waiting_for(user: User) -> dict[str, int]:
+    """What colleagues have sent this person, which would otherwise go unnoticed."""
+    if not user.is_archivist:
+        return {}
+    referred = visible_flags(user).filter(
+        status=Status.REFERRED, current__in=[True], referred_to=user
+    )
+    proposals = visible_proposals(user).filter(state=Proposal.State.WAITING)
+    return {"referrals": referred.count(), "proposals": proposals.count()}

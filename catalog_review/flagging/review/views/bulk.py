@@ -1,0 +1,107 @@
+"""Deciding once for many: choose, preview, apply."""
+
+from typing import Any
+from uuid import uuid4
+
+from django.db.models import prefetch_related_objects
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+
+from catalog_review.core.accounts.access import SignedInRequest, requires
+from catalog_review.core.accounts.models import Role
+from catalog_review.core.errors import Refused
+from catalog_review.core.formats.records import FormatError
+from catalog_review.flagging.analysis.models import Status
+from catalog_review.flagging.review import receipts
+from catalog_review.flagging.review.bulk import BulkPlan
+from catalog_review.flagging.review.forms import BULK_VERDICTS, BulkForm
+from catalog_review.flagging.review.grouping import Group, commonest, first_groups, groups_of
+from catalog_review.flagging.review.ledger import MOST_FLAGS, check_size
+from catalog_review.flagging.review.models import Voice
+from catalog_review.flagging.review.queue import Queue
+from catalog_review.flagging.review.teamwork import reviewers
+from catalog_review.flagging.review.views.queue import queue_of
+
+
+@requires(Role.ARCHIVIST)
+def repeated(request: SignedInRequest) -> HttpResponse:
+    queue = queue_of(request)
+    ranked = queue.ranking.first(MOST_FLAGS)
+    lists = {
+        name: [
+            (repeat, queue.url("review:together", **{name: getattr(repeat.example, column)}))
+            for repeat in commonest(ranked, column)
+        ]
+        for name, column in (("phrase", "fingerprint"), ("text", "text_digest"))
+    }
+    context = {**lists, "asked": queue.asked.asked, "read": len(ranked), "most": MOST_FLAGS}
+    return render(request, "review/repeated.html", context)
+
+
+@requires(Role.ARCHIVIST)
+def together(request: SignedInRequest) -> HttpResponse:
+    queue = queue_of(request)
+    if request.method != "POST" or "change" in request.POST:
+        return _choosing(request, queue)
+    try:
+        return _preview_or_apply(request, queue, BulkForm(request.POST))
+    except (Refused, FormatError) as refusal:
+        return _choosing(request, queue, refusal)
+
+
+def _choosing(
+    request: SignedInRequest, queue: Queue, refusal: Exception | None = None
+) -> HttpResponse:
+    asked = queue.asked.asked
+    ranked = queue.ranking.first(MOST_FLAGS + 1)
+    flag_ids = first_groups(ranked)
+    groups = groups_of(request.user, flag_ids)
+    ticked = set(request.POST.getlist("chosen"))
+    verdicts = dict(BULK_VERDICTS)
+    if not {"phrase", "text"} & set(asked):
+        del verdicts[Status.REVISED]
+    context = _summary(groups) | {
+        "rows": [
+            (group, group.excerpt(), not request.POST or group.choice in ticked) for group in groups
+        ],
+        "asked": asked,
+        "more": len(flag_ids) < len(ranked),
+        "verdicts": verdicts,
+        "voices": Voice.choices,
+        "colleagues": reviewers().exclude(pk=request.user.pk),
+        "sent": request.POST,
+        "refusal": refusal,
+    }
+    return render(request, "review/together.html", context, status=400 if refusal else 200)
+
+
+def _preview_or_apply(request: SignedInRequest, queue: Queue, form: BulkForm) -> HttpResponse:
+    values, asked = form.values, queue.asked.asked
+    if values["verdict"] == Status.REVISED and not {"phrase", "text"} & set(asked):
+        raise Refused("Only the same words, or the same text, can be revised together.")
+    check_size(len(values["chosen"]), MOST_FLAGS, "flags")
+    plan = BulkPlan(values["verdict"], values["text"], "text" in asked, values["colleague"])
+    chosen = groups_of(request.user, list(values["chosen"]))
+    if "apply" in request.POST:
+        action = plan.apply(chosen, values["chosen"], queue.asked.statuses, form.act(request.user))
+        receipts.remember(request, action, request.get_full_path())
+        return redirect(queue.url("review:repeated", phrase=None, text=None))
+    groups = plan.within_limit(chosen)
+    summary = _summary(groups)
+    context = summary | {
+        "rows": [(group, plan.preview(group), True) for group in groups],
+        "plan": plan,
+        "more": summary["flag_count"] < sum(len(group.flags) for group in chosen),
+        "sent": request.POST,
+    }
+    return render(request, "review/together_preview.html", context)
+
+
+def _summary(groups: list[Group]) -> dict[str, Any]:
+    prefetch_related_objects([group.fields[0] for group in groups], "unit__fonds")
+    return {
+        "token": uuid4(),
+        "first": groups[0] if groups else None,
+        "flag_count": sum(len(group.flags) for group in groups),
+        "description_count": sum(len(group.fields) for group in groups),
+    }

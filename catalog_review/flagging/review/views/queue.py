@@ -1,0 +1,100 @@
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from catalog_review.catalog.models import Field, Fonds, Unit
+from catalog_review.catalog.visibility import visible_fields, visible_fonds
+from catalog_review.core.accounts.access import SignedInRequest, requires
+from catalog_review.core.accounts.models import Role
+from catalog_review.core.jobs.models import UNFINISHED, Job
+from catalog_review.flagging.analysis.models import Assessment, Outcome
+from catalog_review.flagging.review.filters import QueueFilter
+from catalog_review.flagging.review.forms import PlaceForm
+from catalog_review.flagging.review.grouping import excerpt_of
+from catalog_review.flagging.review.queue import MOST_COUNTED, Queue
+from catalog_review.flagging.review.ranking import Position, codes_in_use
+from classifiers.codes import BIAS_CODES
+
+PAGE_SIZE = 25
+MOST_FONDS_OFFERED = 500
+UNITS_SAMPLED = 200
+FURTHER_FILTERS = {"origin", "written_from", "written_to", "undated"}
+
+
+def queue_of(request: SignedInRequest) -> Queue:
+    return Queue(QueueFilter(request.user, request.GET))
+
+
+@requires(Role.VOLUNTEER)
+def index(request: SignedInRequest) -> HttpResponse:
+    queue = queue_of(request)
+    asked = queue.asked.asked
+    after = Position.parse(request.GET.get("after", ""))
+    entries, more = queue.page(PAGE_SIZE, after)
+    fields = Field.objects.select_related("current", "unit__fonds").in_bulk(
+        [entry.field_id for entry in entries]
+    )
+    rows = [
+        {
+            "field": fields[entry.field_id],
+            "best": min(entry.flags, key=Position.of),
+            "others": len(entry.flags) - 1,
+            "excerpt": excerpt_of(fields[entry.field_id], entry.flags),
+            "url": queue.url("review:field", entry.field_id, at=entry.position),
+        }
+        for entry in entries
+    ]
+    context: dict[str, Any] = {
+        "form": _offering(queue.asked),
+        "asked": asked,
+        "most_fonds": MOST_FONDS_OFFERED,
+        "further": bool(FURTHER_FILTERS & set(asked)),
+        "rows": rows,
+        "after": after,
+        "first_page": queue.url("review:index"),
+        "next_page": more and queue.url("review:index", after=entries[-1].position),
+        "start": queue.url("review:next"),
+        "together": queue.url("review:together"),
+        "classifying": Job.objects.filter(kind="analysis.classify", state__in=UNFINISHED).exists(),
+        "not_assessed": "fonds" in asked and _partly_unread(asked["fonds"]),
+    }
+    if not after:
+        counted = queue.head
+        context |= {
+            "flag_count": min(len(counted), MOST_COUNTED),
+            "uncounted": len(counted) > MOST_COUNTED,
+            "description_count": len({row.field_id for row in counted}),
+        }
+    return render(request, "review/queue.html", context)
+
+
+@requires(Role.VOLUNTEER)
+def following(request: SignedInRequest) -> HttpResponse:
+    place = PlaceForm(request.GET).values
+    fields = visible_fields(request.user).select_related("current")
+    field = get_object_or_404(fields, pk=place["field"]) if place["field"] else None
+    at = Position.parse(request.GET.get("at", ""))
+    return redirect(queue_of(request).following(field, place["flag"], place["also"], at))
+
+
+def _offering(form: QueueFilter) -> QueueFilter:
+    """Fill the two lists that depend on the catalogue."""
+    asked = form.asked
+    offered = visible_fonds(form.user).filter(withdrawn=False).order_by("pk")
+    titles = dict(offered.values_list("pk", "title")[:MOST_FONDS_OFFERED])
+    if "fonds" in asked:
+        titles[asked["fonds"].pk] = asked["fonds"].title
+    by_title = sorted(titles.items(), key=lambda choice: choice[1].casefold())
+    form.fields["fonds"].widget.choices = [("", "All fonds"), *((k, t[:80]) for k, t in by_title)]
+    codes = dict.fromkeys([*BIAS_CODES, *codes_in_use(), asked.get("code", BIAS_CODES[0])])
+    form.fields["code"].widget.choices = [("", "Any code"), *((code, code) for code in codes)]
+    form.data = {**form.parameters, "status": form.status_asked}
+    return form
+
+
+def _partly_unread(fonds: Fonds) -> bool:
+    """A short queue must not pass for a clean fonds. Its first units show its language."""
+    first = Unit.objects.filter(fonds=fonds).order_by("position").values("pk")[:UNITS_SAMPLED]
+    outcomes = Assessment.objects.filter(field__unit__in=first).values_list("analysis__outcome")
+    return any(outcome != Outcome.ASSESSED for (outcome,) in outcomes)

@@ -1,0 +1,154 @@
+"""The review page: one description, and one of its flags in hand."""
+
+from typing import Any
+from uuid import uuid4
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from catalog_review.catalog.models import Field
+from catalog_review.catalog.visibility import public_fields, visible_fields
+from catalog_review.core.accounts.access import SignedInRequest, requires
+from catalog_review.core.accounts.models import Role, User
+from catalog_review.core.formats.elements import ELEMENTS
+from catalog_review.flagging.analysis.models import Flag, Status
+from catalog_review.flagging.review.diffs import word_diff
+from catalog_review.flagging.review.filters import QueueFilter
+from catalog_review.flagging.review.forms import CONCERNS, PlaceForm
+from catalog_review.flagging.review.highlighted_field import HighlightedField, highlight_field
+from catalog_review.flagging.review.models import Proposal, Voice
+from catalog_review.flagging.review.queue import MOST_COUNTED, Queue
+from catalog_review.flagging.review.ranking import Position
+from catalog_review.flagging.review.rewording import places_in, replaced
+from catalog_review.flagging.review.teamwork import reviewers
+from catalog_review.flagging.review.views.queue import queue_of
+from catalog_review.flagging.review.visibility import (
+    visible_comments,
+    visible_decisions,
+    visible_proposals,
+)
+
+NEIGHBOURS_SHOWN = 12
+# Kinds of flag whose person may be on the people worklist.
+NAMING_KINDS = ("husbands-name", "title-and-surname", "partial-name", "unnamed-person")
+
+
+def field_for(user: User, field_id: int) -> Field:
+    fields = visible_fields(user).select_related("current__author", "unit__fonds")
+    return get_object_or_404(fields, pk=field_id)
+
+
+@requires(Role.VOLUNTEER)
+def description(request: SignedInRequest, field_id: int) -> HttpResponse:
+    return review_page(request, field_id)
+
+
+def review_page(
+    request: SignedInRequest, field_id: int, refusal: Exception | None = None
+) -> HttpResponse:
+    """After a refusal, the page comes back with all that was typed."""
+    user, queue = request.user, queue_of(request)
+    field = field_for(user, field_id)
+    (highlighted,) = highlight_field(user, [field])
+    matching = queue.matching([field.pk])[field.pk]
+    flag = highlighted.active = _in_hand(
+        highlighted, PlaceForm(request.GET).values["flag"], matching
+    )
+    at = Position.parse(request.GET.get("at", "")) or min(map(Position.of, matching), default=None)
+    place = {"flag": flag and flag.pk, "at": at}
+    decisions = visible_decisions(user).filter(flag__field=field).order_by("pk")
+    decided = list(decisions.select_related("author", "colleague"))
+    comments = visible_comments(user).filter(revision__field=field)
+    comments = comments.select_related("author").order_by("pk")
+    waiting = visible_proposals(user).filter(based_on__field=field, state=Proposal.State.WAITING)
+    context: dict[str, Any] = {
+        "field": field,
+        "unit": field.unit,
+        "ancestors": field.unit.ancestors(),
+        "highlighted": highlighted,
+        "flag": flag,
+        "flag_links": [
+            (each, queue.url("review:field", field.pk, flag=each.pk, at=at))
+            for each in highlighted.flags
+        ],
+        "neighbours": _neighbours(user, field),
+        "decisions": [decision for decision in decided if flag and decision.flag_id == flag.pk],
+        "comments": comments,
+        "other_comments": [each for each in comments if not flag or each.flag_id != flag.pk],
+        # Called by the page only where it needs to know.
+        "is_public": Field.objects.filter(public_fields(), pk=field.pk).exists,
+        "proposals": waiting.select_related("author"),
+        "present": not (field.withdrawn or field.unit.withdrawn),
+        "token": uuid4(),
+        "voices": Voice.choices,
+        "concerns": CONCERNS,
+        "colleagues": reviewers().exclude(pk=user.pk),
+        "urls": {
+            "queue": queue.url("review:index"),
+            "next": queue.url("review:next", field=field.pk, **place),
+            **{
+                name: queue.url(f"review:{name}", field.pk, **place)
+                for name in ("decide", "flag", "comment", "propose")
+            },
+        },
+    }
+    if flag:
+        context |= _about(flag, highlighted, user)
+        context["voice"] = context["decisions"][-1].voice if context["decisions"] else ""
+    if refusal:
+        sent = request.POST
+        context |= {"refusal": refusal, "sent": sent, "voice": sent.get("voice")}
+        context["ticked"] = PlaceForm({"also": sent.getlist("also")}).values["also"]
+        if sent.get("panel") == "revise" and sent.get("based_on") != str(field.current_id):
+            context["conflict"] = word_diff(
+                field.current.text, sent.get("text", "").replace("\r", ""), 200
+            )
+    status = 200 if not refusal else 409 if "conflict" in context else 400
+    return render(request, "review/description.html", context, status=status)
+
+
+def _in_hand(
+    highlighted: HighlightedField, asked_for: int | None, matching: list[Flag]
+) -> Flag | None:
+    return min(
+        highlighted.flags,
+        key=lambda flag: (flag.pk != asked_for, flag not in matching, not flag.pending),
+        default=None,
+    )
+
+
+def _about(flag: Flag, highlighted: HighlightedField, user: User) -> dict[str, Any]:
+    current = highlighted.field.current
+    places = places_in(current, flag)
+    others = [each for each in highlighted.flags if each != flag and each.status == Status.OPEN]
+    # The same words under another code usually get the same verdict.
+    twins = [each for each in others if flag.pending and each.fingerprint == flag.fingerprint]
+    about: dict[str, Any] = {
+        "number": highlighted.flags.index(flag) + 1,
+        "place_count": len(places),
+        "twins": twins,
+        "naming": flag.kind in NAMING_KINDS,
+        "others": [each.pk for each in others if each not in twins],
+    }
+    if flag.suggestion and places:
+        about["suggested"] = replaced(current.text, places, flag.suggestion)
+    if user.is_archivist:
+        about["alike"] = [
+            {"by": name, "count": count, "url": same.url("review:together")}
+            for name, value in (("phrase", flag.fingerprint), ("text", flag.text_digest))
+            if (count := _others_in(same := Queue(QueueFilter(user, {name: value})), flag))
+        ]
+    return about
+
+
+def _others_in(queue: Queue, flag: Flag) -> str:
+    count = len({row.field_id for row in queue.head} - {flag.field_id})
+    return f"{count:,}{'+' * (len(queue.head) > MOST_COUNTED)}" if count else ""
+
+
+def _neighbours(user: User, field: Field) -> list[Field]:
+    """The unit's other fields, which often hold the name that this one leaves out."""
+    others = visible_fields(user).filter(unit=field.unit_id, withdrawn=False).exclude(pk=field.pk)
+    order = list(ELEMENTS)
+    described = others.exclude(element="title").select_related("current")
+    return sorted(described, key=lambda other: order.index(other.element))[:NEIGHBOURS_SHOWN]

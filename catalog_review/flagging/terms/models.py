@@ -1,0 +1,73 @@
+import uuid
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from catalog_review.catalog.models import Fonds
+from catalog_review.core.accounts.models import User
+from catalog_review.core.database import OrderedTextField
+from classifiers.terms import code_for
+
+LONGEST_TERM = 200
+LONGEST_CATEGORY = 100
+LONGEST_NOTE = 5000
+
+
+class TermList(models.Model):
+    name = models.CharField(max_length=LONGEST_CATEGORY, unique=True)
+    about = models.TextField(blank=True)
+    active = models.BooleanField(default=True)
+    english_only = models.BooleanField(default=False)
+    is_starter = models.BooleanField(default=False)
+    except_fonds = models.ManyToManyField(Fonds, related_name="+", blank=True)
+    # New at every change to the list or its terms, so each process knows when to read it again.
+    edition = models.UUIDField(default=uuid.uuid4)
+    changed_at = models.DateTimeField(default=timezone.now)
+    changed_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("terms:list", args=[self.pk])
+
+
+class Term(models.Model):
+    term_list = models.ForeignKey(TermList, models.CASCADE, related_name="terms", db_index=False)
+    wording = models.CharField(max_length=LONGEST_TERM)
+    # The wording as the matcher compares it.
+    key = OrderedTextField()
+    category = models.CharField(max_length=LONGEST_CATEGORY)
+    explanation = models.TextField(blank=True)
+    suggestion = models.TextField(blank=True)
+    usually_harmful = models.BooleanField(default=False)
+    # These two hold one entry a line.
+    other_forms = models.TextField(blank=True)
+    except_phrases = models.TextField(blank=True)
+    except_fonds = models.ManyToManyField(Fonds, related_name="+", blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["term_list", "key", "category"], name="one_term")
+        ]
+
+    def __str__(self) -> str:
+        return self.wording
+
+    def get_absolute_url(self) -> str:
+        return reverse("terms:term", args=[self.pk])
+
+    @property
+    def code(self) -> str:
+        return code_for(self.category)
+
+    @property
+    def forms(self) -> tuple[str, ...]:
+        return (self.wording, *self.other_forms.splitlines())
+
+
+class OfferedTerm(models.Model):
+    """A starter term that this installation has had, so that a deleted one stays deleted."""
+
+    wording = models.CharField(primary_key=True, max_length=LONGEST_TERM)

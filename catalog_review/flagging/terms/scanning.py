@@ -1,0 +1,102 @@
+"""Looks for the terms of every list that is switched on."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from uuid import UUID
+
+from catalog_review.catalog.models import Fonds, Revision
+from catalog_review.core.database import lock
+from catalog_review.core.jobs.queue import announce
+from catalog_review.core.jobs.registry import Event
+from catalog_review.core.jobs.run import Run, TryLater
+from catalog_review.flagging.analysis.flags import reconcile
+from catalog_review.flagging.analysis.models import Flag, Origin
+from catalog_review.flagging.analysis.texts import FieldText, field_texts
+from catalog_review.flagging.terms.models import Term, TermList
+from classifiers.contract import Description, Span
+from classifiers.terms import ListedTerm, TermMatcher
+
+# A listed word is no prediction. These only place its flags in the queue, as likely or possible.
+HARMFUL_SCORE, DEPENDS_SCORE = 0.8, 0.5
+# A note that an archivist adds about a term has to be able to quote it.
+_NOTES_ON_WORDING = ("context_note", "content_warning")
+
+
+def term_spans(
+    descriptions: Sequence[Description], fonds: Sequence[int | str | None] = ()
+) -> list[list[Span]]:
+    """Each description's hits. `fonds` gives each one's fonds by id, title or reference code."""
+    matcher = _matcher(_editions())
+    named = _fonds_by_name() if any(isinstance(one, str) and one for one in fonds) else {}
+    spans = []
+    for description, one in zip(descriptions, fonds or [None] * len(descriptions), strict=True):
+        ids = named.get(one.strip().casefold(), []) if isinstance(one, str) else [one]
+        spans.append(matcher.spans(description, ids))
+    return spans
+
+
+def scan_units(run: Run) -> None:
+    unit_ids, editions = run.payload["units"], _editions()
+    matcher = _matcher(editions)
+    texts = field_texts(unit_ids)
+    found = {
+        text.field_id: spans
+        for text in _without_own_notes(texts)
+        if (spans := matcher.spans(_description(text), [text.fonds_id]))
+    }
+    with run.step():
+        lock("flags")
+        if _editions() != editions:
+            raise TryLater("A term list changed meanwhile.", seconds=0)
+        flagged = Flag.objects.filter(unit__in=unit_ids, origin=Origin.TERM, current=True)
+        concerned = {*found, *flagged.values_list("field", flat=True)}
+        changed = reconcile(Origin.TERM, [t for t in texts if t.field_id in concerned], found)
+        announce(Event.FLAGS_CHANGED, changed, run.job)
+
+
+def _description(text: FieldText) -> Description:
+    return Description(text.text, "", text.language, fonds_language=text.fonds_language)
+
+
+def _without_own_notes(texts: list[FieldText]) -> list[FieldText]:
+    notes = [text.revision_id for text in texts if text.element in _NOTES_ON_WORDING]
+    own = set(Revision.objects.filter(pk__in=notes).exclude(author=None).values_list("field"))
+    return [text for text in texts if (text.field_id,) not in own]
+
+
+def _editions() -> frozenset[UUID]:
+    return frozenset(TermList.objects.filter(active=True).values_list("edition", flat=True))
+
+
+@lru_cache(maxsize=1)
+def _matcher(editions: frozenset[UUID]) -> TermMatcher:
+    lists = TermList.objects.filter(active=True).order_by("is_starter", "pk")
+    return TermMatcher(term for term_list in lists for term in _listed_terms(term_list))
+
+
+def _listed_terms(term_list: TermList) -> Iterator[ListedTerm]:
+    left_out = frozenset(term_list.except_fonds.values_list("pk", flat=True))
+    excepted = defaultdict(set)
+    pairs = Term.except_fonds.through.objects.filter(term__term_list=term_list)
+    for term_id, fonds_id in pairs.values_list("term", "fonds"):
+        excepted[term_id].add(fonds_id)
+    for term in term_list.terms.order_by("pk"):
+        yield ListedTerm(
+            term.forms,
+            term.category,
+            term.explanation or f"“{term.wording}” is on the term list “{term_list.name}”.",
+            term.suggestion,
+            HARMFUL_SCORE if term.usually_harmful else DEPENDS_SCORE,
+            tuple(term.except_phrases.splitlines()),
+            left_out | excepted[term.pk],
+            term_list.english_only,
+        )
+
+
+def _fonds_by_name() -> dict[str, list[int]]:
+    named = defaultdict(list)
+    for fonds_id, *names in Fonds.objects.values_list("pk", "title", "reference_code"):
+        for name in filter(None, names):
+            named[name.casefold()].append(fonds_id)
+    return named

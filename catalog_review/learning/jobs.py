@@ -1,9 +1,0 @@
-from catalog_review.jobs.models import Lane
-from catalog_review.jobs.registry import chore, job
-from catalog_review.learning.drawing import draw
-from catalog_review.learning.rounds import DRAW
-from catalog_review.learning.versions import LEARN, learn_from_decisions, learn_when_due
-
-job(LEARN, "Learning from decisions")(learn_from_decisions)
-job(DRAW, "Choosing descriptions to ask about", Lane.INTERACTIVE)(draw)
-chore(learn_when_due)

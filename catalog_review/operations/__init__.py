@@ -1,0 +1,1 @@
+"""Running an installation: the API, the server, backups and removal."""

@@ -1,0 +1,77 @@
+"""The revisions that a source does not have yet. Every way out starts from this list."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+from itertools import groupby
+
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+
+from catalog_review.catalog.models import Field, Source, Unit
+from catalog_review.catalog.visibility import has_restriction, not_withheld, unrestricted
+from catalog_review.core.errors import Refused
+from catalog_review.transfer.exchange.models import Conflict, Import
+
+
+@dataclass(frozen=True, slots=True)
+class UnsentChange:
+    field: Field
+    text: str
+    # What the source has now. Blank for an addition.
+    earlier: str
+    revised_on: date
+    # Whether the earlier wording may be repeated in a note beside the unit.
+    quotable: bool
+
+    @property
+    def element(self) -> str:
+        return self.field.element
+
+    @property
+    def is_addition(self) -> bool:
+        return self.field.occurrence is None
+
+
+def unsent_fields() -> QuerySet[Field]:
+    """Fields that differ from their source. One in conflict waits until a person resolves it."""
+    return Field.objects.filter(
+        Q(imported=None) | ~Q(current=F("imported")),
+        Q(imported=None) | ~Q(current__text=F("imported__text")),
+        withdrawn=False,
+        unit__withdrawn=False,
+        conflict=None,
+    )
+
+
+def restricted_conflicts(source: Source) -> QuerySet[Conflict]:
+    in_file = Conflict.objects.filter(field__unit__fonds__source=source).exclude(theirs="")
+    return in_file.filter(has_restriction("field"), field__withdrawn=False)
+
+
+def changes_by_unit(
+    source: Source, over_restricted: bool = False
+) -> Iterator[tuple[Unit, list[UnsentChange]]]:
+    """With `over_restricted`, a conflict does not keep restricted words in the file."""
+    if source.imports.filter(state=Import.State.STORING).exists():
+        raise Refused(f"{source.name} is still being imported. Try again when that has finished.")
+    wanted = unsent_fields()
+    if over_restricted and (disputed := list(restricted_conflicts(source).values_list("field"))):
+        wanted |= Field.objects.filter(pk__in=[field_id for (field_id,) in disputed])
+    fields = (
+        wanted.filter(unit__fonds__source=source)
+        .select_related("unit", "current", "imported")
+        .annotate(restricted=~(unrestricted("imported") & not_withheld("imported")))
+        .order_by("unit__position", "unit", "pk")
+    )
+    for unit, group in groupby(fields.iterator(1000), lambda field: field.unit):
+        yield unit, [change_of(field, bool(field.restricted)) for field in group]
+
+
+def change_of(field: Field, restricted: bool) -> UnsentChange:
+    earlier = field.imported.text if field.imported else ""
+    # The note outlives the wording, and may be published with a later one.
+    exposed = field.internal or field.unit.internal or field.unit.draft
+    quotable = bool(earlier) and not restricted and not exposed
+    day = timezone.localdate(field.current.recorded_at)
+    return UnsentChange(field, field.current.text, earlier, day, quotable)

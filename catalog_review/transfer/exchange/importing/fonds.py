@@ -1,0 +1,67 @@
+"""Which fonds a top unit belongs to, and the fonds' own figures."""
+
+from collections.abc import Iterable
+from pathlib import PurePath
+
+from django.db.models import Count, Q
+
+from catalog_review.catalog.indexing import public_title
+from catalog_review.catalog.models import Fonds, Source, Unit
+from catalog_review.catalog.visibility import public_units
+from catalog_review.core.formats.records import UnitRecord
+from catalog_review.core.formats.tables.layout import ASPACE_BULK, BOX_LIST
+from catalog_review.transfer.exchange.importing.markings import note_markings_of_whole
+from catalog_review.transfer.exchange.importing.parsing import ParsedFile
+
+_WHOLE_LEVELS = {"fonds", "collection", "recordgrp", "recordgroup"}
+
+
+def is_whole_fonds(top: UnitRecord, format: str, parsed: ParsedFile) -> bool:
+    """False for one of the loose items or series that a list holds side by side."""
+    if format == "ead" or top.level.lower() in _WHOLE_LEVELS:
+        return True
+    if format == ASPACE_BULK or "collection" in top.extra:
+        return False
+    return top.position in parsed.tops_with_children and (format != BOX_LIST or parsed.tops == 1)
+
+
+def fonds_of_whole(source: Source, top: UnitRecord, unit_id: int) -> Fonds:
+    """`unit_id` is 0 for a new unit. The caller links the fonds to the unit once that is stored."""
+    title = public_title(top.fields) or top.extra.get("finding_aid_title") or top.reference_code
+    fonds = Fonds.objects.select_for_update(no_key=True).filter(unit=unit_id).first() or Fonds(
+        title=title or list_title(source.name),
+        reference_code=top.reference_code,
+        hidden=top.internal or top.draft,
+    )
+    note_markings_of_whole(fonds, top)
+    fonds.source = source
+    fonds.save()
+    return fonds
+
+
+def fonds_of_list(source: Source, title: str) -> Fonds:
+    found = Fonds.objects.filter(source=source, unit=None, title=title).first()
+    # Hidden until it is known to hold something public.
+    return found or Fonds.objects.create(source=source, title=title, hidden=True)
+
+
+def list_title(file_name: str) -> str:
+    return PurePath(file_name).stem
+
+
+def recount(fonds_ids: Iterable[int]) -> None:
+    """Bring the figures into line after units have moved or gone."""
+    counts = {
+        row["fonds"]: row
+        for row in Unit.objects.filter(fonds__in=fonds_ids)
+        .values("fonds")
+        .annotate(live=Count("pk", Q(withdrawn=False)), public=Count("pk", public_units()))
+    }
+    for fonds in Fonds.objects.filter(pk__in=fonds_ids).select_related("unit"):
+        found = counts.get(fonds.pk, {"live": 0, "public": 0})
+        changes = {"unit_count": found["live"], "withdrawn": not found["live"]}
+        if fonds.unit and fonds.unit.fonds_id != fonds.pk:
+            changes["unit"] = None
+        elif not fonds.unit:
+            changes["hidden"] = not found["public"]
+        Fonds.objects.filter(pk=fonds.pk).update(**changes)

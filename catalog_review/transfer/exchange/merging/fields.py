@@ -1,0 +1,142 @@
+"""The three-way merge of one unit's fields: the last import, the text here, the new file."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from catalog_review.core.formats.records import FieldRecord
+from catalog_review.transfer.exchange.merging.wording import likeness, wording, words
+
+# Where a unit gained or lost occurrences of an element, a changed one keeps this share of words.
+ALIKE = 0.3
+MOST_COMPARISONS = 10_000
+
+
+@dataclass(slots=True)
+class Known:
+    """A field as it is here."""
+
+    id: int
+    element: str
+    current: str
+    # What the source last had. None for a note that was added here.
+    base: str | None
+    withdrawn: bool = False
+    # Whether a person here wrote the current wording.
+    ours: bool = False
+    # Revision ids by wording: of those since the base, and of those before it.
+    since_base: dict[str, int] = field(default_factory=dict)
+    before_base: dict[str, int] = field(default_factory=dict)
+    # Whether a person here wrote the base, which the source then took up.
+    base_is_ours: bool = False
+    # The wordings that only managers may see.
+    restricted: set[str] = field(default_factory=set)
+
+
+class Merge(Enum):
+    # The source says what it said before.
+    KEEP = auto()
+    # The source has taken up a revision that was made here.
+    ACKNOWLEDGE = auto()
+    # The import in which the source took up a revision is being undone.
+    REWIND = auto()
+    TAKE = auto()
+    REMOVE = auto()
+    CONFLICT = auto()
+
+
+def judge(known: Known, theirs: str | None, undoing: bool = False) -> Merge:
+    """`theirs` is None where the new file lacks the field."""
+    may_rewind = undoing and known.base_is_ours
+    if theirs is None:
+        if known.base is None or known.withdrawn:
+            return Merge.KEEP
+        if may_rewind:
+            return Merge.REWIND
+        return Merge.CONFLICT if known.ours else Merge.REMOVE
+    if theirs == known.base:
+        return Merge.KEEP
+    said = wording(theirs)
+    if said in known.since_base and (known.ours or said == wording(known.current)):
+        return Merge.ACKNOWLEDGE
+    if may_rewind and said in known.before_base:
+        return Merge.REWIND
+    if known.base is not None and said == wording(known.base) and (known.ours or known.restricted):
+        return Merge.KEEP
+    if said in known.restricted:
+        return Merge.CONFLICT
+    if not known.ours:
+        return Merge.TAKE
+    # An older file must not quietly undo a revision that the source had already taken up.
+    unsent = known.base is None or wording(known.current) != wording(known.base)
+    return Merge.CONFLICT if unsent or said in known.before_base else Merge.TAKE
+
+
+def pair_fields(
+    knowns: Sequence[Known], records: Sequence[FieldRecord]
+) -> tuple[list[tuple[Known, FieldRecord | None]], list[FieldRecord]]:
+    """Each known field with its record, if any, and the records that are new."""
+    paired: dict[int, FieldRecord] = {}
+    left = dict(enumerate(records))
+
+    def take(known: Known, index: int) -> None:
+        paired[known.id] = left.pop(index)
+
+    def by_wording(
+        pool: list[Known], texts: Callable[[Known], Sequence[str]], in_any_element: bool = False
+    ) -> None:
+        waiting: dict[tuple[str, str], list[int]] = {}
+        for index, record in reversed(left.items()):
+            element = "" if in_any_element else record.element
+            waiting.setdefault((element, wording(record.text)), []).append(index)
+        for known in pool:
+            for text in () if known.id in paired else texts(known):
+                if twins := waiting.get(("" if in_any_element else known.element, text)):
+                    take(known, twins.pop())
+                    break
+
+    def any_since_base(known: Known) -> list[str]:
+        return [*known.since_base, *([] if known.base is None else [wording(known.base)])]
+
+    def last_known(known: Known) -> list[str]:
+        return [wording(known.current), *any_since_base(known)]
+
+    live = [known for known in knowns if not known.withdrawn]
+    for element in {known.element for known in live}:
+        # In place first, so that identical notes in one unit keep their own histories.
+        places = [index for index, record in left.items() if record.element == element]
+        imported = [k for k in live if k.element == element and k.base is not None]
+        for known, index in zip(imported, places, strict=False):
+            if wording(left[index].text) in any_since_base(known):
+                take(known, index)
+    by_wording(live, any_since_base)
+    gone = [known for known in knowns if known.withdrawn]
+    by_wording(gone, last_known)
+    # The same words under another heading, as when a column is read as something else.
+    by_wording([k for k in (*live, *gone) if k.base is not None], last_known, in_any_element=True)
+
+    for element in {record.element for record in left.values()}:
+        places = [index for index, record in left.items() if record.element == element]
+        changed = [k for k in live if k.element == element and k.base and k.id not in paired]
+        for known, index in _changed_pairs(changed, places, left):
+            take(known, index)
+    return [(known, paired.get(known.id)) for known in knowns], list(left.values())
+
+
+def _changed_pairs(
+    knowns: list[Known], places: list[int], records: dict[int, FieldRecord]
+) -> list[tuple[Known, int]]:
+    """The most alike first. Those left over pair in order if there are as many on each side."""
+    pairs: dict[int, int] = {}
+    if 1 < len(knowns) * len(places) <= MOST_COMPARISONS:
+        theirs = {index: words(records[index].text) for index in places}
+        ours = [words(f"{known.base} {known.current}") for known in knowns]
+        scores = [(-likeness(a, b), n, i) for n, a in enumerate(ours) for i, b in theirs.items()]
+        for score, number, index in sorted(scores):
+            if -score >= ALIKE and number not in pairs and index not in pairs.values():
+                pairs[number] = index
+    if len(knowns) == len(places):
+        taken = set(pairs.values())
+        rest = [number for number in range(len(knowns)) if number not in pairs]
+        pairs |= zip(rest, (index for index in places if index not in taken), strict=True)
+    return [(knowns[number], index) for number, index in pairs.items()]

@@ -1,0 +1,113 @@
+"""The few calls that are made to ArchivesSpace's API."""
+
+import json
+import re
+from contextlib import suppress
+from typing import Any
+from urllib.parse import quote
+
+import requests
+from django.views.decorators.debug import sensitive_variables
+
+from catalog_review.core.errors import Refused
+from catalog_review.transfer.remote import network
+
+Json = dict[str, Any]
+
+_URI = re.compile(r"/repositories/\d+/(resources|archival_objects)/\d+", re.ASCII)
+_NOT_THE_API = (
+    "The address does not answer as ArchivesSpace's API, which usually ends in /api or :8089."
+)
+SUPPRESSED = "The record is suppressed in ArchivesSpace, which lets nobody change it."
+# Someone is waiting for a page, or nothing depends on the answer.
+_SHORT_TIMEOUT = 20
+
+
+class Stale(Exception):
+    """Someone saved the record after it was fetched."""
+
+
+class Rejected(Exception):
+    """ArchivesSpace will not give or take this one record."""
+
+
+def is_record_uri(uri: str) -> bool:
+    """URIs come from imported files, so they are checked before they become part of a request."""
+    return bool(_URI.fullmatch(uri))
+
+
+class Client:
+    def __init__(self, url: str, token: str = "") -> None:
+        # Loaded here because it would add a quarter to the start of every command.
+        from asnake.client import ASnakeClient
+
+        self._url = url
+        # By default ArchivesSnake reads a file in the home folder and signs in again as "admin".
+        self._snake = ASnakeClient(config_file="", baseurl=url, retry_with_auth=False)
+        if token:
+            self._snake.session.headers["X-ArchivesSpace-Session"] = token
+
+    @sensitive_variables()
+    def log_in(self, username: str, password: str) -> str:
+        """Return a session that expires. ArchivesSnake's own login asks for a lasting one."""
+        path = f"users/{quote(username, safe='')}/login"
+        form = {"password": password, "expiring": "true"}
+        response = self._call("post", path, data=form, timeout=_SHORT_TIMEOUT)
+        if response.status_code == 403:
+            raise Refused("ArchivesSpace did not accept that username and password.")
+        reply = _json(response)
+        if not isinstance(reply, dict) or not isinstance(reply.get("session"), str):
+            raise Refused(_NOT_THE_API)
+        return reply["session"]
+
+    def log_out(self) -> None:
+        """A session that cannot be ended expires by itself."""
+        with suppress(Refused):
+            self._call("post", "logout", timeout=_SHORT_TIMEOUT)
+
+    def get(self, uri: str, **parameters: list[str]) -> Any:
+        return _result(self._call("get", uri, params=parameters))
+
+    def save(self, uri: str, record: Json) -> int | None:
+        """Send a whole record, since what is left out is erased. Returns its new lock_version."""
+        return _result(self._call("post", uri, json=record)).get("lock_version")
+
+    def _call(self, method: str, path: str, **options: Any) -> requests.Response:
+        options.setdefault("timeout", network.TIMEOUTS)
+        with network.reaching(self._url):
+            # A redirect would carry the password or the session to another address.
+            response = getattr(self._snake, method)(path, allow_redirects=False, **options)
+        # 500 is a fault with one record, which must not hold up the others.
+        if response.status_code != 500:
+            network.check_available(response)
+        return response
+
+
+def _result(response: requests.Response) -> Any:
+    status = response.status_code
+    if status == 409 and "suppressed" in response.text:
+        raise Rejected(SUPPRESSED)
+    if status == 409:
+        raise Stale
+    if status == 412:
+        raise Refused("The ArchivesSpace session has ended. Sign in again to go on.")
+    if status == 403:
+        raise Rejected("Your ArchivesSpace account has no permission for this record.")
+    if status == 404:
+        raise Rejected("ArchivesSpace no longer has this record.")
+    if status == 500:
+        raise Rejected("ArchivesSpace had a fault with this record. Its log has the details.")
+    reply = _json(response)
+    if status == 400 and isinstance(reply, dict):
+        cause = json.dumps(reply.get("error"), ensure_ascii=False)[:500]
+        raise Rejected(f"ArchivesSpace finds the record invalid: {cause}")
+    if status != 200 or reply is None:
+        raise Refused(_NOT_THE_API)
+    return reply
+
+
+def _json(response: requests.Response) -> Any:
+    try:
+        return response.json()
+    except ValueError:
+        return None

@@ -1,0 +1,89 @@
+"""What people ask for: an address, a preview, and then the sending."""
+
+from django.db import transaction
+from django.utils import timezone
+from django.views.decorators.debug import sensitive_variables
+
+from catalog_review.catalog.models import Fonds
+from catalog_review.core.accounts.access import check_role
+from catalog_review.core.accounts.models import Role, User
+from catalog_review.core.errors import Refused
+from catalog_review.core.jobs.models import UNFINISHED, Job
+from catalog_review.core.jobs.queue import enqueue
+from catalog_review.transfer.remote.archivesspace.client import Client
+from catalog_review.transfer.remote.archivesspace.holdings import note_done_by_hand
+from catalog_review.transfer.remote.archivesspace.pending import is_current, units_to_compare
+from catalog_review.transfer.remote.models import Instance, Login, Outcome, Transfer, TransferItem
+from catalog_review.transfer.remote.network import check_address
+
+
+@transaction.atomic
+def set_address(url: str, manager: User) -> None:
+    check_role(manager, Role.MANAGER)
+    check_address(url)
+    Instance.objects.update_or_create(url=url.rstrip("/"), defaults={"set_at": timezone.now()})
+
+
+@sensitive_variables()
+def start_preview(fonds: Fonds, user: User, username: str, password: str) -> Transfer:
+    check_role(user, Role.ARCHIVIST)
+    if not (instance := Instance.current()):
+        raise Refused("A manager must first set the address of ArchivesSpace.")
+    if not units_to_compare(instance, fonds):
+        raise Refused("This fonds has no changes to send.")
+    token = Client(instance.url).log_in(username, password)
+    with transaction.atomic():
+        transfer = Transfer.objects.create(instance=instance, fonds=fonds)
+        _queue("remote.preview", transfer, user, token)
+    return transfer
+
+
+@sensitive_variables()
+def start_sending(transfer: Transfer, user: User, username: str, password: str) -> None:
+    """Send what the preview showed as ready. After a failure, this sends what is left."""
+    check_role(user, Role.ARCHIVIST)
+    if transfer.instance != Instance.current():
+        raise Refused("The address of ArchivesSpace has changed. Make a new preview.")
+    token = Client(transfer.instance.url).log_in(username, password)
+    with transaction.atomic():
+        transfer = Transfer.objects.select_for_update().get(pk=transfer.pk)
+        if transfer.is_busy or not transfer.previewed_at:
+            raise Refused("Wait until the preview or the sending has finished.")
+        transfer.sent_by, transfer.username = user, username
+        _queue("remote.send", transfer, user, token)
+
+
+@transaction.atomic
+def mark_done(entry: TransferItem, user: User, is_done: bool) -> None:
+    """Take a person's word that they made a change in ArchivesSpace, or that they did not."""
+    check_role(user, Role.ARCHIVIST)
+    entry = TransferItem.objects.select_for_update().get(pk=entry.pk)
+    outcome = Outcome.DONE if is_done else Outcome.BY_HAND
+    if entry.outcome == outcome:
+        return
+    is_waiting = TransferItem.objects.filter(
+        is_current(entry.transfer.instance), pk=entry.pk
+    ).exists()
+    if entry.outcome not in (Outcome.BY_HAND, Outcome.DONE) or (is_done and not is_waiting):
+        raise Refused("This is no longer waiting to be done by hand.")
+    note_done_by_hand(entry, is_done)
+    entry.outcome, entry.done_by = outcome, user if is_done else None
+    entry.save(update_fields=["outcome", "done_by", "settled_at"])
+
+
+def end_login(job: Job) -> None:
+    if login := Login.objects.filter(job=job).select_related("instance").first():
+        Login.objects.filter(job=job).delete()
+        Client(login.instance.url, login.token).log_out()
+
+
+def end_spent_logins() -> None:
+    """End the sessions of jobs that were cancelled, or that failed unexpectedly."""
+    for login in Login.objects.exclude(job__state__in=UNFINISHED).select_related("job"):
+        end_login(login.job)
+
+
+def _queue(kind: str, transfer: Transfer, user: User, token: str) -> None:
+    transfer.job = enqueue(kind, user=user)
+    transfer.save()
+    Login.objects.create(job=transfer.job, instance=transfer.instance, token=token)
