@@ -1,6 +1,7 @@
 """What is public, from the file to the page."""
 
 import io
+import re
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -11,11 +12,14 @@ from catalog_review.catalog.models import Field, Fonds, Revision, Source, Unit
 from catalog_review.catalog.privacy import lift_restriction, restrict
 from catalog_review.catalog.visibility import visible_fields, visible_units
 from catalog_review.core.formats.ead.reader import MAY_HOLD_UNPUBLISHED
+from catalog_review.core.formats.records import ATOM_ARCHIVISTS_NOTES
 from catalog_review.flagging.analysis.models import Flag
 from catalog_review.flagging.review.decisions import add_note
 from catalog_review.flagging.review.ledger import Act
+from catalog_review.flagging.review.proposals import propose
 from catalog_review.operations.api.tokens import issue_token
-from catalog_review.transfer.exchange.models import Conflict, ExportPolicy, Upload
+from catalog_review.transfer.exchange.importing.answers import undo_import
+from catalog_review.transfer.exchange.models import Conflict, ExportPolicy, Import, Upload
 from tests.exchange.helpers import C, ead, exported, load, rewrite
 from tests.factories import field_with, run_jobs
 from tests.whole_product.crawling import crawl
@@ -344,3 +348,181 @@ def test_why_a_reviewer_flagged_words_is_for_the_team(readable_by, client_as, vo
     seen = readable_by(volunteer)
     assert "Flagged by" in seen and "Whynote" not in seen
     assert b"Whynote" in client_as(archivist).get("/exchange/flags/").getvalue()
+
+
+@pytest.mark.parametrize(
+    ("heading", "public", "hidden"),
+    [
+        ("Published Y/N", "Y", "N"),
+        ("Public yes/no", "Yes", ""),
+        ("Published online?", "Yes", "Ask"),
+        ("Public access", "Open", "Closed"),
+        ("Show on website", "Yes", "No - GDPR"),
+        ("OK to publish on the website?", "Yes", "Not yet"),
+        ("Confidential - do not publish", "", "x"),
+        ("Restricted at the request of the donor", "", "Until 2040"),
+        ("Draft", "No", "Yes"),
+        ("Access status", "Open", "Closed"),
+        ("Staff only code", "No", "Yes"),
+    ],
+)
+def test_a_question_about_the_row_is_known_in_other_words(volunteer, heading, public, hidden):
+    load(f"Ref,Title,{heading}\n1,Deeds,{public}\n2,Wills,{hidden}\n", "list.csv")
+    assert codes_for(volunteer) == ["1"]
+
+
+@pytest.mark.parametrize(
+    ("heading", "value"),
+    [
+        ("Staff initials", "AB"),
+        ("Internal ref", "X/12"),
+        ("Private collection no", "14"),
+        ("Published in", "Leeds"),
+        ("Website", "example.org/deeds"),
+    ],
+)
+def test_a_heading_that_asks_for_another_fact_hides_nothing(volunteer, heading, value):
+    load(f"Ref,Title,{heading}\n1,Deeds,{value}\n2,Wills,\n", "list.csv")
+    assert codes_for(volunteer) == ["1", "2"]
+
+
+def test_all_the_listed_answers_are_called_public_in_one_step(volunteer, archivist, client_as):
+    load("Ref,Title,Status\n1,Deeds,Boxed\n2,Maps,Cleaned\n3,Wills,Since added\n", "list.csv")
+    client, source = client_as(archivist), Source.objects.get()
+    assert "Has text hidden from volunteers" in client.get(reverse("exchange:index")).text
+    assert "All 3 of these" in client.get(reverse("exchange:source", args=[source.pk])).text
+    seen = ["Status: Boxed", "Status: Cleaned"]
+    say(client, "source", source.pk, listed=seen, show="Status: Boxed")
+    assert codes_for(volunteer) == ["1"]
+    say(client, "source", source.pk, listed=seen, show_all="")
+    assert codes_for(volunteer) == ["1", "2"]
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        "Ref,Title,Level,Collection\nA,Oake papers,fonds,\nA/1,Deeds,file,\nA/2,Wills,file,\n",
+        "Ref,Title,Level,Collection\nA/0,Quillmaps,file,OAKE\nA/1,Deeds,file,OAKE\nA/2,Wills,file,OAKE\n",
+    ],
+)
+def test_not_public_follows_units_to_another_fonds(
+    readable_by, volunteer, archivist, client_as, later
+):
+    load("Ref,Title,Level,Collection\nA/1,Deeds,file,Oake\nA/2,Wills,file,Oake\n", "list.csv")
+    client, source = client_as(archivist), Source.objects.get()
+    say(client, "source", source.pk, audience="staff")
+    report = load(later, "list.csv", replaces=source, ask=False)
+    assert report["created"] == 1 and "is not public" in report["files"][0]["messages"][0]
+    assert not re.search("Oake|OAKE|Deeds|Quillmaps", readable_by(volunteer))
+    say(client, "source", source.pk, audience="public")
+    assert len(codes_for(volunteer)) == 3
+
+
+@pytest.mark.parametrize("theirs", ["Given in 1998", ""])
+def test_a_revision_that_retells_dropped_words_waits_with_its_conflict(
+    readable_by, volunteer, archivist, theirs
+):
+    load(atom("Sold by Lord Quill", "Draft"), "a.csv")
+    rewrite("Sold by Lord Quill", "Ivo Retold parted with it", archivist)
+    for _ in range(2):
+        load(atom(theirs, "Published"), "a.csv")
+        assert Conflict.objects.exists() and "Retold" not in readable_by(volunteer)
+
+
+NOTE = "Mrs John Quill was Ivy Noteword."
+
+
+@pytest.fixture
+def noted(archivist):
+    def import_with_note(content, name):
+        load(content, name)
+        run_jobs()
+        add_note([Flag.objects.first().pk], "context", NOTE, Act(archivist))
+
+    return import_with_note
+
+
+@pytest.mark.parametrize("status", ["Draft", "Published"])
+@pytest.mark.parametrize("later", ["Names one patient", ""])
+def test_a_note_on_words_that_are_taken_down_waits_for_a_person(
+    noted, client_as, volunteer, archivist, tmp_path, status, later
+):
+    noted(atom("Names Mrs John Quill", status), "a.csv")
+    for more in ("", "2,Another file,,Published\n"):
+        version = atom(later, "Published") + more
+        assert load(version, "a.csv", replaces=Source.objects.get(), ask=False)["conflicts"] == 1
+        assert NOTE not in texts_for(volunteer)
+        assert b"Noteword" not in exported(tmp_path)["a.csv"]
+
+    client, conflict = client_as(archivist), Conflict.objects.get()
+    assert "this note may repeat" in client.get(reverse("exchange:conflicts")).text
+    choice = {"choice": "ours", "based_on": conflict.field.current_id}
+    client.post(reverse("exchange:resolve", args=[conflict.pk]), choice)
+    assert not load(version + "3,A third file,,Published\n", "a.csv")["conflicts"]
+    assert NOTE in texts_for(volunteer) and b"Noteword" in exported(tmp_path)["a.csv"]
+
+
+def test_a_note_is_in_no_doubt_when_words_are_only_added_or_the_import_is_undone(
+    noted, volunteer, archivist
+):
+    noted(atom("Names Mrs John Quill", "Published"), "a.csv")
+    assert not load(atom("Names Mrs John Quill twice", "Published"), "a.csv")["conflicts"]
+    assert load(atom("Names one patient", "Published"), "a.csv")["conflicts"] == 1
+    undo_import(Import.objects.last(), archivist)
+    run_jobs()
+    assert not Conflict.objects.exists() and NOTE in texts_for(volunteer)
+
+
+def test_a_note_in_doubt_stays_so_when_its_unit_goes_and_returns(noted, volunteer):
+    noted(ead(C("Diary", id="d", scope="Names Mrs John Quill"), "Maps"), "oake.xml")
+    cleaned = ead(C("Diary", id="d", scope="Names one patient"), "Maps")
+    for version in (cleaned, ead("Maps"), cleaned):
+        load(version)
+    assert Conflict.objects.count() == 1 and NOTE not in texts_for(volunteer)
+
+
+@pytest.mark.parametrize("choice", ["ours", "theirs"])
+def test_restricted_text_that_returns_reworded_waits_for_a_manager(
+    readable_by, client_as, archivist, manager, choice
+):
+    load(ead(C("Diary", scope="Ivy Removed was a patient here")))
+    load(ead("Diary"))
+    restrict(Revision.objects.get(text__contains="Removed"), manager=manager)
+    reworded = ead(C("Diary", scope="Ivy Removed was once a patient here"))
+    assert load(reworded)["conflicts"] == 1
+    assert "Ivy Removed" not in readable_by(archivist, downloads=False)
+
+    conflict = Conflict.objects.get()
+    answer = {"choice": choice, "based_on": conflict.field.current_id}
+    client_as(manager).post(reverse("exchange:resolve", args=[conflict.pk]), answer)
+    assert not load(reworded + "\n")["conflicts"]
+    run_jobs()
+    assert ("Ivy Removed" in readable_by(archivist, downloads=False)) == (choice == "theirs")
+
+
+def test_only_a_manager_downloads_a_withdrawn_file(client_as, archivist, manager):
+    load(ead("Deeds"))
+    source = Source.objects.get()
+    client_as(manager).post(reverse("exchange:withdraw", args=[source.pk]))
+    run_jobs()
+    address = reverse("exchange:download", args=[source.pk])
+    assert [client_as(user).get(address).status_code for user in (archivist, manager)] == [403, 200]
+
+
+def test_a_volunteer_sees_what_became_of_a_proposal_on_withheld_wording(client_as, volunteer):
+    load(atom("Names Ivy Dropped", "Published"), "a.csv")
+    field = field_with("Names Ivy Dropped")
+    propose(
+        field, "Names Ivy A. Dropped", author=volunteer, reason="Why", based_on=field.current_id
+    )
+    load(atom("Names one patient", "Published"), "a.csv")
+    page = client_as(volunteer).get(reverse("review:proposals")).text
+    assert "Your proposal of" in page and "Waiting" in page and "Dropped" not in page
+
+
+@pytest.mark.parametrize("path", ["atom/reid.xml", "atom/export.csv"])
+def test_atom_s_archivists_notes_wait_for_an_answer(case, volunteer, archivist, client_as, path):
+    case(path)
+    assert "Catalogued by A. Smith" not in texts_for(volunteer)
+    say(client_as(archivist), "source", Source.objects.get().pk, show=ATOM_ARCHIVISTS_NOTES)
+    assert "Catalogued by A. Smith" in texts_for(volunteer)

@@ -290,3 +290,29 @@ def test_our_own_download_does_not_clear_what_atom_never_received(shared, client
     assert unsent_fields().count() == 1
     load(download + b"\n", name)
     assert unsent_fields().count() == 0
+
+
+@pytest.mark.parametrize("inner", ["File", "Item"])
+def test_rows_are_told_apart_by_box_and_file_in_either_order(archivist, inner):
+    load(f"Box,{inner},Title\n1,2,Letters\n1,3,Letters\n1,4,Maps\n", "list.csv")
+    rewrite(Unit.objects.get(container=f"Box 1, {inner} 2").fields.get(), "Ann's", archivist)
+    rows = f"{inner},Box,Title\n1,1,Letters\n2,1,Letters\n3,1,Letters\n4,1,Maps\n"
+    assert changed(load(rows, "list.csv", replaces=Source.objects.get())) == {"created": 1}
+    assert Unit.objects.get(title="Ann's").container == f"Box 1, {inner} 2"
+
+
+def test_an_import_says_which_unsent_revisions_it_withdrew(client, archivist):
+    load(ead("Deeds", "Maps", "Wills", "Plans"))
+    rewrite("Wills", "Wills of Ann", archivist)
+    (file,) = load(ead("Deeds", "Maps"))["files"]
+    assert "revisions that were never sent: 1." in file["messages"][0]
+    page = client.get(reverse("exchange:import", args=[Import.objects.last().pk])).text
+    assert page.count("never sent") == 1 and page.index("never sent") < page.index("Plans")
+
+
+def test_an_unrevised_download_is_the_catalogue_s_own_file(client):
+    first = "legacyId,title,publicationStatus\n1,Deeds,Published\n2,Maps,Published\n"
+    load(first, "atom.csv")
+    client.get(reverse("exchange:download", args=[Source.objects.get().pk])).getvalue()
+    assert changed(load(first + "3,Wills,Published\n", "atom.csv")) == {"created": 1}
+    assert changed(load(first, "atom.csv")) == {"withdrawn": 1}

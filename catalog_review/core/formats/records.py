@@ -7,6 +7,8 @@ from typing import Any
 # The marking of a unit that the format itself calls internal. Unlike an answer in a status column,
 # it has one meaning, so it can be overruled only for a whole fonds.
 MARKED_INTERNAL = "Marked as internal"
+# Each AtoM site chooses whether to show these, and its exports do not say.
+ATOM_ARCHIVISTS_NOTES = "Archivists’ notes from AtoM"
 
 
 class FormatError(Exception):

@@ -18,6 +18,8 @@ from catalog_review.flagging.review.rewording import settle_flags
 from catalog_review.transfer.exchange.importing.updating import Inherited, inherit_wordings
 from catalog_review.transfer.exchange.models import Conflict
 
+LIKE_THE_LAST = "Like the version before it."
+
 
 def visible_conflicts(user: User) -> QuerySet[Conflict]:
     """The source's wording for a field with a restriction probably still has the words."""
@@ -43,11 +45,15 @@ def resolve(conflict: Conflict, text: str | None, *, user: User, based_on: int) 
             reason += f"; accepted by {user} in place of the revision made here"
         taken = Inherited(field.pk, ours.sequence + 1, conflict.theirs, conflict.written_year)
         theirs = latest = Revision.objects.get(pk=inherit_wordings([taken], reason)[0])
+        if field.withdrawn and text is not None and clean_text(text) == ours.text:
+            privacy.restrict(theirs, manager=user, reason=LIKE_THE_LAST)
+            return
+        Field.objects.filter(pk=field.pk).update(withdrawn=False)
         if text is not None and clean_text(text) != conflict.theirs:
             why = f"Chosen over the wording in {conflict.found_by.name}"
             latest = revise(field, text, author=user, reason=why, based_on=theirs.pk)
             if is_restricted:
-                privacy.restrict(theirs, manager=user, reason="Like the version before it.")
+                privacy.restrict(theirs, manager=user, reason=LIKE_THE_LAST)
         settle_flags(ours, latest, Act(user, f"Settling a conflict with {conflict.found_by.name}."))
     elif text is None:
         Field.objects.filter(pk=field.pk).update(withdrawn=True)

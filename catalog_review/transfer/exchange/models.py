@@ -126,6 +126,8 @@ class Download(models.Model):
     """A file that was written here. It may be written over, and it is no news from a catalogue."""
 
     sha256 = models.CharField(max_length=64, primary_key=True)
+    # Without revisions it is the catalogue's own file, byte for byte.
+    is_revised = models.BooleanField()
 
 
 class SourceProfile(models.Model):

@@ -1,21 +1,19 @@
 """A person's word on what is public, where a file's markings say otherwise or nothing."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from catalog_review.catalog.models import Audience, Fonds, SearchEntry, Source, Unit
+from catalog_review.catalog.models import Audience, Fonds, Source
 from catalog_review.core.accounts.access import check_role
 from catalog_review.core.accounts.models import Role, User
 from catalog_review.core.errors import Refused
 from catalog_review.core.formats.records import MARKED_INTERNAL
 from catalog_review.core.jobs.models import Job
-from catalog_review.core.jobs.queue import announce
-from catalog_review.core.jobs.registry import Event
 from catalog_review.transfer.exchange.importing.intake import read_again
+from catalog_review.transfer.exchange.importing.markings import keep_for_staff
 from catalog_review.transfer.exchange.importing.pipeline import UNDER_WAY
 from catalog_review.transfer.exchange.models import Import
 
@@ -32,6 +30,10 @@ class Publicity:
     hidden_fonds: int
     all_for_staff: bool
     is_changing: bool
+
+    @property
+    def can_be_public(self) -> list[str]:
+        return [marking for marking, _, can_be in self.hiding if can_be]
 
 
 def publicity_of(sources: QuerySet[Source]) -> Publicity:
@@ -61,22 +63,26 @@ def set_audience(fonds: QuerySet[Fonds], audience: Audience, user: User) -> Job 
         changing = changing.filter(_hidden_as_a_whole())
     sources = list(Source.objects.filter(pk__in=changing.values("source")))
     if audience == Audience.STAFF:
-        _hide(changing)
-    changing.update(audience=audience)
+        keep_for_staff(changing)
+    else:
+        changing.update(audience=audience)
     return read_again(sources, user)
 
 
 @transaction.atomic
-def set_marking(sources: QuerySet[Source], marking: str, public: bool, user: User) -> Job | None:
-    """Say that a marking means public in those sources that have it, or take that back."""
+def set_markings(
+    sources: QuerySet[Source], markings: set[str], public: bool, user: User
+) -> Job | None:
+    """Say that markings mean public in those sources that have them, or take that back."""
     check_role(user, Role.ARCHIVIST)
-    if marking == MARKED_INTERNAL:
+    if MARKED_INTERNAL in markings:
         raise Refused("A part that is marked as internal can be published only in your catalogue.")
     changed = []
     for source in sources.select_for_update().order_by("pk"):
-        said: Sequence[str] = source.public_markings
-        if (marking in source.markings and marking not in said) if public else marking in said:
-            source.public_markings = sorted({*said} ^ {marking})
+        said = set(source.public_markings)
+        now = said | markings.intersection(source.markings) if public else said - markings
+        if now != said:
+            source.public_markings = sorted(now)
             source.save(update_fields=["public_markings"])
             changed.append(source)
     return read_again(changed, user)
@@ -84,12 +90,3 @@ def set_marking(sources: QuerySet[Source], marking: str, public: bool, user: Use
 
 def _hidden_as_a_whole() -> Q:
     return Q(audience=Audience.STAFF) | (Q(hidden=True) & ~Q(markings=[]))
-
-
-def _hide(fonds: QuerySet[Fonds]) -> None:
-    units = Unit.objects.filter(fonds__in=fonds, draft=False)
-    announce(Event.FLAGS_CHANGED, units.values_list("pk", flat=True))
-    entries = SearchEntry.objects.filter(unit__in=units, scope=SearchEntry.Scope.PUBLIC)
-    entries.update(scope=SearchEntry.Scope.STAFF)
-    units.update(draft=True)
-    fonds.update(hidden=True)

@@ -1,15 +1,16 @@
 """Read finding aids as a stream of units."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
+from ..elements import ELEMENTS
 from ..fields import numbered
 from ..inheritance import inherit
 from ..markup import oai
 from ..markup.decoding import utf8_chunks
 from ..markup.nodes import Node
-from ..records import MARKED_INTERNAL, FieldRecord, ReadLog, UnitRecord
+from ..records import ATOM_ARCHIVISTS_NOTES, MARKED_INTERNAL, FieldRecord, ReadLog, UnitRecord
 from ..spool import Spool
 from ..status import mark
 from . import facts
@@ -18,8 +19,8 @@ from .vocabulary import UNITS, is_internal, type_of
 
 # Such an export does not mark the unpublished paragraphs of a published note.
 MAY_HOLD_UNPUBLISHED = "Notes in an ArchivesSpace export made with “include unpublished”"
-# ArchivesSpace publishes or hides each of these whole.
-_WITHOUT_PARTS = frozenset({"title", "creator", "extent", "abstract", "subject"})
+# ArchivesSpace publishes or hides each of the others whole.
+_WITH_PARTS = ELEMENTS.keys() - {"title", "creator", "extent", "abstract", "subject"}
 
 
 def read(path: Path, read_log: ReadLog) -> Iterator[UnitRecord]:
@@ -31,25 +32,29 @@ def read(path: Path, read_log: ReadLog) -> Iterator[UnitRecord]:
     nodes = oai.contents(oai.parser_for(UNITS, read_log), utf8_chunks(path), read_log)
     with tempfile.TemporaryFile() as file:
         spool = Spool(file)
-        doubtful_tops, holds_internal = set(), False
+        holds_internal = False
+        # By top unit: the elements that may not be public, and why.
+        doubts: dict[int, tuple[Collection[str], str]] = {}
         for node in filter(is_unit, nodes):
             unit = _read_unit(node)
             holds_internal = holds_internal or unit.internal or _has_internal_text(node, unit)
             if node.name == "archdesc":
                 header = facts.read_header(facts.header_of(node))
                 _read_top(node, header, unit)
-                read_log.is_from_atom |= "Access to Memory" in header.creation
-                if holds_internal and "ArchivesSpace" in header.creation:
-                    doubtful_tops.add(unit.position)
+                if "Access to Memory" in header.creation:
+                    read_log.is_from_atom = True
+                    doubts[unit.position] = {"processing"}, ATOM_ARCHIVISTS_NOTES
+                elif holds_internal and "ArchivesSpace" in header.creation:
+                    doubts[unit.position] = _WITH_PARTS, MAY_HOLD_UNPUBLISHED
                 holds_internal = False
             spool.add(unit)
-        is_doubtful = False
+        doubtful: Collection[str] = ()
         for unit in inherit(spool):
             if unit.parent is None:
-                is_doubtful = unit.position in doubtful_tops
-            for field in unit.fields if is_doubtful else ():
-                if not field.internal and field.element not in _WITHOUT_PARTS:
-                    field.internal, field.marking = True, MAY_HOLD_UNPUBLISHED
+                doubtful, marking = doubts.get(unit.position, ((), ""))
+            for field in unit.fields:
+                if field.element in doubtful and not field.internal:
+                    field.internal, field.marking = True, marking
             yield unit
 
 

@@ -1,11 +1,14 @@
 """What each column of a catalogue spreadsheet holds, judged by its header."""
 
 import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from catalog_review.core.formats.elements import ELEMENTS
+from catalog_review.core.formats.records import ATOM_ARCHIVISTS_NOTES
 from catalog_review.core.formats.status import says_internal
 from catalog_review.core.formats.tables.grid import header_key
+from catalog_review.core.formats.tables.privacy_headings import privacy_role
 
 # What a column can hold, besides one of the descriptive elements.
 FACTS = {
@@ -200,37 +203,34 @@ USUAL = (
         }
     )
 )
-# They say where a unit is on the shelf, whatever else they are read as.
-CONTAINERS = {
-    name + number
-    for name in ("box", "folder", "bundle", "volume")
-    for number in ("", "no", "number")
-}
+# They say where a unit is on the shelf. The largest comes first.
+_HOLDERS = ("box", "carton", "container", "bundle", "volume", "folder")
+CONTAINERS = [
+    name + number for name in (*_HOLDERS, "file", "item") for number in ("", "no", "number")
+]
 _TITLE_STAND_INS = {"description", "itemdescription", "folderdescription", "contents", "content"}
 _NOTE_WORD = re.compile(r"\b(note|comment|remark)s?\b", re.I)
 _ARCHIVISTS_OWN = re.compile(r"\b(archivist|catalogu?er)['’]?s?['’]? (note|comment|remark)", re.I)
-_ASKS_TO_PUBLISH = re.compile(r"\bpublish(able)?\b|\bfor publication\b", re.I)
 
 
-def usual_role(name: str) -> str:
+def usual_role(name: str, values: Iterable[str] = ()) -> str:
     """The role of a box list's column. Ignores ISAD(G) numbers and remarks in brackets."""
     name = name[:200]
     role = USUAL.get(header_key(re.sub(r"^\s*(\d\.)+\d\s+|\([^()]*\)", "", name)), "")
     if role in ("", "note") and _is_for_staff(name) and (role or _NOTE_WORD.search(name)):
         return "internal_note"
-    # A heading is short. "Date closed" asks nothing about the description.
-    if role or len(name.split()) > 4 or re.search(r"\bdate\b", name, re.I):
-        return role
-    return "internal" if says_internal(name) else "publish" * bool(_ASKS_TO_PUBLISH.search(name))
+    return role or privacy_role(name, values)
 
 
 def _is_for_staff(heading: str) -> bool:
     return says_internal(heading) or bool(_ARCHIVISTS_OWN.search(heading))
 
 
-def box_list_columns(header: list[str], chosen: dict[str, str]) -> list[Column]:
+def box_list_columns(
+    header: list[str], chosen: dict[str, str], values_of: Callable[[int], Iterable[str]]
+) -> list[Column]:
     """Columns by their usual names, unless a person has chosen a role for the label."""
-    roles = [usual_role(name) for name in header]
+    roles = [usual_role(name, values_of(index)) for index, name in enumerate(header)]
     keys = [header_key(name) for name in header]
     if any(role == "title" and "title" in key for role, key in zip(roles, keys, strict=True)):
         # Beside a title, a name or a caption is something else.
@@ -250,12 +250,26 @@ def box_list_columns(header: list[str], chosen: dict[str, str]) -> list[Column]:
     return columns
 
 
+def container_columns(columns: list[Column]) -> list[Column]:
+    """In one order, whatever the file's. A file or item number is a place only within a box."""
+    by_key = {header_key(column.label): column for column in columns}
+    found = [(key, by_key[key]) for key in CONTAINERS if key in by_key]
+    holders = [column for key, column in found if key.startswith(_HOLDERS)]
+    return [column for _, column in found if column in holders or (holders and not column.role)]
+
+
 def atom_columns(header: list[str]) -> list[Column]:
     keys = [header_key(name) for name in header]
     # An export has both. The reference code is the whole one.
     unwanted = "identifier" if "referencecode" in keys else None
     return [
-        Column(index, label, "" if key == unwanted else ATOM.get(key, ""), is_piped(key))
+        Column(
+            index,
+            label,
+            "" if key == unwanted else ATOM.get(key, ""),
+            is_piped(key),
+            marking=ATOM_ARCHIVISTS_NOTES if key == "archivistnote" else "",
+        )
         for index, (label, key) in enumerate(zip(_labels(header), keys, strict=True))
     ]
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -92,9 +93,15 @@ def find_layout(path: Path, mapping: ColumnMapping | None = None, format: str = 
     elif format == ASPACE_BULK:
         columns = known.aspace_columns(header)
     else:
-        columns = known.box_list_columns(header, chosen)
+        columns = known.box_list_columns(header, chosen, partial(_values_of, best))
     unread = dict.fromkeys(table.sheet for table in candidates if table.sheet not in tables)
     return Layout(format, list(tables.values()), columns, list(unread))
+
+
+def _values_of(table: Table, index: int) -> Iterator[str]:
+    """Lazy, as few headings need their column read."""
+    for row in table.rows():
+        yield row.cells[index]
 
 
 def _holds_for_merged_rows(column: Column) -> bool:

@@ -15,7 +15,7 @@ from catalog_review.core.formats.limits import MAX_DEPTH
 from catalog_review.core.formats.records import FormatError, ReadLog, UnitRecord
 from catalog_review.core.formats.tables import tree
 from catalog_review.core.formats.tables.cells import plain, slots_of, unit_rows
-from catalog_review.core.formats.tables.columns import CONTAINERS, FACTS
+from catalog_review.core.formats.tables.columns import FACTS, container_columns
 from catalog_review.core.formats.tables.delimited import Row
 from catalog_review.core.formats.tables.grid import header_key
 from catalog_review.core.formats.tables.layout import ASPACE_BULK, ATOM_CSV, BOX_LIST, Layout
@@ -95,7 +95,7 @@ class RowReader:
         for column in layout.columns:
             if column.role in FACTS:
                 self.fact_columns[column.role].append(column)
-        self.containers = [c for c in layout.columns if header_key(c.label) in CONTAINERS]
+        self.containers = container_columns(layout.columns)
         self.unread_columns = [
             c.label for c in layout.columns if not c.role and c not in self.containers
         ]

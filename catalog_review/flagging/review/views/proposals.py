@@ -1,6 +1,7 @@
 from uuid import uuid4
 
 from django.contrib import messages
+from django.db.models import Exists, OuterRef
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -19,7 +20,12 @@ from catalog_review.flagging.review.visibility import visible_proposals
 
 @requires(Role.VOLUNTEER)
 def index(request: SignedInRequest) -> HttpResponse:
-    proposals = visible_proposals(request.user)
+    readable = visible_proposals(request.user)
+    # Volunteers can always see what became of their own, if not always the wording.
+    proposals = (
+        readable if request.user.is_archivist else Proposal.objects.filter(author=request.user)
+    )
+    proposals = proposals.annotate(is_readable=Exists(readable.filter(pk=OuterRef("pk"))))
     if request.user.is_archivist and "answered" not in request.GET:
         proposals = proposals.filter(state=Proposal.State.WAITING)
     page, older = newest_first(

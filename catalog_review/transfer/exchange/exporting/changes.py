@@ -33,15 +33,18 @@ class UnsentChange:
         return self.field.occurrence is None
 
 
-def unsent_fields() -> QuerySet[Field]:
-    """Fields that differ from their source. One in conflict waits until a person resolves it."""
+def revised_fields() -> QuerySet[Field]:
+    """Fields that differ from their source."""
     return Field.objects.filter(
         Q(imported=None) | ~Q(current=F("imported")),
         Q(imported=None) | ~Q(current__text=F("imported__text")),
         withdrawn=False,
-        unit__withdrawn=False,
-        conflict=None,
     )
+
+
+def unsent_fields() -> QuerySet[Field]:
+    """One in conflict waits until a person resolves it."""
+    return revised_fields().filter(unit__withdrawn=False, conflict=None)
 
 
 def restricted_conflicts(source: Source) -> QuerySet[Conflict]:

@@ -3,6 +3,7 @@
 import hashlib
 from pathlib import Path
 
+from catalog_review.catalog.models import Source
 from catalog_review.transfer.exchange.models import Download
 
 
@@ -12,8 +13,14 @@ def digest_of(path: Path) -> str:
 
 
 def remember_download(path: Path) -> None:
-    Download.objects.get_or_create(sha256=digest_of(path))
+    sha256 = digest_of(path)
+    is_revised = not Source.objects.filter(file__sha256=sha256).exists()
+    Download.objects.get_or_create(sha256=sha256, defaults={"is_revised": is_revised})
 
 
 def is_download(sha256: str) -> bool:
     return Download.objects.filter(sha256=sha256).exists()
+
+
+def is_revised_download(sha256: str) -> bool:
+    return Download.objects.filter(sha256=sha256, is_revised=True).exists()

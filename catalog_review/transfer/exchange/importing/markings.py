@@ -1,7 +1,11 @@
 """Apply what people have said of a source's markings to the units that it gives."""
 
-from catalog_review.catalog.models import Audience, Fonds, Source
+from django.db.models import QuerySet
+
+from catalog_review.catalog.models import Audience, Fonds, SearchEntry, Source, Unit
 from catalog_review.core.formats.records import MARKED_INTERNAL, UnitRecord
+from catalog_review.core.jobs.queue import announce
+from catalog_review.core.jobs.registry import Event
 
 # A column that was taken for a status by mistake has another value in every row.
 MOST_LISTED = 100
@@ -31,3 +35,13 @@ def apply_markings(unit: UnitRecord, fonds: Fonds, source: Source) -> None:
     for marking in standing:
         if marking in source.markings or len(source.markings) < MOST_LISTED:
             source.markings[marking] = source.markings.get(marking, 0) + 1
+
+
+def keep_for_staff(fonds: QuerySet[Fonds]) -> None:
+    """Hide these fonds at once, and through later versions."""
+    units = Unit.objects.filter(fonds__in=fonds, draft=False)
+    announce(Event.FLAGS_CHANGED, units.values_list("pk", flat=True))
+    entries = SearchEntry.objects.filter(unit__in=units, scope=SearchEntry.Scope.PUBLIC)
+    entries.update(scope=SearchEntry.Scope.STAFF)
+    units.update(draft=True)
+    fonds.update(hidden=True, audience=Audience.STAFF)

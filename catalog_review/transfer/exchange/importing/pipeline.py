@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import asdict
 
-from django.db.models import Q, Sum
+from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
 from django.utils import timezone
 
 from catalog_review.catalog.models import Fonds, Source, Unit
@@ -13,7 +13,8 @@ from catalog_review.core.files.storage import release
 from catalog_review.core.formats.records import FormatError
 from catalog_review.core.formats.tables.layout import BOX_LIST
 from catalog_review.core.jobs.run import Run, TryLater
-from catalog_review.transfer.exchange.exporting.downloads import is_download
+from catalog_review.transfer.exchange.exporting.changes import revised_fields
+from catalog_review.transfer.exchange.exporting.downloads import is_revised_download
 from catalog_review.transfer.exchange.importing import fonds, planning
 from catalog_review.transfer.exchange.importing.forecast import Forecast
 from catalog_review.transfer.exchange.importing.parsing import ParsedFile, read_whole
@@ -21,7 +22,7 @@ from catalog_review.transfer.exchange.importing.planning import ImportPlan
 from catalog_review.transfer.exchange.importing.storing import UNITS_PER_STEP, store_units
 from catalog_review.transfer.exchange.importing.updating import withdraw_units
 from catalog_review.transfer.exchange.merging.wording import digest
-from catalog_review.transfer.exchange.models import Import, OaiRecord
+from catalog_review.transfer.exchange.models import Import, OaiRecord, UnitChange
 
 State = Import.State
 Purpose = Import.Purpose
@@ -57,7 +58,17 @@ def run_import(run: Run, item: Import) -> None:
         return
     if item.state == State.STORING:
         _recount(run, Fonds.objects.filter(source=item.source).values_list("pk", flat=True))
+    if lost := withdrawn_with_revisions(item).count():
+        item.messages.append(
+            f"Withdrawn units with revisions that were never sent: {lost:,}. The revisions stay in "
+            "their history, and “See what changed” marks them."
+        )
     end_import(run, item, State.DONE)
+
+
+def withdrawn_with_revisions(item: Import) -> QuerySet[UnitChange]:
+    revised = revised_fields().filter(unit=OuterRef("unit"))
+    return item.changes.filter(Exists(revised), kind=UnitChange.Kind.WITHDRAWN)
 
 
 def end_import(run: Run, item: Import, state: State, *messages: str) -> None:
@@ -184,7 +195,7 @@ def _is_no_news(item: Import, parsed: ParsedFile, source: Source) -> bool:
     if item.purpose != Purpose.FILE or not (item.file and parsed.read_log.is_from_atom):
         return False
     is_live = source.fonds.filter(withdrawn=False).exists()
-    return is_live and is_download(item.file.sha256)
+    return is_live and is_revised_download(item.file.sha256)
 
 
 def _plan(

@@ -6,13 +6,13 @@ from contextlib import contextmanager
 from dataclasses import astuple
 
 from catalog_review.catalog.ingest import StoredUnit, add_units
-from catalog_review.catalog.models import Fonds, Source, Unit
+from catalog_review.catalog.models import Audience, Fonds, Source, Unit
 from catalog_review.catalog.paths import child_path, ids_in
 from catalog_review.core.database import batched, on_postgresql
 from catalog_review.core.formats.records import UnitRecord
 from catalog_review.core.jobs.run import Run, TryLater
 from catalog_review.transfer.exchange.importing import fonds
-from catalog_review.transfer.exchange.importing.markings import apply_markings
+from catalog_review.transfer.exchange.importing.markings import apply_markings, keep_for_staff
 from catalog_review.transfer.exchange.importing.parsing import ParsedFile
 from catalog_review.transfer.exchange.importing.planning import NEW, PASSED_OVER, ImportPlan
 from catalog_review.transfer.exchange.importing.updating import (
@@ -61,7 +61,7 @@ def _step(run: Run, item: Import, size: int) -> Iterator[None]:
 
 class _Batch:
     def __init__(self, run: Run, item: Import, parsed: ParsedFile) -> None:
-        self.run, self.item, self.reading = run, item, parsed
+        self.run, self.item, self.parsed = run, item, parsed
         # Read afresh, since a person may have said meanwhile what is public.
         self.source = Source.objects.select_for_update(no_key=True).get(imports=item)
         self.fonds: dict[int, Fonds] = {}
@@ -72,6 +72,8 @@ class _Batch:
 
     def write(self, planned: list[tuple[UnitRecord, int]]) -> None:
         matches = []
+        known = Unit.objects.filter(pk__in=[unit_id for _, unit_id in planned if unit_id != NEW])
+        for_staff = set(known.filter(fonds__audience=Audience.STAFF).values_list("pk", flat=True))
         fonds_id = next((place.fonds_id for place in self.places.values()), 0)
         for record, unit_id in planned:
             if record.parent is None:
@@ -79,6 +81,8 @@ class _Batch:
                 self.places[record.position] = StoredUnit(fonds_id)
             if fonds_id not in self.fonds:
                 self.fonds[fonds_id] = Fonds.objects.get(pk=fonds_id)
+            if unit_id in for_staff and self.fonds[fonds_id].audience != Audience.STAFF:
+                self.carry_audience(self.fonds[fonds_id])
             apply_markings(record, self.fonds[fonds_id], self.source)
             if unit_id == NEW:
                 self.new[record.position] = record
@@ -102,6 +106,15 @@ class _Batch:
             if place.unit_id in last
         ]
 
+    def carry_audience(self, target: Fonds) -> None:
+        """A new top row or collection name moves units to another fonds. They stay hidden."""
+        self.add_new()
+        keep_for_staff(Fonds.objects.filter(pk=target.pk))
+        target.audience = Audience.STAFF
+        self.item.messages.append(
+            f"“{target.title}” is not public, as it has units from a fonds that was marked so."
+        )
+
     def add_new(self) -> None:
         if self.new:
             added = add_units([*self.new.values()], self.places, self.item.reason, self.run.job)
@@ -110,7 +123,7 @@ class _Batch:
             self.new.clear()
 
     def fonds_for(self, top: UnitRecord, unit_id: int) -> int:
-        if fonds.is_whole_fonds(top, self.source.format, self.reading):
+        if fonds.is_whole_fonds(top, self.source.format, self.parsed):
             self.wholes.append(top.position)
             whole = fonds.fonds_of_whole(self.source, top, unit_id)
             self.fonds[whole.pk] = whole

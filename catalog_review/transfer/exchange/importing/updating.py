@@ -15,10 +15,11 @@ from catalog_review.catalog import privacy
 from catalog_review.catalog.indexing import units_changed
 from catalog_review.catalog.ingest import COPIED, StoredUnit, add_source_fields
 from catalog_review.catalog.models import Field, Fonds, Restriction, Revision, Unit
-from catalog_review.catalog.visibility import public_units
+from catalog_review.catalog.visibility import not_withheld, public_units
 from catalog_review.core.database import insert_rows, reserve_ids
 from catalog_review.core.formats.records import FieldRecord, UnitRecord
 from catalog_review.core.jobs.models import Job
+from catalog_review.flagging.review.models import Decision
 from catalog_review.transfer.exchange.exporting.notes import is_revision_note
 from catalog_review.transfer.exchange.importing.fonds import recount
 from catalog_review.transfer.exchange.merging.fields import Known, Merge, judge, pair_fields
@@ -30,6 +31,8 @@ _PLACING = ("position", "container")
 _DESCRIPTIVE = tuple(name for name in COPIED if name not in _PLACING)
 _COMPARED = ("fonds_id", "parent_id", "path", "withdrawn", *_DESCRIPTIVE)
 _descriptive = attrgetter(*_DESCRIPTIVE)
+# A note shares words this short with any text.
+SHORT_WORD = 3
 UNDONE_NOTES = (
     "The file has notes that were added and then undone here, so they are back. Delete them in your"
     " catalogue if they are not wanted."
@@ -59,6 +62,11 @@ class _Stored:
     sequence: int
     disputed: str | None
     was_public: bool
+    # The import that found the conflict.
+    found_by: int | None
+    is_withheld: bool
+    # For a note that was added here, the fields whose flags it answered.
+    about: set[int] = dataclasses.field(default_factory=set)
 
 
 class Inherited(NamedTuple):
@@ -132,7 +140,8 @@ def list_changes(item: Import, kind: str, unit_ids: Sequence[int]) -> None:
 def withdraw_units(unit_ids: list[int], job: Job) -> None:
     Unit.objects.filter(pk__in=unit_ids).update(withdrawn=True)
     conflicts = Conflict.objects.filter(field__unit__in=unit_ids)
-    privacy.release(list(conflicts.values_list("field", flat=True)))
+    # The next import finds these conflicts again. A note in doubt is known by staying withheld.
+    privacy.release(list(conflicts.exclude(field__imported=None).values_list("field", flat=True)))
     conflicts.delete()
     units_changed(unit_ids, job)
 
@@ -167,18 +176,23 @@ def _stored_fields(unit_ids: list[int]) -> dict[int, list[_Stored]]:
     fields = Field.objects.filter(unit__in=unit_ids)
     # Keeps reviewers from revising a field between this reading and the merge.
     list(fields.select_for_update(no_key=True).order_by("pk").values_list("pk"))
-    fields = fields.annotate(was_public=public_units("unit__") & Q(internal=False))
+    fields = fields.annotate(
+        was_public=public_units("unit__") & Q(internal=False), is_withheld=~not_withheld("current")
+    )
     rows = fields.order_by(F("occurrence").asc(nulls_last=True), "pk").values_list(
         *("unit", "pk", "current__text", "imported__text", "current__author", "imported__author"),
         *("current__sequence", "imported__sequence", "conflict__theirs", "was_public"),
+        *("conflict__found_by", "is_withheld"),
         *_Details._fields,
     )
-    by_unit, by_id, bases = defaultdict(list), {}, {}
+    by_unit, by_id, bases, notes = defaultdict(list), {}, {}, {}
     for unit_id, pk, text, base, author, base_author, sequence, since, *rest in rows:
-        disputed, was_public, details = rest[0], rest[1], _Details(*rest[2:])
+        details = _Details(*rest[4:])
         known = by_id[pk] = Known(pk, details.element, text, base, details.withdrawn)
         known.ours, known.base_is_ours = author is not None, base_author is not None
-        by_unit[unit_id].append(_Stored(known, details, sequence, disputed, was_public))
+        by_unit[unit_id].append(stored := _Stored(known, details, sequence, *rest[:4]))
+        if base is None:
+            notes[pk] = stored
         if known.ours:
             bases[pk] = since or 0
     history = Revision.objects.filter(field__in=bases).order_by("sequence")
@@ -189,6 +203,9 @@ def _stored_fields(unit_ids: list[int]) -> dict[int, list[_Stored]]:
     restrictions = Restriction.objects.filter(revision__field__unit__in=unit_ids)
     for field_id, text in restrictions.values_list("revision__field", "revision__text"):
         by_id[field_id].restricted.add(wording(text))
+    answers = Decision.objects.filter(result__field__in=notes)
+    for note_id, field_id in answers.values_list("result__field", "flag__field"):
+        notes[note_id].about.add(field_id)
     return by_unit
 
 
@@ -202,9 +219,13 @@ def _merge_fields(match: MatchedUnit, stored: list[_Stored], writes: _Writes) ->
         records = [r for r in records if r.text in imported or not is_revision_note(r.text)]
     pairs, new = pair_fields([field.known for field in stored], records)
     changed = bool(new)
-    for field, (_, record) in zip(stored, pairs, strict=True):
-        undoing = writes.item.purpose == Import.Purpose.UNDO
+    undoing = writes.item.purpose == Import.Purpose.UNDO
+    paired = [(field, record) for field, (_, record) in zip(stored, pairs, strict=True)]
+    doubtful = _notes_in_doubt(paired, writes.item)
+    for field, record in paired:
         verdict = judge(field.known, record.text if record else None, undoing)
+        if field.known.id in doubtful:
+            verdict = Merge.CONFLICT
         changed |= _apply(verdict, field, record, writes, match.record.written_year)
     if writes.item.purpose == Import.Purpose.REREAD and _is_called_public(stored, match.record):
         # These were internal only because the words that they are about were.
@@ -213,6 +234,38 @@ def _merge_fields(match: MatchedUnit, stored: list[_Stored], writes: _Writes) ->
     if new:
         writes.new_fields[match.unit_id] = replace(match.record, fields=new)
     return changed
+
+
+def _notes_in_doubt(paired: list[tuple[_Stored, FieldRecord | None]], item: Import) -> set[int]:
+    """Unsent notes that may quote what the source has taken down. A person has to confirm them."""
+    notes = [
+        f for f, record in paired if f.known.base is None and not (record or f.known.withdrawn)
+    ]
+    if not notes:
+        return set()
+    dropped = {f.known.id: _taken_down(f, record) for f, record in paired}
+    remaining = words(" ".join(r.text for _, r in paired if r and not r.internal))
+    gone = {
+        word for lost in dropped.values() for word in lost - remaining if len(word) > SHORT_WORD
+    }
+
+    def is_in_doubt(note: _Stored) -> bool:
+        if note.is_withheld or note.disputed is not None:
+            return note.found_by is None or note.found_by != item.undoes_id
+        return any(map(dropped.get, note.about)) or bool(gone & words(note.known.current))
+
+    return {note.known.id for note in notes if is_in_doubt(note)}
+
+
+def _taken_down(field: _Stored, record: FieldRecord | None) -> frozenset[str]:
+    """The words that the source has removed from a field, or made internal."""
+    known = field.known
+    if known.base is None or known.withdrawn:
+        return frozenset()
+    if record is None or (record.internal and not field.details.internal):
+        return words(known.base)
+    is_our_revision = wording(record.text) in known.since_base
+    return frozenset() if is_our_revision else words(known.base) - words(record.text)
 
 
 def _is_called_public(stored: list[_Stored], record: UnitRecord) -> bool:
@@ -242,8 +295,7 @@ def _apply(
     known, before = field.known, field.details
     theirs = record.text if record else ""
     if record:
-        stays_out = known.withdrawn and wording(known.current) in known.restricted
-        details = _details_of(record)._replace(withdrawn=stays_out)
+        details = _details_of(record)._replace(withdrawn=known.is_kept_out)
     else:
         gone = before.withdrawn or verdict is Merge.REMOVE
         details = before._replace(occurrence=None, withdrawn=gone)
@@ -274,13 +326,9 @@ def _note_dispute(
         writes.no_longer_disputed.append(known.id)
     if is_conflict:
         item.conflicts += 1
-        # What the source has dropped may be private, and our wording may still have it.
-        is_old_file = wording(theirs) in known.before_base
-        dropped = frozenset() if is_old_file else words(known.base or "") - words(theirs)
-        withheld = (
-            writes.wholly_withheld if dropped & words(known.current) else writes.past_withheld
-        )
-        withheld.append(known.id)
+        # What the source has dropped may be private, and our wording may retell it.
+        dropped = words(known.base or known.current) - words(theirs)
+        (writes.wholly_withheld if dropped else writes.past_withheld).append(known.id)
     if field.disputed == (theirs if is_conflict else None):
         return is_conflict and item.purpose == Import.Purpose.REREAD
     Conflict.objects.filter(field=known.id).delete()

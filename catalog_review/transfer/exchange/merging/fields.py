@@ -32,6 +32,11 @@ class Known:
     # The wordings that only managers may see.
     restricted: set[str] = field(default_factory=set)
 
+    @property
+    def is_kept_out(self) -> bool:
+        """Whether a manager restricted it after the source had removed it."""
+        return self.withdrawn and wording(self.current) in self.restricted
+
 
 class Merge(Enum):
     # The source says what it said before.
@@ -63,7 +68,7 @@ def judge(known: Known, theirs: str | None, undoing: bool = False) -> Merge:
         return Merge.REWIND
     if known.base is not None and said == wording(known.base) and (known.ours or known.restricted):
         return Merge.KEEP
-    if said in known.restricted:
+    if said in known.restricted or known.is_kept_out:
         return Merge.CONFLICT
     if not known.ours:
         return Merge.TAKE
@@ -120,6 +125,13 @@ def pair_fields(
         changed = [k for k in live if k.element == element and k.base and k.id not in paired]
         for known, index in _changed_pairs(changed, places, left):
             take(known, index)
+    # Restricted text that returns reworded must not pass for a new field.
+    for known in gone:
+        if left and known.is_kept_out and known.id not in paired:
+            restricted = words(known.current)
+            shared, index = max((len(restricted & words(r.text)), i) for i, r in left.items())
+            if 2 * shared >= len(restricted) > 0:
+                take(known, index)
     return [(known, paired.get(known.id)) for known in knowns], list(left.values())
 
 

@@ -6,7 +6,7 @@ from django.db import migrations, models
 
 PRIVACY_HEADING = re.compile(
     r"publi|online|display|visible|status|transmission|intern|private|staff|restrict|hid[de]"
-    r"|confidential|suppress|embargo|closed|sensitive|withh",
+    r"|confidential|suppress|embargo|closed|sensitive|withh|draft|access|web|show|releas",
     re.I,
 )
 
@@ -40,6 +40,7 @@ class Migration(migrations.Migration):
             name='Download',
             fields=[
                 ('sha256', models.CharField(max_length=64, primary_key=True, serialize=False)),
+                ('is_revised', models.BooleanField()),
             ],
         ),
         migrations.AddField(

@@ -9,7 +9,7 @@ from django.http import FileResponse, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 
 from catalog_review.catalog.models import Source
-from catalog_review.core.accounts.access import SignedInRequest, requires
+from catalog_review.core.accounts.access import SignedInRequest, check_role, requires
 from catalog_review.core.accounts.models import Role
 from catalog_review.core.errors import Refused
 from catalog_review.core.formats import spreadsheet
@@ -20,6 +20,7 @@ from catalog_review.transfer.exchange.exporting.downloads import remember_downlo
 from catalog_review.transfer.exchange.exporting.sources import (
     export_source,
     export_sources,
+    exportable_sources,
     free_name,
 )
 
@@ -32,6 +33,9 @@ MOST_NOTICES = 10
 @requires(Role.ARCHIVIST)
 def source(request: SignedInRequest, source_id: int) -> HttpResponseBase:
     found = get_object_or_404(Source, pk=source_id)
+    if not exportable_sources().filter(pk=found.pk).exists():
+        # Its text may have been restricted since.
+        check_role(request.user, Role.MANAGER)
     with tempfile.TemporaryDirectory() as folder:
         exported = export_source(found, Path(folder), set())
         if not exported.path:

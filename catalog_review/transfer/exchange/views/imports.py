@@ -2,7 +2,7 @@
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count
+from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -12,6 +12,7 @@ from catalog_review.core.accounts.access import SignedInRequest, requires
 from catalog_review.core.accounts.models import Role
 from catalog_review.transfer.exchange.importing import answers
 from catalog_review.transfer.exchange.importing.forecast import Forecast
+from catalog_review.transfer.exchange.importing.pipeline import withdrawn_with_revisions
 from catalog_review.transfer.exchange.models import Import, UnitChange
 
 UNITS_PER_PAGE = 100
@@ -54,7 +55,9 @@ def changes(request: SignedInRequest, import_id: int) -> HttpResponse:
     tabs = [(kind, counts[kind]) for kind in UnitChange.Kind if kind in counts]
     kind = request.GET.get("kind", "")
     kind = kind if kind in counts else next((kind for kind, _ in tabs), "")
-    listed = item.changes.filter(kind=kind).select_related("unit").order_by("pk")
+    listed = item.changes.filter(kind=kind).select_related("unit")
+    unsent = Q(pk__in=withdrawn_with_revisions(item))
+    listed = listed.annotate(has_unsent=unsent).order_by("-has_unsent", "pk")
     page = Paginator(listed, UNITS_PER_PAGE).get_page(request.GET.get("page"))
     context = {"item": item, "tabs": tabs, "kind": kind, "page": page}
     return render(request, "exchange/changes.html", context)

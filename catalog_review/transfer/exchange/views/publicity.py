@@ -14,7 +14,7 @@ from catalog_review.core.jobs.models import Job, Lane, State
 from catalog_review.core.jobs.runner import run_next
 from catalog_review.transfer.exchange.importing.outcome import sources_of
 from catalog_review.transfer.exchange.models import Upload
-from catalog_review.transfer.exchange.publicity import set_audience, set_marking
+from catalog_review.transfer.exchange.publicity import set_audience, set_markings
 
 
 @requires(Role.ARCHIVIST)
@@ -44,8 +44,9 @@ def of_upload(request: SignedInRequest, upload_id: int) -> HttpResponse:
 
 def _change(request: SignedInRequest, sources: QuerySet[Source], fonds: QuerySet[Fonds]) -> None:
     sent = request.POST
-    if marking := sent.get("show") or sent.get("hide"):
-        job = set_marking(sources, marking, "show" in sent, request.user)
+    listed = sent.getlist("listed") if "show_all" in sent else []
+    if markings := listed or sent.getlist("show") or sent.getlist("hide"):
+        job = set_markings(sources, set(markings), "hide" not in sent, request.user)
     elif (audience := sent.get("audience")) in (Audience.PUBLIC, Audience.STAFF):
         job = set_audience(fonds, Audience(audience), request.user)
     else:
