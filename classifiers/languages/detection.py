@@ -20,8 +20,9 @@ _NO_LANGUAGE = frozenset("und mul zxx mis undetermined unknown multiple none".sp
 _WORD = re.compile(r"[^\W\d_]+")
 # An unknown word with a capital may be a name, and names are in any language.
 _LATIN_CAPITAL = re.compile(rf"{UPPER}(?<=[\0-\u024f\u1e00-\u1eff])")
-# What a word such as "the" or "with" counts for, against one that the dictionary lacks.
-_SURE_WORD_WEIGHT = 4
+# What counts for the language: a word such as "the", and any other in the dictionary. The latter
+# says little, since "plan" and "type" are French too. A word that the dictionary lacks is against.
+_SURE_WORD, _COMMON_WORD, _UNKNOWN_WORD = 8, 1, -2
 
 
 def is_in_language(language: Language, description: Description) -> bool:
@@ -65,10 +66,10 @@ def _word_weights(language: Language) -> Callable[[str], int]:
         if len(word) < 2 or word in silent:
             return 0
         if word in sure:
-            return _SURE_WORD_WEIGHT
+            return _SURE_WORD
         if language.is_common_word(word):
-            return 1
-        return 0 if _LATIN_CAPITAL.search(chunk) else -1
+            return _COMMON_WORD
+        return 0 if _LATIN_CAPITAL.search(chunk) else _UNKNOWN_WORD
 
     return weight
 
