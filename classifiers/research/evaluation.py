@@ -8,11 +8,17 @@ from typing import Any
 from classifiers.codes import BIAS_CODES, CODES
 from classifiers.contract import Classifier, ModelError
 from classifiers.corpus import DESCRIPTION_CODES, Corpus, Row
+from classifiers.engine.parsing import parse
+from classifiers.languages.detection import is_in_language
+from classifiers.models.cascade import Cascade
 
 FOLDS = ("paper", "fonds")
 SMALL_FONDS = 100
 # A fonds counts as clean when the annotators gave a bias code to less than this share of it.
 CLEAN_SHARE = 0.01
+# The default recipe is also scored without its trained stages, to show what they add.
+ABLATIONS = {"rules": "Rules alone", "rules_and_crf": "Rules and CRF, no SVM"}
+WHOLE = "whole"
 
 # The predicted codes, by row id.
 Predicted = Mapping[str, frozenset[str]]
@@ -71,17 +77,38 @@ def predict(model: Classifier, rows: Sequence[Row]) -> dict[str, frozenset[str]]
     return {row.id: frozenset(p.codes) for row, p in zip(rows, predictions, strict=True)}
 
 
+def predict_by_rules(
+    model: Cascade, rows: Sequence[Row], with_crf: bool
+) -> dict[str, frozenset[str]]:
+    """Each match gives every code that its rule has a reason for, with no weight or threshold.
+
+    Without the CRF, names come from the grammar alone, and nothing that was trained is used.
+    """
+    language = model.language
+    predicted: dict[str, frozenset[str]] = {row.id: frozenset() for row in rows}
+    if assessed := [row for row in rows if is_in_language(language, row.description)]:
+        texts = [row.description for row in assessed]
+        parses = model.tag(texts).parses if with_crf else parse(language, language.tokenize(texts))
+        for row, found in zip(assessed, parses, strict=True):
+            predicted[row.id] = frozenset(code for m in found.matches for code in m.rule.reasons)
+    return predicted
+
+
 def cross_validate(
     corpus: Corpus,
     folds: str,
     train: Callable[[Corpus], Classifier],
     progress: Callable[[list[Any]], Iterable[Any]] = iter,
-) -> dict[str, frozenset[str]]:
-    """Predict every row with a model that was trained without its fold."""
-    predicted: dict[str, frozenset[str]] = {}
+) -> Mapping[str, Predicted]:
+    """Predict every row with a model trained without its fold: the WHOLE, and any ABLATIONS."""
+    predicted: dict[str, dict[str, frozenset[str]]] = defaultdict(dict)
     for training, held_out in progress(splits(corpus, folds)):
-        predicted |= predict(train(training), held_out)
-    return predicted
+        model = train(training)
+        if isinstance(model, Cascade):
+            predicted["rules"] |= predict_by_rules(model, held_out, with_crf=False)
+            predicted["rules_and_crf"] |= predict_by_rules(model, held_out, with_crf=True)
+        predicted[WHOLE] |= predict(model, held_out)
+    return dict(predicted)
 
 
 def tally(rows: Iterable[Row], predicted: Predicted, code: str) -> Tally:
@@ -126,6 +153,14 @@ def summarise(
     }
 
 
+def summarise_ablations(rows: Sequence[Row], predicted: Mapping[str, Predicted]) -> dict[str, Any]:
+    return {
+        name: summarise(rows, predicted[name], BIAS_CODES)
+        for name in ABLATIONS
+        if name in predicted
+    }
+
+
 def _count_with_bias(code_sets: Iterable[frozenset[str]]) -> int:
     return sum(not codes.isdisjoint(BIAS_CODES) for codes in code_sets)
 
@@ -153,3 +188,5 @@ def summary_lines(summary: Mapping[str, Any]) -> Iterator[str]:
     for fonds, counts in summary["clean_fonds"].items():
         flagged, total = counts["flagged"], counts["descriptions"]
         yield f"{fonds}: {flagged:,} of {total:,} flagged ({flagged / total:.2%})"
+    for name, own in summary.get("ablations", {}).items():
+        yield from ("", f"== {ABLATIONS[name]}", *summary_lines(own))

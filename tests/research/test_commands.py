@@ -84,6 +84,35 @@ def test_evaluate_prints_scores_and_writes_every_prediction(corpus_file, tmp_pat
     assert recorded["fonds"]["codes"]["Stereotype"]["correct"] == 8
 
 
+def test_evaluate_also_scores_the_rules_without_the_trained_stages(corpus_file, tmp_path):
+    printed = run("evaluate", corpus_file, "--folds", "fonds", "--record", tmp_path)
+    assert "== Rules alone" in printed and "== Rules and CRF, no SVM" in printed
+    recorded = json.loads((tmp_path / "evaluation.json").read_text())["fonds"]["ablations"]
+    for name in ("rules", "rules_and_crf"):
+        assert recorded[name]["codes"]["Omission"]["correct"] == 8
+
+
+def test_evaluate_keeps_earlier_predictions_when_writing_fails(corpus_file, tmp_path, monkeypatch):
+    def full_disk(descriptor):
+        raise OSError("No space left on device")
+
+    out = tmp_path / "predictions.csv"
+    out.write_text("earlier")
+    monkeypatch.setattr("os.fsync", full_disk)
+    with pytest.raises(OSError, match="No space"):
+        run(
+            "evaluate",
+            corpus_file,
+            "--folds",
+            "fonds",
+            "--recipe",
+            "baseline",
+            "--predictions",
+            out,
+        )
+    assert out.read_text() == "earlier"
+
+
 def test_evaluate_with_learning_predicts_only_the_rows_not_asked_about(corpus_file, tmp_path):
     out = tmp_path / "predictions.csv"
     options = ["--learn", 2, "--fonds", "Abernet", "--json", "--predictions", out]

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from classifiers import store
 from classifiers.contract import ModelError, Prediction, Span
 from classifiers.corpus import Phrase, Row, read_corpus
 from classifiers.research import evaluation
@@ -42,7 +43,28 @@ def test_a_model_that_only_remembers_its_training_rows_finds_nothing(fictional_c
 
     assert any(evaluation.predict(Memory(fictional_corpus), fictional_corpus.rows).values())
     predicted = evaluation.cross_validate(fictional_corpus, folds, Memory)
-    assert predicted == {row.id: frozenset() for row in fictional_corpus.rows}
+    assert predicted == {evaluation.WHOLE: {row.id: frozenset() for row in fictional_corpus.rows}}
+
+
+def test_rules_alone_use_nothing_trained_and_the_crf_adds_names():
+    texts = [
+        "Letter from Mrs John Orde.",
+        "Notes on a meeting with Garrow.",
+        "Briefe von Mrs Orde an ihren Sohn",
+    ]
+    rows = [Row(str(n), "A", "Title", text, frozenset()) for n, text in enumerate(texts)]
+
+    def omissions(model, with_crf):
+        predicted = evaluation.predict_by_rules(model, rows, with_crf)
+        return ["Omission" in predicted[row.id] for row in rows]
+
+    no_svms = replace(store.load(), svms=None)
+    assert omissions(no_svms, with_crf=True) == [True, True, False]
+    assert omissions(replace(no_svms, tagger=None, crf=None), with_crf=False) == [
+        True,
+        False,
+        False,
+    ]
 
 
 def test_a_row_without_a_fold_is_refused(fictional_corpus):

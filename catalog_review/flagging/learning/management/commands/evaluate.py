@@ -9,9 +9,11 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 from tqdm import tqdm
 
+from catalog_review.core.outputs import written_aside
 from catalog_review.flagging.learning.corpus_files import read_corpus_file
 from classifiers.codes import CODES
 from classifiers.corpus import Row
+from classifiers.manifest import EVALUATION
 from classifiers.recipes import DEFAULT, RECIPES, codes_given_by, trainer
 from classifiers.research import evaluation, simulation
 from classifiers.store import read_evaluation
@@ -49,10 +51,10 @@ class Command(BaseCommand):
         recipe = options["recipe"]
         progress = partial(tqdm, desc="Training and scoring", unit="model")
         if options["folds"]:
-            predicted = evaluation.cross_validate(
-                corpus, options["folds"], trainer(recipe), progress
-            )
+            runs = evaluation.cross_validate(corpus, options["folds"], trainer(recipe), progress)
+            predicted = runs[evaluation.WHOLE]
             summary = evaluation.summarise(corpus.rows, predicted, codes_given_by(recipe))
+            summary["ablations"] = evaluation.summarise_ablations(corpus.rows, runs)
             lines = evaluation.summary_lines(summary)
         else:
             fonds = options["fonds"] or simulation.FONDS
@@ -63,7 +65,8 @@ class Command(BaseCommand):
             _write_predictions(options["predictions"], corpus.rows, predicted)
         if directory := options["record"]:
             figures = (read_evaluation(directory) or {}) | {options["folds"] or "learn": summary}
-            (directory / "evaluation.json").write_text(json.dumps(figures, indent=1) + "\n")
+            with written_aside(directory / EVALUATION) as draft:
+                draft.write_text(json.dumps(figures, indent=1) + "\n", "utf-8")
 
     def _check(self, options: dict[str, Any]) -> None:
         """Refuse before the long run, not after it."""
@@ -85,7 +88,7 @@ def _write_predictions(path: Path, rows: Sequence[Row], predicted: evaluation.Pr
     def joined(codes: Iterable[str]) -> str:
         return ";".join(sorted(codes, key=CODES.index))
 
-    with path.open("w", encoding="utf-8", newline="") as file:
+    with written_aside(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(["id", "codes"])
         writer.writerows((row.id, joined(predicted[row.id])) for row in rows if row.id in predicted)
