@@ -1,4 +1,4 @@
-"""Kinds of flag, their rules, and the words that rules match. See docs/rules.md."""
+"""Kinds of flag, their rules, and the words that rules match. See docs/reference/rules.md."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass

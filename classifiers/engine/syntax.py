@@ -1,4 +1,4 @@
-"""Parse the pattern syntax of docs/rules.md."""
+"""Parse the pattern syntax of docs/reference/rules.md."""
 
 import math
 import re

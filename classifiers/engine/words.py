@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from classifiers.engine.lexicon import GENDERS, Lexicon
 
-# Every word has exactly one shape. docs/rules.md explains each.
+# Every word has exactly one shape. docs/reference/rules.md explains each.
 SHAPES = frozenset(
     """
     sure_title other_title initials numeral capitals forename proper_noun capitalised not_a_name
