@@ -85,7 +85,7 @@ def add_fonds(chance: random.Random) -> Fonds:
         defaults = {
             column.name: column.get_default()
             for column in model._meta.concrete_fields
-            if not column.primary_key
+            if not column.primary_key and not column.has_db_default()
         }
         filled = [list((defaults | row).values()) for row in given]
         insert_rows(model, list(defaults | given[0]), filled)
