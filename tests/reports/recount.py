@@ -4,9 +4,11 @@ from collections import Counter, defaultdict
 
 from django.utils import timezone
 
-from catalog_review.catalog.models import Unit
+from catalog_review.catalog.models import Fonds, Unit
 from catalog_review.catalog.words import words_of
-from catalog_review.evidence.reports.models import PhraseCount, Rollup
+from catalog_review.evidence.reports.counts.index import units_with
+from catalog_review.evidence.reports.counts.measures import Measure
+from catalog_review.evidence.reports.models import MeasureIndex, PhraseCount, Rollup
 from catalog_review.evidence.reports.scopes import scope_of
 from catalog_review.flagging.analysis.models import Assessment
 
@@ -17,15 +19,19 @@ UNDECIDED = {"open", "postponed", "research", "referred"}
 
 
 def assert_rollups_equal_a_full_recount():
-    expected = defaultdict(Counter)
+    """Returns the catalogue's counts by their stored keys."""
+    expected, listed = defaultdict(Counter), defaultdict(set)
     units = {unit.pk: unit for unit in Unit.objects.all()}
     for unit in units.values():
         own, holder = Counter(() if unit.withdrawn else _of_unit(unit)), unit
-        expected[0] += own
-        expected[-unit.fonds_id] += own
+        scopes = [0, -unit.fonds_id]
         while holder:
-            expected[holder.pk] += own
+            scopes.append(holder.pk)
             holder = units.get(holder.parent_id)
+        for scope in scopes:
+            expected[scope] += own
+            for key in _listed_under(own):
+                listed[scope, key].add(unit.pk)
 
     stored = defaultdict(dict, Rollup.objects.values_list("scope", "counts"))
     for row in PhraseCount.objects.all():
@@ -34,7 +40,7 @@ def assert_rollups_equal_a_full_recount():
             stored[row.scope][f"hidden|{row.group}|{row.phrase}"] = row.hidden
     for unit in units.values():
         if unit.pk not in stored:
-            stored[unit.pk] = dict(scope_of(unit).counts)
+            stored[unit.pk] = scope_of(unit).counts.stored()
     for scope in expected.keys() | stored.keys():
         assert stored[scope] == dict(expected[scope]), f"scope {scope}"
 
@@ -43,7 +49,24 @@ def assert_rollups_equal_a_full_recount():
         above = (unit.parent_id or -unit.fonds_id) if unit else 0 if rollup.scope else None
         found = counts["flag|machine|Omission"] + counts["flag|confirmed|Omission"]
         assert (rollup.above, rollup.omission, rollup.to_review) == (above, found, counts["todo"])
+
+    indexed = set(MeasureIndex.objects.values_list("measure", flat=True))
+    assert indexed == {key for _, key in listed}
+    for scope in map(scope_of, [None, *Fonds.objects.all(), *units.values()]):
+        for key in () if scope.leaf else indexed:
+            found = units_with(Measure.parse(key), scope.keys, 0, len(units))
+            assert sorted(found) == sorted(listed[scope.key, key]), f"{key} in {scope.key}"
     return expected[0]
+
+
+def _listed_under(keys):
+    for key in keys:
+        if not key.startswith(("public", "todo", "hidden")):
+            yield key
+        if key.startswith(("flag|", "unread|", "judged|", "decided|")):
+            yield key[: key.rindex("|") + 1]
+        if key.startswith("decided|"):
+            yield key[: key.rindex("-") + 1]
 
 
 def _decade(year):

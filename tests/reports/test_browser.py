@@ -21,7 +21,7 @@ def test_a_manager_goes_from_the_corpus_dashboard_to_a_report(shared, manager, p
     page = page_as(manager, reverse("reports:index"))
     page.get_by_text("Table: Flags by code").click()
     assert_accessible(page)
-    page.get_by_role("link", name="30 Confirmed findings").click()
+    page.get_by_role("link", name="30 Confirmed flags").click()
     expect(page.locator("mark").first).to_be_visible()
     assert_accessible(page)
 

@@ -5,19 +5,18 @@ from urllib.parse import urlsplit
 
 import pytest
 from django.db import connection
-from django.db.models import F
 from django.http import QueryDict
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 from lxml import html
 
-from catalog_review.catalog.models import Unit
 from catalog_review.catalog.privacy import restrict
-from catalog_review.evidence.reports import finding, model_record
+from catalog_review.evidence.reports import model_record
+from catalog_review.evidence.reports.counts.measures import Measure
 from catalog_review.evidence.reports.dashboard.page import dashboard_of
 from catalog_review.evidence.reports.dashboard.progress import _days_or_months
-from catalog_review.evidence.reports.descriptions import descriptions_behind
+from catalog_review.evidence.reports.drill_down import descriptions_behind
 from catalog_review.evidence.reports.labels import describe
 from catalog_review.evidence.reports.pace import team_pace
 from catalog_review.evidence.reports.scopes import scope_of
@@ -49,8 +48,9 @@ def number_behind(link, scope, user):
     query = QueryDict(address.query)
     if address.path == reverse("review:index"):
         return QueueFilter(user, query).flags().count()
-    assert address.path == f"{scope.url}descriptions/" and describe(query["measure"])
-    listing = descriptions_behind(scope, query["measure"], user)
+    measure = Measure.parse(query["measure"])
+    assert address.path == f"{scope.url}descriptions/" and describe(measure)
+    listing = descriptions_behind(scope, measure, user)
     return sum(sum(len(d.quotes) + d.more for d in found) or 1 for _, found in listing.units)
 
 
@@ -83,7 +83,7 @@ def test_a_decision_shows_at_once_and_is_never_mixed_with_machine_flags(
     decided = judge(CARD, "confirmed", archivist).flag_count
     page = client.get(address)
     assert headline(page, "Machine flags") == before - decided
-    assert headline(page, "Confirmed findings") == decided
+    assert headline(page, "Confirmed flags") == decided
     assert headline(page, "Not assessed") == 1
 
 
@@ -159,36 +159,6 @@ def test_each_chart_downloads_as_csv_and_text_stays_text(fonds, archivist, clien
     assert "'=1+1 <b>" in [row[0] for row in files["?csv=most-omission"]]
 
 
-@pytest.mark.parametrize(("stretch", "seconds", "pages"), [(999, 0, 2), (7, 999, 2), (40, 0, 4)])
-def test_a_long_list_is_paged_without_gaps(archivist, monkeypatch, stretch, seconds, pages):
-    monkeypatch.setattr(finding, "UNITS_PER_STRETCH", stretch)
-    monkeypatch.setattr(finding, "LONGEST_SECONDS", seconds)
-    items = [{"title": f"Ledger {n}", "material_languages": ["gla"] * (n % 2)} for n in range(122)]
-    make_fonds("Before", ["Map"])
-    fonds = make_fonds(children=[{"title": "Ledgers", "children": items}])
-    run_jobs()
-    # Records harvested apart can share a position.
-    Unit.objects.update(position=F("position") / 10)
-    for subject in (None, fonds, unit_titled("Ledgers")):
-        listings = [descriptions_behind(scope_of(subject), "language|gla", archivist)]
-        while after := listings[-1].after:
-            listings += [descriptions_behind(scope_of(subject), "language|gla", archivist, after)]
-        titles = [unit.title for listing in listings for unit, _ in listing.units]
-        assert sorted(titles) == sorted(f"Ledger {n}" for n in range(1, 122, 2))
-        assert len(listings) == pages
-
-
-def test_a_list_that_is_cut_short_never_says_that_there_are_none(
-    fonds, archivist, client_as, monkeypatch
-):
-    monkeypatch.setattr(finding, "UNITS_PER_STRETCH", 1)
-    monkeypatch.setattr(finding, "LONGEST_SECONDS", 0)
-    client, address = client_as(archivist), scope_of().link("language|fre")
-    page = client.get(address).text
-    assert "Keep looking" in page and "There are none" not in page
-    assert client.get(f"{address}&after={10**30}").status_code == 200
-
-
 def test_the_languages_of_the_top_fonds_link_to_their_units(fonds, archivist):
     chart = charts_of()["languages-omission"]
     assert [(one.name, one.values) for one in chart.series] == [("English", [1]), ("French", [1])]
@@ -226,6 +196,10 @@ def test_who_may_look_and_bad_addresses(fonds, volunteer, archivist, manager, cl
         "fonds/999999/",
         "parts/?order=author",
         "descriptions/?measure=nothing",
+        "descriptions/?measure=flag|machine",
+        "descriptions/?measure=units|1",
+        "descriptions/?measure=kind|machine|",
+        "descriptions/?measure=hidden|word|Gendered Role|mrs",
         "descriptions/?measure=decided|soon",
         "descriptions/?measure=units&after=x",
         "report/?fonds=x",

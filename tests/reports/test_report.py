@@ -30,7 +30,7 @@ def test_the_document_is_dated_complete_and_needs_no_other_file(fonds, archivist
     page = html.fromstring(written(tmp_path / "report.html"))
     assert page.xpath("//time/@datetime") == [str(timezone.localdate())]
     assert page.xpath("//h2/text()") == [
-        *("Scope", "Findings", "Examples", "Work done", "Work left", "Method", "Limits")
+        *("Scope", "Results", "Examples", "Work done", "Work left", "Method", "Limits")
     ]
     assert not page.xpath("//*[@href or @src]")
     quotes = [quote.text_content() for quote in page.xpath("//blockquote")]

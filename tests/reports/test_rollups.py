@@ -6,9 +6,10 @@ from catalog_review.catalog.models import Unit
 from catalog_review.catalog.privacy import restrict
 from catalog_review.core.jobs.queue import enqueue
 from catalog_review.core.jobs.runner import run_due
+from catalog_review.evidence.reports.counts.measures import TO_DECIDE, UNITS
 from catalog_review.evidence.reports.counts.rollups import count_units, forget_counts
 from catalog_review.evidence.reports.jobs import ask_for_recount
-from catalog_review.evidence.reports.models import PhraseCount, Rollup
+from catalog_review.evidence.reports.models import MeasureIndex, PhraseCount, Rollup
 from catalog_review.evidence.reports.scopes import scope_of
 from catalog_review.flagging.analysis.models import Analysis
 from catalog_review.flagging.review.decisions import add_flag, add_note, decide
@@ -32,8 +33,8 @@ def settled():
 
 def test_a_series_counts_itself_and_all_below_and_a_leaf_has_no_rollup(fonds):
     assert settled()["unread|language"] == 1
-    series = scope_of(unit_titled("Correspondence")).counts
-    assert (series["units"], series.assessed, series["language|fre"]) == (6, 7, 1)
+    series = scope_of(unit_titled("Correspondence")).counts.stored()
+    assert (series["units"], series["assessed"], series["language|fre"]) == (6, 7, 1)
     assert series["flag|machine|Generalization"] == 1
     assert not Rollup.objects.filter(scope=unit_titled(LETTER).pk).exists()
 
@@ -82,8 +83,8 @@ def test_counts_follow_a_reimport_that_moves_withdraws_and_adds(archivist):
     first.children, second.children = [], [bundle, C("Notes by the chairman", id="new")]
     load(ead(first, second))
     assert not settled()["flag|confirmed|Omission"]
-    assert scope_of(unit_titled("Second")).counts["units"] == 4
-    assert not scope_of(unit_titled("First")).counts["todo"]
+    assert scope_of(unit_titled("Second")).counts[UNITS] == 4
+    assert not scope_of(unit_titled("First")).counts[TO_DECIDE]
 
 
 def test_counts_follow_reclassification_by_another_model(fonds, archivist):
@@ -107,9 +108,12 @@ def test_counting_in_any_order_and_twice_gives_the_same_sums(fonds):
     assert_rollups_equal_a_full_recount()
 
 
-def test_a_recount_repairs_damaged_counts(fonds):
-    Rollup.objects.update(counts={"units": 99})
-    PhraseCount.objects.update(count=7)
+@pytest.mark.parametrize(
+    ("model", "damage"),
+    [(Rollup, {"counts": {"units": 99}}), (PhraseCount, {"count": 7}), (MeasureIndex, {"bits": 1})],
+)
+def test_a_recount_repairs_damaged_counts(fonds, model, damage):
+    model.objects.update(**damage)
     with pytest.raises(AssertionError):
         assert_rollups_equal_a_full_recount()
     ask_for_recount()

@@ -1,62 +1,73 @@
-"""Which units add to a number. No index knows, so their counts are read a stretch at a time."""
+"""Drill down from a dashboard figure to its units and their descriptions."""
 
-import json
-import time
-from typing import Any, NamedTuple
+from collections import defaultdict
+from dataclasses import dataclass
 
-from django.db.models import Exists, OuterRef, Q
-
-from catalog_review.catalog.models import Unit
-from catalog_review.catalog.paths import subtree_range
-from catalog_review.evidence.reports.counts.measures import OPEN_ENDS
-from catalog_review.evidence.reports.models import Contribution
+from catalog_review.catalog.models import Field, Unit
+from catalog_review.core.accounts.models import User
+from catalog_review.evidence.reports.counts.index import units_with
+from catalog_review.evidence.reports.counts.measures import Measure
+from catalog_review.evidence.reports.counts.occurrences import Detail, occurrences_in
+from catalog_review.evidence.reports.excerpts import Excerpt, excerpt
 from catalog_review.evidence.reports.scopes import Scope
+from catalog_review.flagging.analysis.flags import visible_flags
+from catalog_review.flagging.analysis.models import Flag
 
 UNITS_PER_PAGE = 50
-UNITS_PER_STRETCH = 25_000
-LONGEST_SECONDS = 1.0
+QUOTES_PER_FIELD = 5
 
 
-class Found(NamedTuple):
-    unit_ids: list[int]
+@dataclass
+class CountedField:
+    field: Field
+    # Each with its flag, if it is of a flag.
+    quotes: list[tuple[Excerpt, Flag | None]]
+    restricted: int = 0
+    more: int = 0
+
+
+@dataclass(frozen=True)
+class Listing:
+    units: list[tuple[Unit, list[CountedField]]]
     # The unit after which the next page starts, if there is one.
     after: int | None
-    # Time ran out before the page was full.
-    cut_short: bool = False
 
 
-def units_counting(scope: Scope, wanted: str, after: int) -> Found:
-    quoted = json.dumps(wanted)
-    counting = Contribution.objects.filter(
-        unit=OuterRef("pk"), counts__contains=quoted[:-1] if wanted.endswith(OPEN_ENDS) else quoted
+def descriptions_behind(scope: Scope, wanted: Measure, user: User, after: int = 0) -> Listing:
+    """The index gives one page of units, and counting those again gives their descriptions."""
+    ids = [scope.key] if scope.leaf else units_with(wanted, scope.keys, after, UNITS_PER_PAGE + 1)
+    ids, more = ids[:UNITS_PER_PAGE], len(ids) > UNITS_PER_PAGE
+    found: dict[int, dict[int, list[Detail]]] = {}
+    for unit_id, measure, field_id, detail in occurrences_in(ids):
+        if wanted.includes(measure):
+            in_unit = found.setdefault(unit_id, defaultdict(list))
+            if field_id:
+                in_unit[field_id].append(detail)
+
+    details = {field_id: own for unit in found.values() for field_id, own in unit.items()}
+    fields = Field.objects.select_related("current").in_bulk(details)
+    flag_ids = [detail for own in details.values() for detail in own if isinstance(detail, int)]
+    flags = visible_flags(user).select_related("revision").in_bulk(flag_ids)
+    units = Unit.objects.select_related("fonds").in_bulk(found)
+    return Listing(
+        [
+            (units[at], [_description(fields[pk], details[pk], flags) for pk in sorted(found[at])])
+            for at in ids
+            if at in found
+        ],
+        ids[-1] if more else None,
     )
-    column, bounds = _index_range(scope)
-    places = Unit.objects.order_by(column, "pk").values_list(column, "pk")
-    start = places.filter(pk=after, **bounds).first() if after else None
-    deadline = time.monotonic() + LONGEST_SECONDS
-    ids: list[int] = []
-    while True:
-        # A bound is replaced and never added, as SQLite would seek by only one of two.
-        rest = bounds | ({f"{column}__gte": start[0]} if start else {})
-        ties = ~Q(**{column: start[0]}, pk__lte=start[1]) if start else Q()
-        end = next(iter(places.filter(ties, **rest)[UNITS_PER_STRETCH - 1 :][:1]), None)
-        if end:
-            rest[f"{column}__lte"] = end[0]
-            ties &= ~Q(**{column: end[0]}, pk__gt=end[1])
-        matching = places.filter(ties, Exists(counting), **rest)
-        ids += [pk for _, pk in matching[: UNITS_PER_PAGE + 1 - len(ids)]]
-        if len(ids) > UNITS_PER_PAGE:
-            return Found(ids[:-1], ids[-2])
-        if not end:
-            return Found(ids, None)
-        if time.monotonic() >= deadline:
-            return Found(ids, end[1], cut_short=True)
-        start = end
 
 
-def _index_range(scope: Scope) -> tuple[str, dict[str, Any]]:
-    """The column in whose order an index holds the scope's units, and their range in it."""
-    if isinstance(scope.subject, Unit):
-        first, last = subtree_range(scope.subject.path)
-        return "path", {"path__gte": first, "path__lte": last}
-    return ("position", {"fonds": scope.subject}) if scope.subject else ("id", {})
+def _description(described: Field, details: list[Detail], flags: dict[int, Flag]) -> CountedField:
+    description = CountedField(described, [], more=max(len(details) - QUOTES_PER_FIELD, 0))
+    for detail in details[:QUOTES_PER_FIELD]:
+        if detail is None:
+            description.quotes.append((excerpt(described.current.text, reach=240), None))
+        elif isinstance(detail, tuple):
+            description.quotes.append((excerpt(described.current.text, detail, 90), None))
+        elif flag := flags.get(detail):
+            description.quotes.append((excerpt(flag.revision.text, flag.places[0], 90), flag))
+        else:
+            description.restricted += 1
+    return description

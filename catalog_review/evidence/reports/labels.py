@@ -1,4 +1,4 @@
-"""Measures in words."""
+"""Labels for measures and their parts."""
 
 from datetime import date
 
@@ -7,11 +7,14 @@ from django.utils.dateformat import format as format_date
 from catalog_review.catalog.languages import language_name
 from catalog_review.core.formats.elements import ELEMENTS
 from catalog_review.evidence.reports.counts.measures import (
+    ANY,
     CHANGES,
     NOT_ASSESSED,
     OVERLAPS,
     STANDINGS,
     UNDATED,
+    Family,
+    Measure,
 )
 from catalog_review.flagging.analysis.models import Status
 from classifiers.kinds import KINDS
@@ -38,45 +41,47 @@ def day_or_month(start: str) -> str:
     return format_date(date.fromisoformat(start), "j M Y")
 
 
-def describe(measure: str) -> str:
-    """Raises KeyError or ValueError for what no number links to."""
-    match measure.split("|"):
-        case ["units"]:
+def describe(measure: Measure) -> str:
+    """Raises KeyError or ValueError for a measure that no figure links to."""
+    if measure.hidden or ANY in measure.parts and measure not in measure.totals():
+        raise KeyError(measure)
+    match measure.family, *measure.parts:
+        case [Family.UNITS]:
             return "All units"
-        case ["assessed"]:
+        case [Family.ASSESSED]:
             return "Descriptions assessed"
-        case ["assessed-field", element]:
+        case [Family.ASSESSED_FIELD, element]:
             return f"Descriptions assessed: {ELEMENTS[element]}"
-        case ["assessed-period", decade]:
+        case [Family.ASSESSED_PERIOD, decade]:
             return f"Descriptions assessed, by when they were worded: {period(decade)}"
-        case ["unread", why]:
+        case [Family.NOT_ASSESSED, why]:
             return NOT_ASSESSED[why] if why else "Descriptions not assessed"
-        case ["language", code]:
+        case [Family.LANGUAGE, code]:
             return f"Units with material in {language_name(code)}"
-        case ["code", code]:
+        case [Family.CODE, code]:
             return f"Words coded {code}"
-        case ["word", code, word]:
+        case [Family.WORD, code, word]:
             return f"{code}: “{word}”"
-        case ["flag", standing, code]:
+        case [Family.FLAG, standing, code]:
             return STANDINGS[standing] + (f": {code}" if code else "")
-        case ["kind", standing, slug]:
+        case [Family.KIND, standing, slug]:
             return f"{STANDINGS[standing]}: {kind(slug)}"
-        case ["field", standing, element]:
+        case [Family.FIELD, standing, element]:
             return f"{STANDINGS[standing]}: {ELEMENTS[element]}"
-        case ["period", standing, decade]:
+        case [Family.PERIOD, standing, decade]:
             return f"{STANDINGS[standing]}, by when they were worded: {period(decade)}"
-        case ["overlap", standing, which]:
+        case [Family.OVERLAP, standing, which]:
             return f"{STANDINGS[standing]} of Omission and Stereotype: {OVERLAPS[which].lower()}"
-        case ["phrase", standing, code, _]:
+        case [Family.PHRASE, standing, code, _]:
             return f"{STANDINGS[standing]}: {code}, for one phrase"
-        case ["status", status]:
+        case [Family.STATUS, status]:
             return f"Flags: {Status(status).label}"
-        case ["decided", start]:
+        case [Family.DECIDED, start]:
             return f"Flags decided: {day_or_month(start)}" if start else "Flags decided"
-        case ["changed", how]:
+        case [Family.CHANGED, how]:
             return CHANGES[how]
-        case ["judged", verdict, code]:
+        case [Family.JUDGED, verdict, code]:
             return VERDICTS[verdict] + (f": {code}" if code else "")
-        case ["judged-kind", verdict, slug]:
+        case [Family.JUDGED_KIND, verdict, slug]:
             return f"{VERDICTS[verdict]}: {kind(slug)}"
     raise KeyError(measure)

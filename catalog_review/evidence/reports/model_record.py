@@ -1,11 +1,12 @@
-"""How the classifier has done: on this archive's decisions, and in tests on its corpus."""
+"""The classifier's accuracy on this archive's decisions and on its corpus."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from catalog_review.core.charts.chart import Chart, Series
 from catalog_review.evidence.reports import labels
-from catalog_review.evidence.reports.dashboard.columns import commonest, counted, each
+from catalog_review.evidence.reports.counts.measures import ANY, Family
+from catalog_review.evidence.reports.dashboard.columns import commonest, counted, rows_of
 from catalog_review.evidence.reports.scopes import Scope
 from classifiers import store
 from classifiers.codes import BIAS_CODES
@@ -25,16 +26,16 @@ TESTS = {
 
 
 def local_charts(scope: Scope) -> dict[str, Chart]:
-    kinds = commonest(scope.counts, "judged-kind|correct", "judged-kind|extra")
+    kinds = commonest(scope.counts, *(Family.JUDGED_KIND.of(v, ANY) for v in ("correct", "extra")))
     charts = {
-        "decisions-by-code": _judged(scope, "judged", BIAS_CODES, str, "Code"),
-        "decisions-by-kind": _judged(scope, "judged-kind", kinds, labels.kind, "Kind"),
+        "decisions-by-code": _judged(scope, Family.JUDGED, BIAS_CODES, str, "Code"),
+        "decisions-by-kind": _judged(scope, Family.JUDGED_KIND, kinds, labels.kind, "Kind"),
     }
-    return charts if scope.counts.total("judged|") else {}
+    return charts if any(local_record(scope).values()) else {}
 
 
 def local_record(scope: Scope) -> dict[str, int]:
-    record = {verdict: scope.counts.total(f"judged|{verdict}|") for verdict in labels.VERDICTS}
+    record = {v: scope.counts.total(Family.JUDGED.of(v, ANY)) for v in labels.VERDICTS}
     return {**record, "decided": record["correct"] + record["extra"]}
 
 
@@ -60,22 +61,22 @@ def expectations() -> list[str]:
 
 
 def _judged(
-    scope: Scope, family: str, ends: Sequence[str], label: Callable[[str], str], heading: str
+    scope: Scope, family: Family, parts: Sequence[str], label: Callable[[str], str], heading: str
 ) -> Chart:
     correct, extra, missed = (
-        counted(name, each(scope, f"{family}|{verdict}", ends))
+        counted(name, rows_of(scope, family.of(verdict, ANY), parts))
         for verdict, name in (
             ("correct", "Correct: upheld"),
             ("extra", "Extra: not an issue"),
             ("missed", "Missed: added by a reviewer"),
         )
     )
-    pairs = [(correct.number(row), extra.number(row)) for row in range(len(ends))]
+    pairs = [(correct.number(row), extra.number(row)) for row in range(len(parts))]
     shares = [yes / (yes + no) if yes + no >= FEWEST_FOR_A_SHARE else None for yes, no in pairs]
     upheld = Series("Share upheld", shares, correct.links, percent=True, drawn=False)
     return Chart(
         f"This archive’s decisions, by {heading.lower()}",
-        [label(end) for end in ends],
+        [label(part) for part in parts],
         [correct, extra, missed, upheld],
         "stacked",
         heading,

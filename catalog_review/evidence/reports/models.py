@@ -1,20 +1,38 @@
-"""Sums that can be rebuilt from the catalogue. counts/measures.py names what they count."""
+"""Counts, their sums and their index. All can be rebuilt from the catalogue."""
 
 from django.db import models
 
 from catalog_review.catalog.models import Unit
+from catalog_review.core.database import OrderedTextField
 
 RANKINGS = ("stereotype", "omission", "stereotype_rate", "omission_rate", "to_review")
 
 
 class Contribution(models.Model):
-    """What a unit last added to the sums, and where it stood, so that it can be taken out again."""
+    """A unit's last counts and the scopes that they were added to, kept to be subtracted."""
 
     unit = models.OneToOneField(Unit, models.PROTECT, primary_key=True, related_name="+")
     # From the catalogue down. The unit's own is the last, if it has ever had children.
     scopes = models.TextField()
-    # A JSON object, kept as text to be compared and searched without being parsed.
+    # A JSON object, kept as text to be compared without being parsed.
     counts = models.TextField()
+
+
+class MeasureIndex(models.Model):
+    """The units of one scope in which a measure occurs, as a bitmap over a block of their ids.
+
+    A row for each unit and measure would outnumber all other rows of an import.
+    """
+
+    pk = models.CompositePrimaryKey("measure", "path", "block")
+    measure = OrderedTextField()
+    # Of the units' innermost scope, so that any scope with all below it is one index range.
+    path = OrderedTextField()
+    block = models.BigIntegerField()
+    bits = models.BigIntegerField()
+
+    class Meta:
+        indexes = [models.Index(fields=["bits"], condition=models.Q(bits=0), name="block_empty")]
 
 
 class Rollup(models.Model):

@@ -1,4 +1,4 @@
-"""What a dashboard is about: the catalogue, a fonds, or a unit and all below it."""
+"""The scope of a dashboard: the catalogue, a fonds, or a unit and all below it."""
 
 import json
 from collections.abc import Sequence
@@ -11,13 +11,18 @@ from django.urls import reverse
 from django.utils.text import Truncator
 
 from catalog_review.catalog.models import Fonds, Unit
-from catalog_review.catalog.paths import subtree_range
+from catalog_review.catalog.paths import ids_in, subtree_range
 from catalog_review.core.database import batched
 from catalog_review.evidence.reports.counts.measures import (
+    ANY,
     LISTED_TERM,
     NO_KIND,
+    PUBLIC,
     UNDATED,
+    UNITS,
     Counts,
+    Family,
+    Measure,
     Standing,
 )
 from catalog_review.evidence.reports.counts.rollups import CATALOGUE
@@ -39,10 +44,19 @@ class Scope:
     leaf: bool = False
 
     @property
+    def keys(self) -> tuple[int, ...]:
+        """Rollup.scope of the catalogue, and of each scope down to this one."""
+        if isinstance(self.subject, Unit):
+            return CATALOGUE, -self.subject.fonds_id, *ids_in(self.subject.path)
+        return (CATALOGUE, -self.subject.pk) if self.subject else (CATALOGUE,)
+
+    @property
     def key(self) -> int:
-        if self.subject is None:
-            return CATALOGUE
-        return self.subject.pk if isinstance(self.subject, Unit) else -self.subject.pk
+        return self.keys[-1]
+
+    @property
+    def empty(self) -> bool:
+        return not self.counts[UNITS]
 
     @property
     def parameters(self) -> dict[str, int]:
@@ -53,7 +67,7 @@ class Scope:
     @property
     def hidden(self) -> bool:
         if isinstance(self.subject, Fonds):
-            return self.subject.hidden or not self.counts["public"]
+            return self.subject.hidden or not self.counts[PUBLIC]
         return bool(self.subject and (self.subject.internal or self.subject.draft))
 
     @cached_property
@@ -92,33 +106,33 @@ class Scope:
             return Q(unit__path__range=subtree_range(self.subject.path))
         return Q(unit__fonds=self.subject) if self.subject else Q()
 
-    def link(self, measure: str) -> str:
-        """Where the descriptions behind a number are: in the queue, if it can show just those."""
+    def link(self, measure: Measure) -> str:
+        """The address of a figure's descriptions: the queue, if it can show just those."""
         if filters := self._queue_filters(measure):
             return queue_url(**self.parameters, **{"status": "pending", **filters})
-        return f"{self.url}descriptions/?{urlencode({'measure': measure})}"
+        return f"{self.url}descriptions/?{urlencode({'measure': str(measure)})}"
 
-    def _queue_filters(self, measure: str) -> dict[str, str] | None:
+    def _queue_filters(self, measure: Measure) -> dict[str, str] | None:
         model: dict[str, str] = {"origin": Origin.MODEL}
-        match measure.split("|"):
-            case ["todo"]:
+        match measure.family, *measure.parts:
+            case [Family.TO_DECIDE]:
                 return {"status": "pending"}
-            case ["status", Status.OPEN]:
+            case [Family.STATUS, Status.OPEN]:
                 return {"status": Status.OPEN}
-            case ["flag", Standing.MACHINE, ""]:
-                return None if self.counts.total("flag|raised|") else {"status": "pending"}
-            case ["flag", Standing.MACHINE, code]:
+            case [Family.FLAG, Standing.MACHINE, code] if code == ANY:
+                return None if self.counts.flags(Standing.RAISED) else {"status": "pending"}
+            case [Family.FLAG, Standing.MACHINE, code]:
                 return {"origin": Origin.TERM} if code == LISTED_TERM else {**model, "code": code}
-            case ["kind", Standing.MACHINE, kind] if kind != NO_KIND:
+            case [Family.KIND, Standing.MACHINE, kind] if kind != NO_KIND:
                 return {**model, "kind": kind}
-            case ["field", Standing.MACHINE, element]:
+            case [Family.FIELD, Standing.MACHINE, element]:
                 return {**model, "element": element}
-            case ["period", Standing.MACHINE, decade] if decade == UNDATED:
+            case [Family.PERIOD, Standing.MACHINE, decade] if decade == UNDATED:
                 return {**model, "undated": "on"}
-            case ["period", Standing.MACHINE, decade]:
+            case [Family.PERIOD, Standing.MACHINE, decade]:
                 return {**model, "written_from": decade, "written_to": str(int(decade) + 9)}
-            case ["phrase", Standing.MACHINE, code, phrase]:
-                same_code = self._queue_filters(f"flag|machine|{code}") or {}
+            case [Family.PHRASE, Standing.MACHINE, code, phrase]:
+                same_code = self._queue_filters(Family.FLAG.of(Standing.MACHINE, code)) or {}
                 return {**same_code, "phrase": phrase}
         return None
 
@@ -135,7 +149,7 @@ class Scope:
             for subject in model.objects.filter(pk__in=ids)
         }
         return [
-            Scope(Counts(rollup.counts), subjects[abs(rollup.scope)], self.outside)
+            Scope(Counts.parse(rollup.counts), subjects[abs(rollup.scope)], self.outside)
             for rollup in rollups
         ]
 
@@ -143,8 +157,7 @@ class Scope:
 def scope_of(subject: Fonds | Unit | None = None, *, outside: bool = False) -> Scope:
     scope = Scope(Counts(), subject, outside)
     if counts := Rollup.objects.filter(scope=scope.key).values_list("counts", flat=True).first():
-        scope.counts.update(counts)
+        scope.counts = Counts.parse(counts)
     elif isinstance(subject, Unit) and (own := Contribution.objects.filter(unit=subject).first()):
-        scope.counts.update(json.loads(own.counts))
-        scope.leaf = True
+        scope.counts, scope.leaf = Counts.parse(json.loads(own.counts)), True
     return scope

@@ -1,3 +1,5 @@
+"""The dashboard pages and the report's form."""
+
 from collections.abc import Mapping
 
 from django.contrib import messages
@@ -14,13 +16,14 @@ from catalog_review.core.accounts.models import Role
 from catalog_review.core.charts.chart import Chart
 from catalog_review.core.formats import spreadsheet
 from catalog_review.evidence.reports import labels, model_record
+from catalog_review.evidence.reports.counts.measures import Measure
 from catalog_review.evidence.reports.dashboard.page import counting_warning, dashboard_of
 from catalog_review.evidence.reports.dashboard.places import every_part
 from catalog_review.evidence.reports.dashboard.spot_check import latest_spot_check
-from catalog_review.evidence.reports.descriptions import descriptions_behind
 from catalog_review.evidence.reports.document.report import report_on
 from catalog_review.evidence.reports.document.statement import statements
 from catalog_review.evidence.reports.document.writers import CONTENT_TYPES, write_report
+from catalog_review.evidence.reports.drill_down import descriptions_behind
 from catalog_review.evidence.reports.forms import ReportForm
 from catalog_review.evidence.reports.jobs import ask_for_recount, catch_up
 from catalog_review.evidence.reports.pace import team_pace
@@ -73,8 +76,9 @@ def parts(request: SignedInRequest, **subject: int) -> HttpResponse:
 
 @requires(Role.ARCHIVIST)
 def descriptions(request: SignedInRequest, **subject: int) -> HttpResponse:
-    scope, measure = _scope(**subject), request.GET.get("measure", "")
+    scope = _scope(**subject)
     try:
+        measure = Measure.parse(request.GET.get("measure", ""))
         title, after = labels.describe(measure), int(request.GET.get("after", 0))
     except (KeyError, ValueError):
         raise Http404 from None

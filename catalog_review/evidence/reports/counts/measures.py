@@ -1,39 +1,107 @@
-"""The names of what is counted. A measure is its parts joined by bars: "flag|machine|Omission".
-
-units                          Units that have not been withdrawn
-public                         Those that are neither internal nor draft
-language|CODE                  Units that name this language of material
-assessed                       Descriptions that the classifier has read
-unread|WHY                     The other descriptions in the fields that it reads
-assessed-field|ELEMENT         Assessed descriptions
-assessed-period|DECADE         Assessed descriptions
-code|CODE                      Pronouns, roles and occupations; names, once in a description
-flag|STANDING|CODE             Flags
-kind|STANDING|KIND             Flags, without listed terms; so are the next three
-field|STANDING|ELEMENT
-period|STANDING|DECADE
-overlap|STANDING|WHICH         Descriptions with Omission, Stereotype or both
-todo                           Flags that still need a decision
-status|STATUS                  Flags
-decided|DATE                   Flags, by the day of the decision that stands
-judged|VERDICT|CODE            The classifier's record: correct, extra or missed
-judged-kind|VERDICT|KIND
-changed|HOW                    Descriptions revised, and notes added, here
-public-changed|HOW             Those that visitors can read
-public-written|YEAR            Inherited descriptions that visitors can read
-word|CODE|WORD                 Pronouns and roles
-phrase|STANDING|CODE|DIGEST    Flags, unless their wording is restricted
-hidden|MEASURE                 Those of a word or phrase that are in internal or draft text
-"""
+"""The measures that dashboards count, and their keys in stored counts and in addresses."""
 
 from collections.abc import Mapping
 from enum import StrEnum
+from functools import lru_cache
+from typing import NamedTuple
 
 from catalog_review.flagging.analysis.models import PENDING, UPHELD, Origin, Outcome
 
+# As a measure's last part, it stands for the total over that part. No counted part is empty.
+ANY = ""
+UNDATED, NO_KIND, WAITING = "undated", "none", "waiting"
+# The code of every flag that a term list raised.
+LISTED_TERM = "Listed term"
+
+
+class Family(StrEnum):
+    """What is counted: its name in a key, then the parts that it is broken down by."""
+
+    part_names: tuple[str, ...]
+
+    # Units that are not withdrawn. A public one is neither internal nor draft.
+    UNITS = "units"
+    PUBLIC = "public"
+    LANGUAGE = "language", "language of the material"
+    # Descriptions in the fields that the classifier reads.
+    ASSESSED = "assessed"
+    ASSESSED_FIELD = "assessed-field", "element"
+    ASSESSED_PERIOD = "assessed-period", "decade"
+    NOT_ASSESSED = "unread", "reason"
+    OVERLAP = "overlap", "standing", "Omission, Stereotype or both"
+    # Descriptions that were revised or added here, and inherited ones.
+    CHANGED = "changed", "revised or added"
+    PUBLIC_CHANGED = "public-changed", "revised or added"
+    PUBLIC_WRITTEN = "public-written", "year"
+    # Words with a context code. A name counts once in each description.
+    CODE = "code", "code"
+    WORD = "word", "code", "pronoun or role"
+    # Flags. KIND, FIELD and PERIOD leave out listed terms, and PHRASE restricted wording.
+    FLAG = "flag", "standing", "code"
+    KIND = "kind", "standing", "kind"
+    FIELD = "field", "standing", "element"
+    PERIOD = "period", "standing", "decade"
+    PHRASE = "phrase", "standing", "code", "fingerprint"
+    TO_DECIDE = "todo"
+    STATUS = "status", "status"
+    DECIDED = "decided", "day of the decision in force"
+    JUDGED = "judged", "correct, extra or missed", "code"
+    JUDGED_KIND = "judged-kind", "correct, extra or missed", "kind"
+
+    def __new__(cls, name: str, *part_names: str) -> "Family":
+        family = str.__new__(cls, name)
+        family._value_, family.part_names = name, part_names
+        return family
+
+    def of(self, *parts: str) -> "Measure":
+        if len(parts) != len(self.part_names):
+            raise ValueError(f"{self.name} has the parts {self.part_names}, not {parts}")
+        return Measure(self, parts)
+
+
+class Measure(NamedTuple):
+    """Its key is its family and parts joined by bars: "flag|machine|Omission"."""
+
+    family: Family
+    parts: tuple[str, ...]
+    # Of a word or phrase: only the uses in internal or draft text.
+    hidden: bool = False
+
+    def __str__(self) -> str:
+        return "hidden|" * self.hidden + "|".join((self.family, *self.parts))
+
+    @staticmethod
+    @lru_cache(maxsize=4096)
+    def parse(key: str) -> "Measure":
+        """Raises ValueError for an unknown family or too few parts."""
+        name, bar, rest = key.removeprefix("hidden|").partition("|")
+        family = Family(name)
+        # A language is as its file wrote it, so the last part may hold a bar.
+        parts = rest.split("|", len(family.part_names) - 1) if bar else []
+        return family.of(*parts)._replace(hidden=key.startswith("hidden|"))
+
+    def ending(self, part: str) -> "Measure":
+        """The same measure with another last part."""
+        return Measure(self.family, (*self.parts[:-1], part), self.hidden)
+
+    def totals(self) -> list["Measure"]:
+        """The totals on a dashboard that include it. A month is written "2031-05-"."""
+        if self.family is Family.DECIDED:
+            return [self.ending(ANY), self.ending(self.parts[0][:8])]
+        totalled = self.family in (Family.FLAG, Family.NOT_ASSESSED, Family.JUDGED)
+        return [self.ending(ANY)] if totalled else []
+
+    def includes(self, other: "Measure") -> bool:
+        return self.family is other.family and (self == other or self in other.totals())
+
+
+UNITS, PUBLIC = Family.UNITS.of(), Family.PUBLIC.of()
+ASSESSED, ALL_NOT_ASSESSED = Family.ASSESSED.of(), Family.NOT_ASSESSED.of(ANY)
+TO_DECIDE, ALL_DECIDED = Family.TO_DECIDE.of(), Family.DECIDED.of(ANY)
+
 
 class Standing(StrEnum):
-    """Every flag that counts is in exactly one of these, and no number adds two together."""
+    """Every counted flag has exactly one of these."""
 
     MACHINE = "machine"
     RAISED = "raised"
@@ -44,16 +112,11 @@ class Standing(StrEnum):
 STANDINGS: dict[str, str] = {
     Standing.MACHINE: "Machine flags",
     Standing.RAISED: "Raised by a reviewer, undecided",
-    Standing.CONFIRMED: "Confirmed findings",
+    Standing.CONFIRMED: "Confirmed flags",
     Standing.DISMISSED: "Not an issue",
 }
-FINDINGS = (Standing.MACHINE, Standing.CONFIRMED)
-
-# Stands for the code of every flag that a term list raised.
-LISTED_TERM = "Listed term"
-# No part of a measure is empty, because one that ends in a bar stands for all that begin so.
-UNDATED, NO_KIND = "undated", "none"
-WAITING = "waiting"
+# The standings that charts show side by side, and break down by kind, field, period and phrase.
+CHARTED = (Standing.MACHINE, Standing.CONFIRMED)
 NOT_ASSESSED: dict[str, str] = {
     Outcome.OTHER_LANGUAGE: "Not in English",
     Outcome.FAILED: "The classifier failed",
@@ -61,12 +124,10 @@ NOT_ASSESSED: dict[str, str] = {
 }
 OVERLAPS = {"Omission": "Omission only", "Stereotype": "Stereotype only", "both": "Both"}
 CHANGES = {"revised": "Descriptions revised", "added": "Notes and warnings added"}
-OPEN_ENDS = ("|", "-")
-PHRASE_FAMILIES = ("word|", "phrase|", "hidden|")
 
 
 def standing_of(origin: str, status: str, current: bool) -> Standing | None:
-    """A decision outlives the words. An undecided flag counts only while they are flagged."""
+    """A decided flag always counts. An undecided one counts only while its words are flagged."""
     if status not in PENDING:
         return Standing.CONFIRMED if status in UPHELD else Standing.DISMISSED
     if not current:
@@ -78,32 +139,33 @@ def decade_of(year: int | None) -> str:
     return UNDATED if year is None else str(year // 10 * 10)
 
 
-def falls_under(measure: str, wanted: str) -> bool:
-    """`wanted` is a measure, or the start of some up to a bar or, in a date, a hyphen."""
-    return measure.startswith(wanted) if wanted.endswith(OPEN_ENDS) else measure == wanted
+class Counts(dict[Measure, int]):
+    """A measure that does not occur counts 0."""
 
-
-class Counts(dict[str, int]):
-    def __missing__(self, measure: str) -> int:
+    def __missing__(self, measure: Measure) -> int:
         return 0
 
-    def under(self, start: str) -> Mapping[str, int]:
-        """The counts whose measures begin so, by the rest of the measure."""
-        return {key[len(start) :]: count for key, count in self.items() if key.startswith(start)}
+    @classmethod
+    def parse(cls, stored: Mapping[str, int]) -> "Counts":
+        return cls({Measure.parse(key): count for key, count in stored.items()})
 
-    def total(self, wanted: str) -> int:
-        if not wanted.endswith(OPEN_ENDS):
-            return self[wanted]
-        return sum(self.under(wanted).values())
+    def stored(self) -> dict[str, int]:
+        return {str(measure): count for measure, count in self.items() if count}
 
-    @property
-    def assessed(self) -> int:
-        return self["assessed"]
+    def breakdown(self, total: Measure) -> dict[str, int]:
+        """The counts of a measure that ends in ANY, by that part."""
+        return {
+            measure.parts[-1]: count
+            for measure, count in self.items()
+            if measure.family is total.family and measure.ending(ANY) == total
+        }
 
-    @property
-    def not_assessed(self) -> int:
-        return self.total("unread|")
+    def total(self, wanted: Measure) -> int:
+        return self[wanted] or sum(n for measure, n in self.items() if wanted.includes(measure))
 
-    def rate(self, measure: str, among: str = "assessed") -> float | None:
-        """For each hundred assessed descriptions."""
+    def flags(self, standing: Standing) -> int:
+        return self.total(Family.FLAG.of(standing, ANY))
+
+    def rate(self, measure: Measure, among: Measure) -> float | None:
+        """For each hundred of `among`."""
         return 100 * self[measure] / self[among] if self[among] else None

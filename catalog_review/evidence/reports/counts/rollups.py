@@ -1,4 +1,4 @@
-"""Keeps the sums right by applying the difference between a unit's last count and its new one."""
+"""Update the sums and the index by the difference between a unit's last and new counts."""
 
 import json
 from collections import Counter, defaultdict
@@ -9,17 +9,34 @@ from django.db import transaction
 from catalog_review.catalog.models import Unit
 from catalog_review.catalog.paths import ids_in
 from catalog_review.core.database import batched, insert_rows, lock
-from catalog_review.evidence.reports.counts.marks import marks_of
-from catalog_review.evidence.reports.counts.measures import FINDINGS, PHRASE_FAMILIES, Counts
-from catalog_review.evidence.reports.models import RANKINGS, Contribution, PhraseCount, Rollup
+from catalog_review.evidence.reports.counts.index import IndexChanges
+from catalog_review.evidence.reports.counts.measures import (
+    ANY,
+    ASSESSED,
+    CHARTED,
+    TO_DECIDE,
+    Counts,
+    Family,
+    Measure,
+)
+from catalog_review.evidence.reports.counts.occurrences import occurrences_in
+from catalog_review.evidence.reports.models import (
+    RANKINGS,
+    Contribution,
+    MeasureIndex,
+    PhraseCount,
+    Rollup,
+)
 from classifiers.codes import OMISSION, STEREOTYPE
 
 CATALOGUE = 0
 # One flag in a fonds of two descriptions would otherwise top every table of rates.
 FEWEST_FOR_A_RATE = 20
+# Summed in PhraseCount and not in Rollup.
+PHRASE_FAMILIES = (Family.WORD, Family.PHRASE)
 
 Scopes = tuple[int, ...]
-Changes = dict[int, Counter[str]]
+Changes = dict[int, Counter[Measure]]
 
 _encode = json.JSONEncoder(separators=(",", ":"), sort_keys=True).encode
 
@@ -29,30 +46,34 @@ def count_units(unit_ids: Sequence[int]) -> None:
     """Safe to repeat and to run in any order, because it reads and writes under one lock."""
     lock("rollups")
     scopes, before = _scopes_and_last_counts(unit_ids)
-    counted: dict[int, Counter[str]] = defaultdict(Counter)
+    counted: dict[int, Counts] = defaultdict(Counts)
     for batch in batched(scopes, 5000):
-        for unit_id, measure, _, _ in marks_of(batch):
+        for unit_id, measure, _, _ in occurrences_in(batch):
             counted[unit_id][measure] += 1
 
     # Siblings are summed first, so a deep tree costs little more than a flat one.
-    by_place: dict[Scopes, Counter[str]] = defaultdict(Counter)
-    sightings: dict[Scopes, dict[str, int]] = defaultdict(dict)
+    by_place: dict[Scopes, Counter[Measure]] = defaultdict(Counter)
+    sightings: dict[Scopes, dict[Measure, int]] = defaultdict(dict)
     above: dict[int, int] = {}
-    rows = []
+    index, rows = IndexChanges(), []
     for unit_id, place in scopes.items():
-        now = (_encode(place), _encode(counted[unit_id]))
+        now = (_encode(place), _encode(counted[unit_id].stored()))
         if now == (last := before.get(unit_id)):
             continue
         if last:
-            by_place[tuple(json.loads(last[0]))].subtract(json.loads(last[1]))
+            last_place, last_counts = tuple(json.loads(last[0])), Counts.parse(json.loads(last[1]))
+            by_place[last_place].subtract(last_counts)
+            index.add(unit_id, last_place, last_counts, sign=-1)
+        index.add(unit_id, place, counted[unit_id])
         by_place[place].update(counted[unit_id])
         sightings[place].update(dict.fromkeys(counted[unit_id], unit_id))
         above.update(zip(place[1:], place, strict=False))
         rows.append((unit_id, *now))
     _replace(Contribution, "unit", ("scopes", "counts"), rows)
+    index.save()
 
     changes: Changes = defaultdict(Counter)
-    seen_in: dict[int, dict[str, int]] = defaultdict(dict)
+    seen_in: dict[int, dict[Measure, int]] = defaultdict(dict)
     for place, change in by_place.items():
         real = {measure: count for measure, count in change.items() if count}
         for scope in place:
@@ -65,27 +86,32 @@ def count_units(unit_ids: Sequence[int]) -> None:
 @transaction.atomic
 def forget_counts() -> None:
     lock("rollups")
-    for model in (Contribution, Rollup, PhraseCount):
+    for model in (Contribution, MeasureIndex, Rollup, PhraseCount):
         model.objects.all().delete()
+
+
+def phrase_group(measure: Measure) -> str:
+    """PhraseCount.group: the key of a word or phrase without its last part."""
+    return str(measure.ending(ANY)).removesuffix("|")
 
 
 def _scopes_and_last_counts(
     unit_ids: Sequence[int],
 ) -> tuple[dict[int, Scopes], dict[int, tuple[str, str]]]:
     """Also takes in each ancestor that was counted as a leaf, or not at all."""
-    lines = _lines(unit_ids)
-    parents = {parent for line in lines.values() for parent in line[2:-1]}
+    chains = _scope_chains(unit_ids)
+    parents = {parent for chain in chains.values() for parent in chain[2:-1]}
     before: dict[int, tuple[str, str]] = {}
-    for batch in batched(lines.keys() | parents, 5000):
+    for batch in batched(chains.keys() | parents, 5000):
         stored = Contribution.objects.filter(unit__in=batch).values_list("unit", "scopes", "counts")
         before |= {unit_id: (scopes, counts) for unit_id, scopes, counts in stored}
     known_parents = {unit for unit, (scopes, _) in before.items() if scopes.endswith(f",{unit}]")}
-    lines |= _lines(list(parents - known_parents - lines.keys()))
+    chains |= _scope_chains(list(parents - known_parents - chains.keys()))
     parents |= known_parents
-    return {unit: line if unit in parents else line[:-1] for unit, line in lines.items()}, before
+    return {unit: own if unit in parents else own[:-1] for unit, own in chains.items()}, before
 
 
-def _lines(unit_ids: Sequence[int]) -> dict[int, Scopes]:
+def _scope_chains(unit_ids: Sequence[int]) -> dict[int, Scopes]:
     """The scopes from the catalogue down to each unit."""
     return {
         unit_id: (CATALOGUE, -fonds_id, *ids_in(path))
@@ -103,12 +129,12 @@ def _change_rollups(changes: Changes, above: dict[int, int]) -> None:
         rows, emptied = [], []
         for scope in scopes:
             parent, last = before.get(scope, (None, {}))
-            sums = Counts(last)
+            sums = Counts.parse(last)
             for measure, change in changes[scope].items():
-                if not measure.startswith(PHRASE_FAMILIES):
+                if measure.family not in PHRASE_FAMILIES:
                     sums[measure] += change
-            if counts := Counts({measure: count for measure, count in sums.items() if count}):
-                rows.append((scope, above.get(scope, parent), counts, *_ranks(counts)))
+            if counts := sums.stored():
+                rows.append((scope, above.get(scope, parent), counts, *_ranks(sums)))
             else:
                 emptied.append(scope)
         _replace(Rollup, "scope", ("above", "counts", *RANKINGS), rows)
@@ -118,20 +144,20 @@ def _change_rollups(changes: Changes, above: dict[int, int]) -> None:
 def _ranks(counts: Counts) -> list[float]:
     """In the order of RANKINGS. Confirming a flag must not move its fonds down the table."""
     found = [
-        sum(counts[f"flag|{standing}|{code}"] for standing in FINDINGS)
+        sum(counts[Family.FLAG.of(standing, code)] for standing in CHARTED)
         for code in (STEREOTYPE, OMISSION)
     ]
-    enough = counts.assessed >= FEWEST_FOR_A_RATE
-    return [*found, *(count / counts.assessed if enough else 0 for count in found), counts["todo"]]
+    enough = counts[ASSESSED] >= FEWEST_FOR_A_RATE
+    rates = [count / counts[ASSESSED] if enough else 0 for count in found]
+    return [*found, *rates, counts[TO_DECIDE]]
 
 
-def _change_phrases(changes: Changes, seen_in: dict[int, dict[str, int]]) -> None:
+def _change_phrases(changes: Changes, seen_in: dict[int, dict[Measure, int]]) -> None:
     rows = []
     for scope, change in changes.items():
-        phrases = {key.removeprefix("hidden|") for key in change if key.startswith(PHRASE_FAMILIES)}
-        for measure in phrases:
-            group, _, phrase = measure.rpartition("|")
-            sums = change[measure], change[f"hidden|{measure}"]
+        for measure in {m._replace(hidden=False) for m in change if m.family in PHRASE_FAMILIES}:
+            group, phrase = phrase_group(measure), measure.parts[-1]
+            sums = change[measure], change[measure._replace(hidden=True)]
             rows.append((scope, group, phrase, *sums, seen_in[scope].get(measure)))
     table = PhraseCount._meta.db_table
     insert_rows(

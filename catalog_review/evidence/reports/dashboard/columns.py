@@ -1,14 +1,23 @@
-"""Columns of counts in which every number links to the descriptions behind it."""
+"""Chart series of counts and rates, with a drill-down link for each figure."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from catalog_review.core.charts.chart import Chart, Series
-from catalog_review.evidence.reports.counts.measures import FINDINGS, STANDINGS, Counts
+from catalog_review.evidence.reports.counts.measures import (
+    ANY,
+    ASSESSED,
+    CHARTED,
+    STANDINGS,
+    Counts,
+    Family,
+    Measure,
+)
 from catalog_review.evidence.reports.scopes import Scope
 
 # Each row of a column is a measure in a scope.
-Rows = Sequence[tuple[Scope, str]]
+Rows = Sequence[tuple[Scope, Measure]]
 
 
 @dataclass(frozen=True)
@@ -25,9 +34,9 @@ def counted(name: str, rows: Rows, *, drawn: bool = True) -> Series:
     return Series(name, values, _links(rows, values), drawn=drawn)
 
 
-def rated(name: str, rows: Rows, among: Sequence[str] = (), *, drawn: bool = False) -> Series:
+def rated(name: str, rows: Rows, among: Rows = (), *, drawn: bool = False) -> Series:
     values = [
-        scope.counts.rate(measure, among[row] if among else "assessed")
+        scope.counts.rate(measure, among[row][1] if among else ASSESSED)
         for row, (scope, measure) in enumerate(rows)
     ]
     return Series(
@@ -35,23 +44,25 @@ def rated(name: str, rows: Rows, among: Sequence[str] = (), *, drawn: bool = Fal
     )
 
 
-def each(scope: Scope, start: str, ends: Iterable[str]) -> Rows:
-    return [(scope, f"{start}|{end}") for end in ends]
+def rows_of(scope: Scope, total: Measure, parts: Iterable[str]) -> Rows:
+    """A row for each of `parts`, which takes the place of ANY in `total`."""
+    return [(scope, total.ending(part)) for part in parts]
 
 
-def finding_columns(scope: Scope, family: str, ends: Sequence[str]) -> list[Series]:
-    """Machine flags and confirmed findings, side by side."""
-    return [counted(STANDINGS[side], each(scope, f"{family}|{side}", ends)) for side in FINDINGS]
+def by_standing(
+    column: Callable[[str, Rows], Series], scope: Scope, family: Family, parts: Sequence[str]
+) -> list[Series]:
+    """Machine flags and confirmed flags, side by side."""
+    return [
+        column(STANDINGS[standing], rows_of(scope, family.of(standing, ANY), parts))
+        for standing in CHARTED
+    ]
 
 
-def finding_rates(scope: Scope, family: str, ends: Sequence[str]) -> list[Series]:
-    return [rated(STANDINGS[side], each(scope, f"{family}|{side}", ends)) for side in FINDINGS]
-
-
-def commonest(counts: Counts, *starts: str) -> list[str]:
-    """What follows these starts in the measures that occur, the most frequent first."""
-    ends = {end for start in starts for end in counts.under(f"{start}|")}
-    return sorted(ends, key=lambda end: (-sum(counts[f"{start}|{end}"] for start in starts), end))
+def commonest(counts: Counts, *totals: Measure) -> list[str]:
+    """The parts that occur in place of ANY in these totals, the most frequent first."""
+    sums = sum((Counter(counts.breakdown(total)) for total in totals), Counter[str]())
+    return sorted(sums, key=lambda part: (-sums[part], part))
 
 
 def _links(rows: Rows, values: Sequence[float | None]) -> list[str]:

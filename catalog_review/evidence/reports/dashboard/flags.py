@@ -1,24 +1,26 @@
-"""What was flagged: by code, kind, field and period."""
+"""Charts of flags by code, kind, field and period."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 
 from catalog_review.core.charts.chart import Chart
 from catalog_review.core.formats.elements import ELEMENTS
 from catalog_review.evidence.reports import labels
 from catalog_review.evidence.reports.counts.measures import (
+    ANY,
+    CHARTED,
     LISTED_TERM,
     OVERLAPS,
     STANDINGS,
+    Family,
     Standing,
 )
 from catalog_review.evidence.reports.dashboard.columns import (
     Section,
+    by_standing,
     commonest,
     counted,
-    each,
-    finding_columns,
-    finding_rates,
     rated,
+    rows_of,
 )
 from catalog_review.evidence.reports.scopes import Scope
 from classifiers.codes import BIAS_CODES, MEANINGS
@@ -26,7 +28,7 @@ from classifiers.codes import BIAS_CODES, MEANINGS
 
 def section(scope: Scope) -> Section:
     return Section(
-        "findings",
+        "flags",
         "What was flagged",
         " ".join(f"{code}: {MEANINGS[code]}" for code in BIAS_CODES),
         {
@@ -40,12 +42,14 @@ def section(scope: Scope) -> Section:
 
 
 def _by_code(scope: Scope) -> Chart:
-    found = commonest(scope.counts, *(f"flag|{standing}" for standing in Standing))
+    found = commonest(scope.counts, *(Family.FLAG.of(standing, ANY) for standing in Standing))
     codes = list(dict.fromkeys([*BIAS_CODES, *found]))
     others = [
-        counted(STANDINGS[standing], each(scope, f"flag|{standing}", codes), drawn=False)
+        counted(
+            STANDINGS[standing], rows_of(scope, Family.FLAG.of(standing, ANY), codes), drawn=False
+        )
         for standing in (Standing.RAISED, Standing.DISMISSED)
-        if scope.counts.total(f"flag|{standing}|")
+        if scope.counts.flags(standing)
     ]
     note = "A description can have several flags."
     if LISTED_TERM in codes:
@@ -53,7 +57,11 @@ def _by_code(scope: Scope) -> Chart:
     return Chart(
         "Flags by code",
         codes,
-        [*finding_columns(scope, "flag", codes), *others, *finding_rates(scope, "flag", codes)],
+        [
+            *by_standing(counted, scope, Family.FLAG, codes),
+            *others,
+            *by_standing(rated, scope, Family.FLAG, codes),
+        ],
         "stacked",
         "Code",
         note=note,
@@ -64,7 +72,7 @@ def _overlap(scope: Scope) -> Chart:
     return Chart(
         "Descriptions with Omission, Stereotype or both",
         list(OVERLAPS.values()),
-        finding_columns(scope, "overlap", list(OVERLAPS)),
+        by_standing(counted, scope, Family.OVERLAP, list(OVERLAPS)),
         "stacked",
         "Codes",
         note="This counts descriptions, however many flags each has.",
@@ -72,29 +80,32 @@ def _overlap(scope: Scope) -> Chart:
 
 
 def _by_kind(scope: Scope) -> Chart:
-    kinds = commonest(scope.counts, "kind|machine", "kind|confirmed")
+    kinds = commonest(scope.counts, *(Family.KIND.of(standing, ANY) for standing in CHARTED))
     return Chart(
         "Flags by kind",
         [labels.kind(slug) for slug in kinds],
-        [*finding_columns(scope, "kind", kinds), *finding_rates(scope, "kind", kinds)],
+        [
+            *by_standing(counted, scope, Family.KIND, kinds),
+            *by_standing(rated, scope, Family.KIND, kinds),
+        ],
         "stacked",
         "Kind",
     )
 
 
 def _by_field(scope: Scope) -> Chart:
-    found = commonest(scope.counts, "field|machine", "field|confirmed", "assessed-field")
-    elements = [element for element in ELEMENTS if element in found]
-    return _breakdown(scope, "field", elements, ELEMENTS.__getitem__, "Flags by field")
+    return _breakdown(scope, Family.FIELD, Family.ASSESSED_FIELD, ELEMENTS, "Flags by field")
 
 
 def _by_period(scope: Scope) -> Chart:
-    found = commonest(scope.counts, "period|machine", "period|confirmed", "assessed-period")
+    totals = [Family.PERIOD.of(standing, ANY) for standing in CHARTED]
+    found = commonest(scope.counts, Family.ASSESSED_PERIOD.of(ANY), *totals)
+    decades = sorted(found, key=lambda decade: (len(decade), decade))
     return _breakdown(
         scope,
-        "period",
-        sorted(found, key=lambda decade: (len(decade), decade)),
-        labels.period,
+        Family.PERIOD,
+        Family.ASSESSED_PERIOD,
+        {decade: labels.period(decade) for decade in decades},
         "Flags by when the wording was written",
         "The date is the description’s, not the material’s. Many finding aids do not give one.",
     )
@@ -102,23 +113,25 @@ def _by_period(scope: Scope) -> Chart:
 
 def _breakdown(
     scope: Scope,
-    family: str,
-    ends: list[str],
-    label: Callable[[str], str],
+    flags: Family,
+    assessed: Family,
+    names: Mapping[str, str],
     title: str,
     note: str = "",
 ) -> Chart:
-    assessed = each(scope, f"assessed-{family}", ends)
-    among = [measure for _, measure in assessed]
+    """A row for each of `names` that has flags or assessed descriptions."""
+    found = commonest(scope.counts, assessed.of(ANY), *(flags.of(side, ANY) for side in CHARTED))
+    parts = [part for part in names if part in found]
+    among = rows_of(scope, assessed.of(ANY), parts)
     return Chart(
         title,
-        [label(end) for end in ends],
+        [names[part] for part in parts],
         [
-            *finding_columns(scope, family, ends),
-            counted("Descriptions assessed", assessed, drawn=False),
-            rated("Machine flags", each(scope, f"{family}|machine", ends), among),
+            *by_standing(counted, scope, flags, parts),
+            counted("Descriptions assessed", among, drawn=False),
+            rated("Machine flags", rows_of(scope, flags.of(Standing.MACHINE, ANY), parts), among),
         ],
         "stacked",
-        family.capitalize(),
+        flags.capitalize(),
         note=note,
     )

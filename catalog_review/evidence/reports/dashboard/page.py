@@ -1,22 +1,34 @@
-"""A whole dashboard. The report is made of the same sections."""
+"""Assemble a dashboard from its sections, which the report also uses."""
 
 import math
 from dataclasses import dataclass
 
 from catalog_review.core.charts.chart import Chart
 from catalog_review.core.jobs.models import UNFINISHED, Job, State
+from catalog_review.evidence.reports.counts.measures import (
+    ALL_NOT_ASSESSED,
+    ANY,
+    ASSESSED,
+    STANDINGS,
+    TO_DECIDE,
+    Family,
+    Standing,
+)
 from catalog_review.evidence.reports.dashboard import flags, places, progress, wording
 from catalog_review.evidence.reports.dashboard.columns import Section
 from catalog_review.evidence.reports.jobs import COUNT, RECOUNT
 from catalog_review.evidence.reports.pace import Pace, spell_amount
 from catalog_review.evidence.reports.scopes import Scope
 
+_MEANINGS = {
+    Standing.MACHINE: "Raised by the classifier or a term list. Not yet decided.",
+    Standing.CONFIRMED: "A person agreed, whatever they then did.",
+    Standing.DISMISSED: "A person looked and disagreed.",
+}
 HEADLINES = (
-    ("flag|machine|", "Machine flags", "Raised by the classifier or a term list. Not yet decided."),
-    ("flag|confirmed|", "Confirmed findings", "A person agreed, whatever they then did."),
-    ("flag|dismissed|", "Not an issue", "A person looked and disagreed."),
-    ("assessed", "Descriptions assessed", "Read by the classifier."),
-    ("unread|", "Not assessed", "Not read, so neither flagged nor clear."),
+    *((Family.FLAG.of(side, ANY), STANDINGS[side], text) for side, text in _MEANINGS.items()),
+    (ASSESSED, "Descriptions assessed", "Read by the classifier."),
+    (ALL_NOT_ASSESSED, "Not assessed", "Not read, so neither flagged nor clear."),
 )
 FEEDING_JOBS = ("analysis.classify", "analysis.reclassify", COUNT, RECOUNT)
 
@@ -48,7 +60,7 @@ class Dashboard:
 
     @property
     def queue_url(self) -> str:
-        return self.scope.link("todo")
+        return self.scope.link(TO_DECIDE)
 
     @property
     def flag_count(self) -> int:
@@ -56,11 +68,11 @@ class Dashboard:
 
     @property
     def to_decide(self) -> int:
-        return self.scope.counts["todo"]
+        return self.scope.counts[TO_DECIDE]
 
     @property
     def decided(self) -> int:
-        return sum(self.scope.counts.total(f"flag|{side}|") for side in ("confirmed", "dismissed"))
+        return sum(map(self.scope.counts.flags, (Standing.CONFIRMED, Standing.DISMISSED)))
 
     @property
     def hours_left(self) -> float:
@@ -74,20 +86,18 @@ class Dashboard:
 
 
 def dashboard_of(scope: Scope, pace: Pace) -> Dashboard:
-    first = places.leaders(scope)
-    phrases, language = wording.sections(scope)
+    top = places.top_parts(scope)
     sections = [
         flags.section(scope),
-        places.section(scope, first),
-        phrases,
-        language,
-        progress.section(scope, pace, first["to_review"]),
+        places.section(scope, top),
+        *wording.sections(scope),
+        progress.section(scope, pace, top["to_review"]),
     ]
     return Dashboard(scope, pace, [section for section in sections if section.charts])
 
 
 def counting_warning() -> str:
-    """Why the counts may be short, if they may."""
+    """Why the counts may be incomplete, or an empty string."""
     jobs = Job.objects.filter(kind__in=FEEDING_JOBS)
     if jobs.filter(state__in=UNFINISHED).exists():
         return "Some descriptions are still being classified and counted, so figures may change."

@@ -6,39 +6,40 @@ from typing import NamedTuple
 from django.db.models import F, QuerySet
 
 from catalog_review.catalog.visibility import public_versions, staff_versions
-from catalog_review.evidence.reports.counts.measures import LISTED_TERM, Standing, standing_of
+from catalog_review.evidence.reports.counts.measures import (
+    LISTED_TERM,
+    Family,
+    Measure,
+    Standing,
+    standing_of,
+)
+from catalog_review.evidence.reports.counts.rollups import phrase_group
 from catalog_review.evidence.reports.models import PhraseCount
 from catalog_review.evidence.reports.scopes import Scope
 from catalog_review.flagging.analysis.models import PENDING, UPHELD, Flag, Origin
 
 
-class FlaggedPhrase(NamedTuple):
-    measure: str
+class CountedPhrase(NamedTuple):
+    measure: Measure
     times: int
     seen_in: int | None
 
-    @property
-    def words(self) -> str:
-        return self.measure.rpartition("|")[2]
 
-
-def commonest_phrases(scope: Scope, group: str, most: int) -> list[FlaggedPhrase]:
+def commonest_phrases(scope: Scope, total: Measure, most: int) -> list[CountedPhrase]:
     if scope.leaf:
-        own = sorted(scope.counts.under(f"{group}|").items(), key=lambda row: (-row[1], row[0]))
-        return [
-            FlaggedPhrase(f"{group}|{phrase}", times, scope.key) for phrase, times in own[:most]
-        ]
-    rows = PhraseCount.objects.filter(scope=scope.key, group=group).annotate(
+        own = sorted(scope.counts.breakdown(total).items(), key=lambda row: (-row[1], row[0]))
+        return [CountedPhrase(total.ending(phrase), n, scope.key) for phrase, n in own[:most]]
+    rows = PhraseCount.objects.filter(scope=scope.key, group=phrase_group(total)).annotate(
         times=F("count") - F("hidden") if scope.outside else F("count")
     )
     top = rows.filter(times__gt=0).order_by("-times", "phrase")[:most]
     return [
-        FlaggedPhrase(f"{group}|{phrase}", times, seen_in)
+        CountedPhrase(total.ending(phrase), times, seen_in)
         for phrase, times, seen_in in top.values_list("phrase", "times", "seen_in")
     ]
 
 
-def examples(scope: Scope, phrases: Iterable[FlaggedPhrase]) -> dict[str, Flag]:
+def examples(scope: Scope, phrases: Iterable[CountedPhrase]) -> dict[Measure, Flag]:
     """A flag for each measure. It is checked now, so a restriction holds before any recount."""
     wanted = {phrase.measure: phrase for phrase in phrases}
     showable = quotable_flags(scope).select_related("revision")
@@ -60,13 +61,13 @@ def quotable_flags(scope: Scope) -> QuerySet[Flag]:
     return present.filter(quotable("revision", "field__"))
 
 
-def _measure(origin: str, status: str, current: bool, code: str, fingerprint: str) -> str:
+def _measure(origin: str, status: str, current: bool, code: str, fingerprint: str) -> Measure:
     code = LISTED_TERM if origin == Origin.TERM else code
-    return f"phrase|{standing_of(origin, status, current)}|{code}|{fingerprint}"
+    return Family.PHRASE.of(standing_of(origin, status, current) or "", code, fingerprint)
 
 
-def _search(flags: QuerySet[Flag], measure: str) -> Flag | None:
-    _, standing, code, fingerprint = measure.split("|")
+def _search(flags: QuerySet[Flag], measure: Measure) -> Flag | None:
+    standing, code, fingerprint = measure.parts
     if standing == Standing.MACHINE:
         flags = flags.filter(status__in=PENDING, current=True).exclude(origin=Origin.PERSON)
     else:

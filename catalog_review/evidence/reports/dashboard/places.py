@@ -1,4 +1,4 @@
-"""Where the flags are: the fonds, or the parts of one, with most Stereotype and most Omission."""
+"""Charts that rank fonds, or the parts of one, by Stereotype and by Omission."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -6,7 +6,16 @@ from dataclasses import replace
 
 from catalog_review.catalog.languages import language_name
 from catalog_review.core.charts.chart import Chart, Series
-from catalog_review.evidence.reports.counts.measures import FINDINGS, STANDINGS
+from catalog_review.evidence.reports.counts.measures import (
+    ALL_NOT_ASSESSED,
+    ANY,
+    ASSESSED,
+    CHARTED,
+    STANDINGS,
+    TO_DECIDE,
+    Family,
+    Measure,
+)
 from catalog_review.evidence.reports.counts.rollups import FEWEST_FOR_A_RATE
 from catalog_review.evidence.reports.dashboard.columns import (
     Rows,
@@ -22,10 +31,10 @@ from classifiers.codes import BIAS_CODES, OMISSION, STEREOTYPE
 
 TOP = 10
 LANGUAGE_COLUMNS = 4
-Leaders = dict[str, list[Scope]]
+TopParts = dict[str, list[Scope]]
 
 
-def leaders(scope: Scope) -> Leaders:
+def top_parts(scope: Scope) -> TopParts:
     """The first parts in each ranking."""
     tops = {name: list(scope.ranked(name).filter(**{f"{name}__gt": 0})[:TOP]) for name in RANKINGS}
     found = scope.parts([rollup for rollups in tops.values() for rollup in rollups])
@@ -33,40 +42,39 @@ def leaders(scope: Scope) -> Leaders:
     return {name: [by_key[rollup.scope] for rollup in rollups] for name, rollups in tops.items()}
 
 
-def section(scope: Scope, first: Leaders) -> Section:
+def section(scope: Scope, top: TopParts) -> Section:
     charts = {}
     for code in (STEREOTYPE, OMISSION):
         name = code.lower()
-        charts[f"most-{name}"] = _most(scope, code, first[name], by_rate=False)
-        charts[f"most-{name}-by-rate"] = _most(scope, code, first[f"{name}_rate"], by_rate=True)
+        charts[f"most-{name}"] = _most(scope, code, top[name], by_rate=False)
+        charts[f"most-{name}-by-rate"] = _most(scope, code, top[f"{name}_rate"], by_rate=True)
     if not scope.subject:
         for code in (STEREOTYPE, OMISSION):
-            charts[f"languages-{code.lower()}"] = _languages_of(code, first[code.lower()])
-    introduction = (
-        f"A high count can come from one phrase that repeats. Open a {scope.part} to see"
-        " which phrases drive its count."
-    )
+            charts[f"languages-{code.lower()}"] = _languages_of(code, top[code.lower()])
+    introduction = "A high count can come from one phrase that repeats."
+    if not scope.outside:
+        introduction += f" Open a {scope.part} to see which phrases drive its count."
     return Section(
         "places",
         "Where the flags are",
-        "A high count can come from one phrase that repeats." if scope.outside else introduction,
+        introduction,
         {name: chart for name, chart in charts.items() if chart.labels},
     )
 
 
 def every_part(scope: Scope, parts: Sequence[Scope], pace: Pace) -> Chart:
-    def column(measure: str) -> Rows:
+    def column(measure: Measure) -> Rows:
         return [(part, measure) for part in parts]
 
     return Chart(
         f"Counts by {scope.part}",
         [part.name for part in parts],
         [
-            counted("Descriptions assessed", column("assessed")),
-            counted("Not assessed", column("unread|")),
+            counted("Descriptions assessed", column(ASSESSED)),
+            counted("Not assessed", column(ALL_NOT_ASSESSED)),
             *(
-                counted(f"{code}, {side}", column(f"flag|{side}|{code}"))
-                for side in FINDINGS
+                counted(f"{code}, {side}", column(Family.FLAG.of(side, code)))
+                for side in CHARTED
                 for code in BIAS_CODES
             ),
             hours_column(parts, pace),
@@ -74,22 +82,22 @@ def every_part(scope: Scope, parts: Sequence[Scope], pace: Pace) -> Chart:
         "table",
         scope.part.capitalize(),
         [part.url for part in parts],
-        f"Machine flags and confirmed findings are shown apart. Hours: {pace.assumption}",
+        f"Machine flags and confirmed flags are shown apart. Hours: {pace.assumption}",
     )
 
 
 def hours_column(parts: Sequence[Scope], pace: Pace) -> Series:
-    flags = counted("Hours left", [(part, "todo") for part in parts])
-    return replace(flags, values=[pace.hours(part.counts["todo"]) for part in parts], places=1)
+    flags = counted("Hours left", [(part, TO_DECIDE) for part in parts])
+    return replace(flags, values=[pace.hours(part.counts[TO_DECIDE]) for part in parts], places=1)
 
 
 def _most(scope: Scope, code: str, parts: list[Scope], *, by_rate: bool) -> Chart:
     sides = {
-        STANDINGS[side]: [(part, f"flag|{side}|{code}") for part in parts] for side in FINDINGS
+        STANDINGS[side]: [(part, Family.FLAG.of(side, code)) for part in parts] for side in CHARTED
     }
     series = [
         *(counted(name, rows, drawn=not by_rate) for name, rows in sides.items()),
-        counted("Descriptions assessed", [(part, "assessed") for part in parts], drawn=False),
+        counted("Descriptions assessed", [(part, ASSESSED) for part in parts], drawn=False),
         *(rated(name, rows, drawn=by_rate) for name, rows in sides.items()),
     ]
     which = "Parts" if scope.subject else "Fonds"
@@ -105,16 +113,16 @@ def _most(scope: Scope, code: str, parts: list[Scope], *, by_rate: bool) -> Char
 
 
 def _languages_of(code: str, fonds: list[Scope]) -> Chart:
-    spoken = [commonest(each.counts, "language") for each in fonds]
-    tally = Counter(language for languages in spoken for language in languages)
+    stated = [commonest(each.counts, Family.LANGUAGE.of(ANY)) for each in fonds]
+    tally = Counter(language for languages in stated for language in languages)
     if not tally:
         return Chart("", [], [])
     common = [language for language, _ in tally.most_common(LANGUAGE_COLUMNS)]
     series = [
-        counted(language_name(language), [(each, f"language|{language}") for each in fonds])
+        counted(language_name(language), [(each, Family.LANGUAGE.of(language)) for each in fonds])
         for language in common
     ]
-    others = [[language_name(one) for one in own if one not in common] for own in spoken]
+    others = [[language_name(one) for one in own if one not in common] for own in stated]
     if any(others):
         series.append(Series("Other languages", [", ".join(names) for names in others]))
     shares = ", ".join(f"{language_name(name)} ({tally[name]})" for name in common)

@@ -1,4 +1,4 @@
-"""Work done and work left."""
+"""Charts of review progress: decisions, statuses, hours left and coverage."""
 
 from dataclasses import replace
 from datetime import date, timedelta
@@ -8,8 +8,16 @@ from django.utils import timezone
 
 from catalog_review.core.charts.chart import Chart, Series
 from catalog_review.evidence.reports import labels
-from catalog_review.evidence.reports.counts.measures import NOT_ASSESSED
-from catalog_review.evidence.reports.dashboard.columns import Section, counted, each
+from catalog_review.evidence.reports.counts.measures import (
+    ALL_DECIDED,
+    ALL_NOT_ASSESSED,
+    ANY,
+    ASSESSED,
+    NOT_ASSESSED,
+    TO_DECIDE,
+    Family,
+)
+from catalog_review.evidence.reports.dashboard.columns import Section, counted, rows_of
 from catalog_review.evidence.reports.dashboard.places import hours_column
 from catalog_review.evidence.reports.pace import Pace
 from catalog_review.evidence.reports.scopes import Scope
@@ -34,8 +42,8 @@ def section(scope: Scope, pace: Pace, busiest: list[Scope]) -> Section:
 
 
 def _over_time(scope: Scope) -> Chart:
-    starts = _days_or_months([date.fromisoformat(day) for day in scope.counts.under("decided|")])
-    decided = counted("Decided then", each(scope, "decided", starts), drawn=False)
+    starts = _days_or_months([*map(date.fromisoformat, scope.counts.breakdown(ALL_DECIDED))])
+    decided = counted("Decided then", rows_of(scope, ALL_DECIDED, starts), drawn=False)
     so_far = list(accumulate(map(decided.number, range(len(starts)))))
     return Chart(
         "Flags decided over time",
@@ -48,7 +56,7 @@ def _over_time(scope: Scope) -> Chart:
 
 
 def _days_or_months(days: list[date]) -> list[str]:
-    """From the eve of the first decision, so that the line starts at nothing, until today."""
+    """From the day before the first decision, so that the line starts at 0, until today."""
     if not days:
         return []
     first, last = min(days) - timedelta(1), max(*days, timezone.localdate())
@@ -57,11 +65,11 @@ def _days_or_months(days: list[date]) -> list[str]:
 
 
 def _by_status(scope: Scope) -> Chart:
-    found = [status for status in Status if scope.counts[f"status|{status}"]]
+    found = [status for status in Status if scope.counts[Family.STATUS.of(status)]]
     return Chart(
         "Flags by status",
         [status.label for status in found],
-        [counted("Flags", each(scope, "status", found))],
+        [counted("Flags", rows_of(scope, Family.STATUS.of(ANY), found))],
         heading="Status",
     )
 
@@ -72,7 +80,7 @@ def _hours(scope: Scope, pace: Pace, parts: list[Scope]) -> Chart:
         [part.name for part in parts],
         [
             hours_column(parts, pace),
-            counted("Flags to decide", [(part, "todo") for part in parts], drawn=False),
+            counted("Flags to decide", [(part, TO_DECIDE) for part in parts], drawn=False),
         ],
         heading=scope.part.capitalize(),
         label_links=[part.url for part in parts],
@@ -81,7 +89,7 @@ def _hours(scope: Scope, pace: Pace, parts: list[Scope]) -> Chart:
 
 
 def _coverage(scope: Scope) -> Chart:
-    rows = [(scope, "assessed"), *each(scope, "unread", NOT_ASSESSED)]
+    rows = [(scope, ASSESSED), *rows_of(scope, ALL_NOT_ASSESSED, NOT_ASSESSED)]
     chart = Chart(
         "Descriptions assessed and not assessed",
         ["Assessed", *NOT_ASSESSED.values()],
@@ -89,4 +97,4 @@ def _coverage(scope: Scope) -> Chart:
         heading="State",
         note="Not assessed does not mean free of bias.",
     )
-    return chart if scope.counts.not_assessed else replace(chart, labels=[])
+    return chart if scope.counts.total(ALL_NOT_ASSESSED) else replace(chart, labels=[])

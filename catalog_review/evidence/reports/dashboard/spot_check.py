@@ -1,8 +1,9 @@
-"""What the latest spot check of a fonds found."""
+"""Look up the latest finished spot check of a fonds."""
 
 from typing import NamedTuple
 
 from catalog_review.catalog.models import Fonds
+from catalog_review.evidence.reports.counts.measures import UNITS
 from catalog_review.evidence.reports.scopes import Scope
 from catalog_review.flagging.learning.models import Round
 from catalog_review.flagging.learning.spot_checks import SpotCheckResult, result_of
@@ -24,4 +25,4 @@ def latest_spot_check(scope: Scope) -> SpotCheck | None:
     )
     if not (latest := finished.order_by("finished_at").last()):
         return None
-    return SpotCheck(latest, result_of(latest) if scope.counts["units"] <= MOST_UNITS else None)
+    return SpotCheck(latest, result_of(latest) if scope.counts[UNITS] <= MOST_UNITS else None)

@@ -1,4 +1,4 @@
-"""The words behind the counts: flagged phrases, and the gendered language around them."""
+"""Charts of the most frequent flagged phrases, and of gendered language."""
 
 from collections.abc import Mapping, Sequence
 
@@ -7,14 +7,17 @@ from django.utils.text import Truncator
 from catalog_review.catalog.languages import language_name
 from catalog_review.core.charts.chart import Chart, Series
 from catalog_review.evidence.reports.counts.measures import (
-    FINDINGS,
+    ANY,
+    CHARTED,
     LISTED_TERM,
     STANDINGS,
+    Family,
+    Measure,
     Standing,
 )
-from catalog_review.evidence.reports.dashboard.columns import Section, commonest, counted, each
+from catalog_review.evidence.reports.dashboard.columns import Section, commonest, counted, rows_of
 from catalog_review.evidence.reports.dashboard.phrases import (
-    FlaggedPhrase,
+    CountedPhrase,
     commonest_phrases,
     examples,
 )
@@ -38,10 +41,10 @@ def sections(scope: Scope) -> list[Section]:
     # Term lists hold slurs, which a document for funders need not repeat.
     codes = BIAS_CODES if scope.outside else (*BIAS_CODES, LISTED_TERM)
     groups = {
-        (side, code): commonest_phrases(scope, f"phrase|{side}|{code}", TOP_PHRASES)
-        for side in FINDINGS
+        (side, code): commonest_phrases(scope, Family.PHRASE.of(side, code, ANY), TOP_PHRASES)
+        for side in CHARTED
         for code in codes
-        if scope.counts[f"flag|{side}|{code}"]
+        if scope.counts[Family.FLAG.of(side, code)]
     }
     flags = examples(scope, (phrase for phrases in groups.values() for phrase in phrases))
     shown = {
@@ -79,10 +82,14 @@ def sections(scope: Scope) -> list[Section]:
 
 
 def _phrases(
-    scope: Scope, side: Standing, code: str, phrases: list[FlaggedPhrase], flags: Mapping[str, Flag]
+    scope: Scope,
+    side: Standing,
+    code: str,
+    phrases: list[CountedPhrase],
+    flags: Mapping[Measure, Flag],
 ) -> Chart:
     found = [flags[phrase.measure] for phrase in phrases]
-    total = scope.counts[f"flag|{side}|{code}"]
+    total = scope.counts[Family.FLAG.of(side, code)]
     times = _times(scope, "Flags", phrases)
     quoted = [f"“{excerpt(flag.revision.text, flag.places[0])}”" for flag in found]
     return Chart(
@@ -100,23 +107,24 @@ def _phrases(
     )
 
 
-def _times(scope: Scope, name: str, phrases: Sequence[FlaggedPhrase]) -> Series:
+def _times(scope: Scope, name: str, phrases: Sequence[CountedPhrase]) -> Series:
     links = [scope.link(phrase.measure) for phrase in phrases]
     return Series(name, [phrase.times for phrase in phrases], links)
 
 
 def _words(scope: Scope, code: str, title: str) -> Chart:
-    top = commonest_phrases(scope, f"word|{code}", TOP_WORDS)
-    return Chart(title, [word.words for word in top], [_times(scope, "Uses", top)], heading="Word")
+    top = commonest_phrases(scope, Family.WORD.of(code, ANY), TOP_WORDS)
+    words = [word.measure.parts[-1] for word in top]
+    return Chart(title, words, [_times(scope, "Uses", top)], heading="Word")
 
 
 def _gendered_words(scope: Scope) -> Chart:
     rows = {
-        GENDERED_ROLE: f"code|{GENDERED_ROLE}",
-        GENDERED_PRONOUN: f"code|{GENDERED_PRONOUN}",
-        f"{GENERALIZATION}, machine flags": f"flag|machine|{GENERALIZATION}",
-        f"{GENERALIZATION}, confirmed": f"flag|confirmed|{GENERALIZATION}",
-        OCCUPATION: f"code|{OCCUPATION}",
+        GENDERED_ROLE: Family.CODE.of(GENDERED_ROLE),
+        GENDERED_PRONOUN: Family.CODE.of(GENDERED_PRONOUN),
+        f"{GENERALIZATION}, machine flags": Family.FLAG.of(Standing.MACHINE, GENERALIZATION),
+        f"{GENERALIZATION}, confirmed": Family.FLAG.of(Standing.CONFIRMED, GENERALIZATION),
+        OCCUPATION: Family.CODE.of(OCCUPATION),
     }
     found = counted("Found", [(scope, measure) for measure in rows.values()])
     return Chart("Words by code", list(rows), [found], heading="Code")
@@ -126,7 +134,7 @@ def _people(scope: Scope) -> Chart:
     return Chart(
         "People by the gender that the text gives them",
         NAME_CODES,
-        [counted("Names", each(scope, "code", NAME_CODES))],
+        [counted("Names", rows_of(scope, Family.CODE.of(ANY), NAME_CODES))],
         heading="Gender in the text",
         note="From pronouns, titles and roles, never from a forename or a job. A name counts once"
         " in each description that has it.",
@@ -134,11 +142,11 @@ def _people(scope: Scope) -> Chart:
 
 
 def _languages(scope: Scope) -> Chart:
-    codes = commonest(scope.counts, "language")[:TOP_WORDS]
+    codes = commonest(scope.counts, Family.LANGUAGE.of(ANY))[:TOP_WORDS]
     return Chart(
         "Languages of the material",
         [language_name(code) for code in codes],
-        [counted("Units", each(scope, "language", codes))],
+        [counted("Units", rows_of(scope, Family.LANGUAGE.of(ANY), codes))],
         heading="Language",
         note="Units that state a language of their own." if codes else "",
     )

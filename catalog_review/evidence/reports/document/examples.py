@@ -1,9 +1,15 @@
-"""Real wording for the report. All of it is public, and none of it is restricted."""
+"""Choose the report's examples from public, unrestricted wording."""
 
 from dataclasses import dataclass
 from os.path import commonprefix
 
-from catalog_review.evidence.reports.counts.measures import NO_KIND, STANDINGS, Standing
+from catalog_review.evidence.reports.counts.measures import (
+    ANY,
+    NO_KIND,
+    STANDINGS,
+    Family,
+    Standing,
+)
 from catalog_review.evidence.reports.dashboard.columns import commonest
 from catalog_review.evidence.reports.dashboard.phrases import quotable_flags
 from catalog_review.evidence.reports.excerpts import Excerpt, excerpt
@@ -12,7 +18,7 @@ from catalog_review.flagging.analysis.models import PENDING, UPHELD, Flag, Origi
 
 KINDS_SHOWN = 4
 # Their flags point at words that make little sense out of context.
-UNTELLING_KINDS = (NO_KIND, "weighted-words")
+KINDS_LEFT_OUT = (NO_KIND, "weighted-words")
 REACH = 90
 
 
@@ -29,7 +35,7 @@ class ReportExample:
 
 
 def examples_of(scope: Scope) -> list[ReportExample]:
-    """One of each of the commonest kinds: confirmed findings first, then machine flags."""
+    """One of each of the commonest kinds: confirmed flags first, then machine flags."""
     flags = quotable_flags(scope).select_related("revision", "field__current", "fonds")
     choices = {
         Standing.CONFIRMED: [
@@ -38,10 +44,10 @@ def examples_of(scope: Scope) -> list[ReportExample]:
         ],
         Standing.MACHINE: [flags.filter(status__in=PENDING, current=True, origin=Origin.MODEL)],
     }
-    found, passed = [], set(UNTELLING_KINDS)
+    found, passed = [], set(KINDS_LEFT_OUT)
     for standing, candidates in choices.items():
-        kinds = [kind for kind in commonest(scope.counts, f"kind|{standing}") if kind not in passed]
-        for kind in kinds[:KINDS_SHOWN]:
+        kinds = commonest(scope.counts, Family.KIND.of(standing, ANY))
+        for kind in [kind for kind in kinds if kind not in passed][:KINDS_SHOWN]:
             best = (some.filter(kind=kind).order_by("-score", "pk").first() for some in candidates)
             if flag := next(filter(None, best), None):
                 wording = excerpt(flag.revision.text, flag.places[0], REACH)

@@ -1,4 +1,4 @@
-"""What the managers' report says, whatever its format."""
+"""The content of the managers' report, in any format."""
 
 from dataclasses import dataclass, replace
 from datetime import date
@@ -10,7 +10,14 @@ from catalog_review.catalog.models import Fonds
 from catalog_review.core.charts.chart import Chart, Series
 from catalog_review.evidence.audits.summary import AuditSection, report_sections
 from catalog_review.evidence.reports import model_record
-from catalog_review.evidence.reports.counts.measures import CHANGES
+from catalog_review.evidence.reports.counts.measures import (
+    ALL_NOT_ASSESSED,
+    ASSESSED,
+    CHANGES,
+    UNITS,
+    Family,
+    Standing,
+)
 from catalog_review.evidence.reports.dashboard.page import Dashboard, counting_warning, dashboard_of
 from catalog_review.evidence.reports.document.examples import ReportExample, examples_of
 from catalog_review.evidence.reports.document.statement import statements
@@ -27,7 +34,7 @@ METHOD = (
     "It was trained on descriptions from the University of Edinburgh’s Heritage Collections, which"
     " five annotators coded for Lucy Havens, Melissa Terras, Benjamin Bach and Beatrice Alex"
     " (Uncertainty and Inclusivity in Gender Bias Annotation, 2022).",
-    "A machine flag is one that nobody has yet decided on. A confirmed finding is one that an"
+    "A machine flag is one that nobody has yet decided on. A confirmed flag is one that an"
     " archivist agreed with, including those since revised. No figure adds the two together."
     " Revisions are dated, and earlier wording is kept.",
     "Rates are flags for each 100 descriptions assessed. Withdrawn units are not counted. Internal"
@@ -58,7 +65,7 @@ class Costing:
         """To follow a heading."""
         return f" ({self.currency})" if self.currency else ""
 
-    def spell(self, amount: Decimal) -> str:
+    def format(self, amount: Decimal) -> str:
         gap = " " if self.currency[-1:].isalpha() else ""
         return f"{self.currency}{gap}{amount:,.2f}"
 
@@ -98,9 +105,9 @@ class Report:
     @property
     def summary(self) -> str:
         counts = self.scope.counts
-        assessed = spell_amount(counts.assessed, "description")
-        confirmed = spell_amount(counts.total("flag|confirmed|"), "finding")
-        machine = spell_amount(counts.total("flag|machine|"), "machine flag")
+        assessed = spell_amount(counts[ASSESSED], "description")
+        confirmed = spell_amount(counts.flags(Standing.CONFIRMED), "flag")
+        machine = spell_amount(counts.flags(Standing.MACHINE), "machine flag")
         return (
             f"Software has read {assessed} for gender-biased language. Archivists have confirmed"
             f" {confirmed}, and have {machine} still to review. {self.work_left}"
@@ -113,7 +120,7 @@ class Report:
         words = f"The review that is left will take about {self.dashboard.time_left}"
         if self.cost is None or self.costing.hourly_rate is None:
             return f"{words}."
-        cost, rate = map(self.costing.spell, (self.cost, self.costing.hourly_rate))
+        cost, rate = map(self.costing.format, (self.cost, self.costing.hourly_rate))
         return f"{words}, and cost about {cost} at {rate} an hour."
 
     @property
@@ -136,9 +143,9 @@ class Report:
             "What this report covers",
             {
                 "Fonds": self.fonds_count,
-                "Units of description": counts["units"],
-                "Descriptions assessed": counts.assessed,
-                "Descriptions not assessed": counts.not_assessed,
+                "Units of description": counts[UNITS],
+                "Descriptions assessed": counts[ASSESSED],
+                "Descriptions not assessed": counts.total(ALL_NOT_ASSESSED),
             },
         )
 
@@ -149,9 +156,9 @@ class Report:
             "Decisions and changes so far",
             {
                 "Flags decided": self.dashboard.decided,
-                "Of those, confirmed findings": counts.total("flag|confirmed|"),
-                "Of those, not an issue": counts.total("flag|dismissed|"),
-                **{name: counts[f"changed|{how}"] for how, name in CHANGES.items()},
+                "Of those, confirmed flags": counts.flags(Standing.CONFIRMED),
+                "Of those, not an issue": counts.flags(Standing.DISMISSED),
+                **{name: counts[Family.CHANGED.of(how)] for how, name in CHANGES.items()},
                 **self.research,
             },
         )

@@ -1,4 +1,4 @@
-"""A draft statement for visitors: when and how a fonds' descriptions were written and reviewed."""
+"""Draft a statement for visitors on how a fonds' descriptions were written and reviewed."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -9,7 +9,16 @@ from django.utils.dateformat import format as format_date
 from catalog_review.catalog.models import Field, Fonds
 from catalog_review.catalog.visibility import public_fields
 from catalog_review.core.database import batched
-from catalog_review.evidence.reports.counts.measures import UNDATED, Counts
+from catalog_review.evidence.reports.counts.measures import (
+    ALL_DECIDED,
+    ALL_NOT_ASSESSED,
+    ANY,
+    ASSESSED,
+    TO_DECIDE,
+    UNDATED,
+    Counts,
+    Family,
+)
 from catalog_review.evidence.reports.pace import spell_amount
 from catalog_review.evidence.reports.scopes import Scope
 
@@ -51,12 +60,13 @@ def _processing_notes(unit_ids: Sequence[int | None]) -> dict[int, str]:
 
 
 def _written(counts: Counts, note: str) -> str:
-    years = sorted(int(year) for year in counts.under("public-written|") if year != UNDATED)
+    written = counts.breakdown(Family.PUBLIC_WRITTEN.of(ANY))
+    years = sorted(int(year) for year in written if year != UNDATED)
     if not years:
         when = "We have no date on record for the descriptions of this collection."
     else:
         span = f"in {years[0]}" if len(years) == 1 else f"between {years[0]} and {years[-1]}"
-        which = "Some of the" if counts[f"public-written|{UNDATED}"] else "The"
+        which = "Some of the" if UNDATED in written else "The"
         when = f"{which} descriptions of this collection were written {span}."
     quoted = f" The catalogue’s own note says: “{note}”" if note else ""
     return (
@@ -67,28 +77,28 @@ def _written(counts: Counts, note: str) -> str:
 
 def _reviewed(counts: Counts) -> str:
     sentences = []
-    if counts.assessed:
-        which = "some of these" if counts.not_assessed else "these"
+    if counts[ASSESSED]:
+        which = "some of these" if counts.total(ALL_NOT_ASSESSED) else "these"
         sentences.append(
             f"We have used software to point out wording in {which} descriptions that may leave"
             " people out or stereotype them because of their gender. It changes nothing by itself,"
             " and it does not find everything."
         )
-    days = sorted(map(date.fromisoformat, counts.under("decided|")))
+    days = sorted(map(date.fromisoformat, counts.breakdown(ALL_DECIDED)))
     if days:
         first, last = _month(days[0]), _month(days[-1])
         span = f"In {first}" if first == last else f"Between {first} and {last}"
-        share = "some" if counts["todo"] else "all"
+        share = "some" if counts[TO_DECIDE] else "all"
         sentences.append(f"{span} our staff reviewed {share} of the wording that was pointed out.")
-    elif counts["todo"]:
+    elif counts[TO_DECIDE]:
         sentences.append("Our staff have not yet reviewed the wording that was pointed out.")
-    elif not counts.assessed:
+    elif not counts[ASSESSED]:
         sentences.append("These descriptions have not been checked for gender bias.")
-    if revised := counts["public-changed|revised"]:
+    if revised := counts[Family.PUBLIC_CHANGED.of("revised")]:
         sentences.append(
             f"We revised {spell_amount(revised, 'description')}, and keep the earlier wording."
         )
-    if added := counts["public-changed|added"]:
+    if added := counts[Family.PUBLIC_CHANGED.of("added")]:
         sentences.append(f"We added {spell_amount(added, 'note')} of context or warning.")
     return " ".join(sentences)
 

@@ -1,4 +1,4 @@
-"""The report as one HTML file that needs no other, or as a workbook."""
+"""Write the report as a self-contained HTML file or a workbook."""
 
 import io
 from collections.abc import Iterator, Sequence
@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from catalog_review.core.formats import spreadsheet
 from catalog_review.core.formats.spreadsheet import Sheet
+from catalog_review.evidence.reports.counts.measures import Standing
 from catalog_review.evidence.reports.dashboard.places import every_part
 from catalog_review.evidence.reports.document.report import Report
 from catalog_review.evidence.reports.document.statement import statements
@@ -72,7 +73,7 @@ def _summary(report: Report) -> Iterator[Sequence[Any]]:
     if report.warning:
         yield "Take care", report.warning
     yield from report.scope_table.sheet().rows
-    yield "Machine flags", report.scope.counts.total("flag|machine|")
+    yield "Machine flags", report.scope.counts.flags(Standing.MACHINE)
     yield from report.done_table.sheet().rows
     yield "Flags to decide", dashboard.to_decide
     yield "Hours left", float(report.hours)

@@ -1,4 +1,4 @@
-"""Reads units and makes a mark for each thing counted. Sums and lists both start here."""
+"""List each occurrence of a measure in some units, for both counting and drilling down."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -14,11 +14,17 @@ from catalog_review.catalog.words import words_of
 from catalog_review.core.database import batched
 from catalog_review.core.formats.elements import CLASSIFIED_ELEMENTS
 from catalog_review.evidence.reports.counts.measures import (
-    FINDINGS,
+    ASSESSED,
+    CHARTED,
     LISTED_TERM,
     NO_KIND,
+    PUBLIC,
+    TO_DECIDE,
     UNDATED,
+    UNITS,
     WAITING,
+    Family,
+    Measure,
     Standing,
     decade_of,
     standing_of,
@@ -35,8 +41,10 @@ from classifiers.codes import (
 )
 
 Place = tuple[int, int]
-# The unit, the measure, the field if any, and in it a flag's id or the place of some words.
-Mark = tuple[int, str, int | None, int | Place | None]
+# A flag's id, or the place of some words.
+Detail = int | Place | None
+# The unit, the measure, the field if any, and what in that field.
+Occurrence = tuple[int, Measure, int | None, Detail]
 
 VERDICTS = {
     (Origin.MODEL, Standing.CONFIRMED): "correct",
@@ -45,23 +53,23 @@ VERDICTS = {
 }
 
 
-def marks_of(unit_ids: Sequence[int]) -> Iterator[Mark]:
-    yield from _unit_marks(unit_ids)
-    yield from _field_marks(unit_ids)
-    yield from _flag_marks(unit_ids)
+def occurrences_in(unit_ids: Sequence[int]) -> Iterator[Occurrence]:
+    yield from _of_units(unit_ids)
+    yield from _of_fields(unit_ids)
+    yield from _of_flags(unit_ids)
 
 
-def _unit_marks(unit_ids: Sequence[int]) -> Iterator[Mark]:
+def _of_units(unit_ids: Sequence[int]) -> Iterator[Occurrence]:
     units = Unit.objects.filter(pk__in=unit_ids, withdrawn=False).annotate(public=public_units())
     for unit, languages, public in units.values_list("pk", "material_languages", "public"):
-        yield unit, "units", None, None
+        yield unit, UNITS, None, None
         if public:
-            yield unit, "public", None, None
+            yield unit, PUBLIC, None, None
         for language in set(languages):
-            yield unit, f"language|{language}", None, None
+            yield unit, Family.LANGUAGE.of(language), None, None
 
 
-def _field_marks(unit_ids: Sequence[int]) -> Iterator[Mark]:
+def _of_fields(unit_ids: Sequence[int]) -> Iterator[Occurrence]:
     fields = Field.objects.filter(
         Q(element__in=CLASSIFIED_ELEMENTS) | Q(current__author__isnull=False),
         unit__in=unit_ids,
@@ -84,46 +92,46 @@ def _field_marks(unit_ids: Sequence[int]) -> Iterator[Mark]:
     for unit, field, element, public, imported, author, year, text, fresh, outcome, spans in rows:
         if author:
             how = "revised" if imported else "added"
-            yield unit, f"changed|{how}", field, None
+            yield unit, Family.CHANGED.of(how), field, None
             if public:
-                yield unit, f"public-changed|{how}", field, None
+                yield unit, Family.PUBLIC_CHANGED.of(how), field, None
         elif public:
-            yield unit, f"public-written|{year or UNDATED}", field, None
+            yield unit, Family.PUBLIC_WRITTEN.of(str(year or UNDATED)), field, None
         if element not in CLASSIFIED_ELEMENTS:
             continue
         if not fresh or outcome != Outcome.ASSESSED:
-            yield unit, f"unread|{outcome if fresh else WAITING}", field, None
+            yield unit, Family.NOT_ASSESSED.of(outcome if fresh else WAITING), field, None
             continue
-        yield unit, "assessed", field, None
-        yield unit, f"assessed-field|{element}", field, None
-        yield unit, f"assessed-period|{decade_of(year)}", field, None
+        yield unit, ASSESSED, field, None
+        yield unit, Family.ASSESSED_FIELD.of(element), field, None
+        yield unit, Family.ASSESSED_PERIOD.of(decade_of(year)), field, None
         for measure, place in _context(text, spans, public):
             yield unit, measure, field, place
 
 
-def _context(text: str, packed_spans: list[list], public: bool) -> Iterator[tuple[str, Place]]:
+def _context(text: str, spans: list[list], public: bool) -> Iterator[tuple[Measure, Place]]:
     names = set()
-    for span in unpack_spans(packed_spans):
+    for span in unpack_spans(spans):
         if span.code in BIAS_CODES:
             continue
-        place, words = (span.start, span.end), _spelled(text[span.start : span.end])
+        place, words = (span.start, span.end), _normalised(text[span.start : span.end])
         if span.code in NAME_CODES:
             if (span.code, words) in names:
                 continue
             names.add((span.code, words))
-        yield f"code|{span.code}", place
+        yield Family.CODE.of(span.code), place
         if span.code in (GENDERED_PRONOUN, GENDERED_ROLE):
-            yield f"word|{span.code}|{words}", place
+            yield (word := Family.WORD.of(span.code, words)), place
             if not public:
-                yield f"hidden|word|{span.code}|{words}", place
+                yield word._replace(hidden=True), place
 
 
 @lru_cache(maxsize=4096)
-def _spelled(words: str) -> str:
+def _normalised(words: str) -> str:
     return " ".join(words_of(words))
 
 
-def _flag_marks(unit_ids: Sequence[int]) -> Iterator[Mark]:
+def _of_flags(unit_ids: Sequence[int]) -> Iterator[Occurrence]:
     flags = Flag.objects.filter(unit__in=unit_ids, field__withdrawn=False)
     rows = flags.filter(field__unit__withdrawn=False).annotate(
         public=public_versions("revision", "field__"), restricted=F("revision__restriction")
@@ -139,31 +147,28 @@ def _flag_marks(unit_ids: Sequence[int]) -> Iterator[Mark]:
             continue
         code = LISTED_TERM if flag.origin == Origin.TERM else flag.code
         kind = flag.kind or NO_KIND
-        measures = [f"flag|{standing}|{code}", f"status|{flag.status}"]
+        measures = [Family.FLAG.of(standing, code), Family.STATUS.of(flag.status)]
         if flag.status in PENDING:
-            measures.append("todo")
+            measures.append(TO_DECIDE)
         elif flag.id in days:
-            measures.append(f"decided|{days[flag.id]}")
+            measures.append(Family.DECIDED.of(days[flag.id]))
         if code in BIAS_CODES and (verdict := VERDICTS.get((flag.origin, standing))):
+            measures += [Family.JUDGED.of(verdict, code), Family.JUDGED_KIND.of(verdict, kind)]
+        if standing in CHARTED and not flag.restricted:
+            phrase = Family.PHRASE.of(standing, code, flag.fingerprint)
+            measures += [phrase] if flag.public else [phrase, phrase._replace(hidden=True)]
+        if standing in CHARTED and code != LISTED_TERM:
             measures += [
-                f"judged|{verdict}|{code}",
-                f"judged-kind|{verdict}|{kind}",
-            ]
-        if standing in FINDINGS and not flag.restricted:
-            phrase = f"phrase|{standing}|{code}|{flag.fingerprint}"
-            measures += [phrase] if flag.public else [phrase, f"hidden|{phrase}"]
-        if standing in FINDINGS and code != LISTED_TERM:
-            measures += [
-                f"kind|{standing}|{kind}",
-                f"field|{standing}|{flag.element}",
-                f"period|{standing}|{decade_of(flag.written_year)}",
+                Family.KIND.of(standing, kind),
+                Family.FIELD.of(standing, flag.element),
+                Family.PERIOD.of(standing, decade_of(flag.written_year)),
             ]
             if code in (OMISSION, STEREOTYPE):
                 overlaps[flag.unit, flag.field, standing].add(code)
         for measure in measures:
             yield flag.unit, measure, flag.field, flag.id
     for (unit, field, side), codes in overlaps.items():
-        yield unit, f"overlap|{side}|{'both' if len(codes) > 1 else codes.pop()}", field, None
+        yield unit, Family.OVERLAP.of(side, "both" if len(codes) > 1 else codes.pop()), field, None
 
 
 def _days_decided(flag_ids: list[int]) -> dict[int, str]:

@@ -1,0 +1,78 @@
+"""An inverted index from each measure to the units in which it occurs."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import lru_cache, reduce
+
+from catalog_review.catalog.paths import child_path, subtree_range
+from catalog_review.core.database import insert_rows
+from catalog_review.evidence.reports.counts.measures import Family, Measure
+from catalog_review.evidence.reports.models import Contribution, MeasureIndex
+
+# One bit for each unit, in a signed 64-bit column.
+UNITS_PER_BLOCK = 63
+# A language is as its file wrote it, and PostgreSQL limits the size of an index entry.
+LONGEST_KEY = 200
+# No figure of these links to a list of descriptions.
+UNLISTED = (Family.PUBLIC, Family.PUBLIC_CHANGED, Family.PUBLIC_WRITTEN, Family.TO_DECIDE)
+
+
+class IndexChanges:
+    """Bits to set and clear, gathered so that each row is written once."""
+
+    def __init__(self) -> None:
+        self._bits: Counter[tuple[str, str, int]] = Counter()
+
+    def add(
+        self, unit_id: int, scopes: Sequence[int], measures: Iterable[Measure], sign: int = 1
+    ) -> None:
+        """With a sign of -1, take out what was added before."""
+        path, (block, bit) = _path(scopes), divmod(unit_id, UNITS_PER_BLOCK)
+        for key in {key for measure in measures for key in _keys(measure)}:
+            self._bits[key, path, block] += sign << bit
+
+    def save(self) -> None:
+        insert_rows(
+            MeasureIndex,
+            ("measure", "path", "block", "bits"),
+            [(*row, change) for row, change in self._bits.items() if change],
+            "(measure, path, block) DO UPDATE"
+            f" SET bits = {MeasureIndex._meta.db_table}.bits + excluded.bits",
+        )
+        MeasureIndex.objects.filter(bits=0).delete()
+
+
+def units_with(measure: Measure, scopes: Sequence[int], after: int, limit: int) -> list[int]:
+    """The first units in the last of `scopes`, by path and id, that follow the unit `after`."""
+    first, last = subtree_range(_path(scopes))
+    start = (first, 0)
+    if 0 < after < 2**63 and (previous := Contribution.objects.filter(unit=after).first()):
+        start = max(start, (_path(json.loads(previous.scopes)), after))
+    rows = (
+        MeasureIndex.objects.filter(
+            measure=str(measure)[:LONGEST_KEY], path__range=(start[0], last)
+        )
+        .exclude(path=start[0], block__lt=start[1] // UNITS_PER_BLOCK)
+        .order_by("path", "block")
+    )
+    units = [
+        (row.path, row.block * UNITS_PER_BLOCK + bit)
+        # Each row has a unit, though the first may have none after the start.
+        for row in rows[: limit + 1]
+        for bit in range(UNITS_PER_BLOCK)
+        if row.bits >> bit & 1
+    ]
+    return [unit_id for path, unit_id in units if (path, unit_id) > start][:limit]
+
+
+def _path(scopes: Sequence[int]) -> str:
+    """Like a unit's path, with its fonds' id in front. The catalogue's is empty."""
+    return reduce(child_path, map(abs, scopes[1:]), "")
+
+
+@lru_cache(maxsize=4096)
+def _keys(measure: Measure) -> list[str]:
+    if measure.hidden or measure.family in UNLISTED:
+        return []
+    return [str(each)[:LONGEST_KEY] for each in (measure, *measure.totals())]
