@@ -4,6 +4,7 @@ import re
 
 from catalog_review.catalog.ranking import Query
 from catalog_review.catalog.words import words_of
+from catalog_review.core.text.excerpts import bounds
 
 BEFORE, LENGTH = 70, 240
 _WORD = re.compile(r"[^\W_]+")
@@ -16,11 +17,8 @@ def snippet(text: str, query: Query) -> list[tuple[str, bool]]:
     first = next(found, None)
     if first is None:
         return []
-    start = (
-        text.find(" ", first.start() - BEFORE, first.start()) + 1 if first.start() > BEFORE else 0
-    )
-    start = max(start, first.start() - BEFORE)
-    end = min(len(text), max(text.find(" ", start + LENGTH, start + 2 * LENGTH), start + LENGTH))
+    at = max(first.start(), BEFORE)
+    start, end = bounds(text, at, at + LENGTH - 2 * BEFORE, BEFORE)
     pieces = [("…" if start else "", False)]
     for word in _WORD.finditer(text, start, end):
         if wanted.intersection(words_of(word[0])):

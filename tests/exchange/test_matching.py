@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from catalog_review.core.formats.records import FieldRecord
-from catalog_review.transfer.exchange.merging.fields import Known, Merge, judge, pair_fields
+from catalog_review.core.text.merge import Merge
+from catalog_review.transfer.exchange.merging.fields import Known, judge, pair_fields
 from catalog_review.transfer.exchange.merging.outline import NONE, Outline
 from catalog_review.transfer.exchange.merging.units import match_units
 

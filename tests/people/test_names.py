@@ -2,7 +2,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from catalog_review.flagging.people.following import Alignment
 from catalog_review.flagging.people.models import Naming
 from catalog_review.flagging.people.names import naming_of_unnamed, read_name
 
@@ -59,18 +58,6 @@ def test_groups_are_not_people_to_research():
     assert naming_of_unnamed("Anne's baby") == Naming.UNNAMED_RELATIVE
     assert naming_of_unnamed("a laundress") == naming_of_unnamed("a child") == Naming.UNNAMED
     assert {naming_of_unnamed(words) for words in ("her sons", "Orde family", "et al")} == {None}
-
-
-FILLER = st.lists(st.sampled_from(["a", "letter", "é", ",", "from", "\n"]), max_size=8).map(
-    " ".join
-)
-
-
-@given(FILLER, FILLER, FILLER)
-def test_a_mention_is_followed_past_any_change_before_it(old, new, rest):
-    before, after = f"{old} Mrs Orde {rest}", f"{new} Mrs Orde {rest}"
-    place = Alignment(before, after).follow(len(old) + 1, len(old) + 9)
-    assert place == (len(new) + 1, len(new) + 9)
 
 
 @given(st.text(max_size=30))

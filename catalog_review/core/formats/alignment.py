@@ -3,11 +3,10 @@
 import re
 from bisect import bisect_left
 from collections import Counter, defaultdict, deque
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
-from rapidfuzz.distance import Indel, Levenshtein, Opcodes
+from catalog_review.core.text.diff import between, matches
 
 from .text import PARAGRAPH
 
@@ -16,8 +15,6 @@ PLACEHOLDERS = range(0xF0000, 0x10FFFE)
 PLACEHOLDER = f"[{chr(PLACEHOLDERS[0])}-{chr(PLACEHOLDERS[-1])}]"
 
 _WORD = re.compile(r"\w+|[^\w \n]")
-# A longest common subsequence needs a bit for each pair of tokens.
-_MAX_PAIRS = 10**9
 
 
 @dataclass(slots=True)
@@ -30,32 +27,6 @@ class Share:
     kept: list[int]
     # The block that takes the text if the run cannot be joined.
     heir: int
-
-
-def compare(old: Sequence[str], new: Sequence[str]) -> Opcodes:
-    numbers: dict[str, int] = {}
-    first, second = ([numbers.setdefault(t, len(numbers)) for t in side] for side in (old, new))
-    measure = Indel if len(old) * len(new) <= _MAX_PAIRS else Levenshtein
-    return measure.opcodes(first, second)
-
-
-def matches(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int]]:
-    """Return the old and new index of each token that survives, in order."""
-    return [
-        (op.src_start + n, op.dest_start + n)
-        for op in compare(old, new)
-        if op.tag == "equal"
-        for n in range(op.src_end - op.src_start)
-    ]
-
-
-def between(
-    pairs: list[tuple[int, int]], old_size: int, new_size: int
-) -> Iterator[tuple[range, range]]:
-    """Yield the old and new indexes that lie before, between and after these matches."""
-    for (old, new), (next_old, next_new) in pairwise([(-1, -1), *pairs, (old_size, new_size)]):
-        if next_old > old + 1 or next_new > new + 1:
-            yield range(old + 1, next_old), range(new + 1, next_new)
 
 
 def pair_lines(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from .alignment import matches
+from catalog_review.core.text.diff import matches
+
 from .meaning import is_capitalised
 from .text import one_line
 

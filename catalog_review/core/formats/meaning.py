@@ -7,12 +7,13 @@ from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from operator import le
 
-from .alignment import PLACEHOLDER, matches
+from catalog_review.core.text.diff import WORD_OR_SIGN, matches
+
+from .alignment import PLACEHOLDER
 
 Span = tuple[int, int]
 
 _WORD = re.compile(rf"\w+|{PLACEHOLDER}")
-_TOKEN = re.compile(r"\w+|\S")
 FUNCTION_WORDS = frozenset(
     "a about an and as at by for from her his in into is its of on or s the their to was with "
     "à au das der des die du en et het la le les pour und".split()
@@ -102,7 +103,10 @@ class _Texts:
 
     def __init__(self, old: str, new: str) -> None:
         self.old, self.new = old, new
-        self.old_tokens, self.new_tokens = list(_TOKEN.finditer(old)), list(_TOKEN.finditer(new))
+        self.old_tokens, self.new_tokens = (
+            list(WORD_OR_SIGN.finditer(old)),
+            list(WORD_OR_SIGN.finditer(new)),
+        )
         self.pairs = matches([t[0] for t in self.old_tokens], [t[0] for t in self.new_tokens])
         self.old_starts = [token.start() for token in self.old_tokens]
         self.kept_starts = {self.new_tokens[n].start() for _, n in self.pairs}
@@ -123,7 +127,7 @@ class _Texts:
             self.searched_to[text] = start + 1
             found = start, start + len(text)
             joins = [_is_within_word(self.new, edge) for edge in found]
-            starts = {token.start() for token in _TOKEN.finditer(self.new, *found)}
+            starts = {token.start() for token in WORD_OR_SIGN.finditer(self.new, *found)}
             # Words that were all matched are the same words, left standing from another place.
             if all(map(le, joins, may_join)) and not starts <= self.kept_starts:
                 yield found

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from catalog_review.catalog.models import Field, Unit
 from catalog_review.core.accounts.models import User
+from catalog_review.core.text.excerpts import Excerpt, excerpt
 from catalog_review.evidence.reports.counts.marks import Place, marks_of
 from catalog_review.evidence.reports.counts.measures import falls_under
 from catalog_review.evidence.reports.drill_down import units_counting
-from catalog_review.evidence.reports.excerpts import Excerpt, excerpt
 from catalog_review.evidence.reports.scopes import Scope
 from catalog_review.flagging.analysis.flags import visible_flags
 from catalog_review.flagging.analysis.models import Flag

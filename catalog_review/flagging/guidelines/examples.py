@@ -13,10 +13,10 @@ from catalog_review.catalog.visibility import public_versions
 from catalog_review.core.accounts.access import check_role
 from catalog_review.core.accounts.models import Role, User
 from catalog_review.core.errors import Refused
+from catalog_review.core.text.diff import Stretch, stretches
 from catalog_review.flagging.analysis.models import PENDING, Status
 from catalog_review.flagging.guidelines.models import Example
 from catalog_review.flagging.guidelines.shipped import slug_for
-from catalog_review.flagging.review.diffs import Stretch, stretches
 from catalog_review.flagging.review.highlights import Highlight, excerpt, style_of
 from catalog_review.flagging.review.models import Decision
 from catalog_review.flagging.review.rewording import places_in

@@ -4,11 +4,14 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from catalog_review.core.text.diff import SpanMap
 from catalog_review.flagging.analysis.flags import places_of
-from catalog_review.flagging.people.following import Alignment
 from catalog_review.flagging.people.models import NAMELESS, Mention
 from catalog_review.flagging.people.names import read_name
 from catalog_review.flagging.people.sightings import Sighting
+
+# A name can gain a forename or two and still be the same mention.
+MOST_GROWTH = 40
 
 
 class Carried(NamedTuple):
@@ -22,12 +25,12 @@ def carry(mentions: Sequence[Mention], text: str, seen: Sequence[Sighting]) -> C
     """Place one field's worked-on mentions in its present text, whatever the classifier saw."""
 
     @cache
-    def alignment(old: str) -> Alignment:
-        return Alignment(old, text)
+    def span_map(old: str) -> SpanMap:
+        return SpanMap(old, text)
 
     followed = []
     for mention in sorted(mentions, key=lambda mention: (not mention.current, -mention.pk)):
-        if place := alignment(mention.revision.text).follow(mention.start, mention.end):
+        if place := span_map(mention.revision.text).follow(mention.start, mention.end, MOST_GROWTH):
             followed.append((mention, _sighting_at(place, mention, text, seen)))
 
     carried = Carried({}, [])

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from django.utils.safestring import SafeString, mark_safe
 
+from catalog_review.core.text.excerpts import bounds
 from classifiers.codes import BIAS_CODES
 from classifiers.contract import Span
 
@@ -58,11 +59,7 @@ def highlight(text: str, marks: Iterable[Highlight]) -> SafeString:
 
 def excerpt(text: str, marks: Iterable[Highlight], around: int, reach: int = REACH) -> SafeString:
     """The highlighted words on either side of one offset."""
-    start, end = max(0, around - reach), min(len(text), around + 2 * reach)
-    if start:
-        start = text.find(" ", start, around) + 1 or start
-    if end < len(text):
-        end = max(text.rfind(" ", around + reach, end), around + reach)
+    start, end = bounds(text, around, around + reach, reach)
     inside = [
         Highlight(max(m.start, start) - start, min(m.end, end) - start, m.style, m.title, m.label)
         for m in marks

@@ -10,8 +10,8 @@ from catalog_review.catalog.visibility import visible_fields
 from catalog_review.core.accounts.access import check_role
 from catalog_review.core.accounts.models import Role, User
 from catalog_review.core.errors import Refused
+from catalog_review.core.text.diff import stretches
 from catalog_review.flagging.analysis.flags import visible_flags
-from catalog_review.flagging.review.diffs import stretches
 from catalog_review.flagging.review.ledger import LONGEST_NOTE, Act, checked_note
 from catalog_review.flagging.review.models import Action, Proposal
 from catalog_review.flagging.review.rewording import UNSETTLED, Change, places_in, revise_fields

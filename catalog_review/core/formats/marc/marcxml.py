@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import IO
 from xml.sax.saxutils import escape, quoteattr
 
-from ..alignment import between, matches
+from catalog_review.core.text.diff import between, matches
+
 from ..fields import check_all_found
 from ..markup import oai
 from ..markup.decoding import utf8_chunks

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from ..alignment import between, matches, pair_lines
+from catalog_review.core.text.diff import between, matches
+
+from ..alignment import pair_lines
 
 
 def differences(

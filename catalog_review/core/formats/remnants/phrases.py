@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Generic, TypeVar
 
-from ..alignment import between, matches
+from catalog_review.core.text.diff import between, matches
+
 from ..meaning import FUNCTION_WORDS, is_capitalised
 
 Phrase = tuple[str, ...]

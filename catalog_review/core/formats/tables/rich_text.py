@@ -7,12 +7,11 @@ from itertools import groupby, pairwise
 from lxml import etree
 from openpyxl.utils.escape import unescape
 
-from catalog_review.core.formats.alignment import compare
 from catalog_review.core.formats.spreadsheet import xml_safe
+from catalog_review.core.text.diff import WORD_OR_SIGN, compare
 
 MAIN = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
 _XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
-_TOKEN = re.compile(r"\w+|\S")
 
 # A run's <rPr>, or None for the cell's own font.
 Font = etree._Element | None
@@ -42,8 +41,8 @@ def _add_text(parent: etree._Element, text: str) -> None:
 def _fonts_for(text: str, runs: list[etree._Element]) -> list[Font]:
     """The font of each character of the new text."""
     pieces = [(unescape(run.findtext(f"{MAIN}t", "")), run.find(f"{MAIN}rPr")) for run in runs]
-    old = list(_TOKEN.finditer("".join(piece for piece, _ in pieces)))
-    new = list(_TOKEN.finditer(text))
+    old = list(WORD_OR_SIGN.finditer("".join(piece for piece, _ in pieces)))
+    new = list(WORD_OR_SIGN.finditer(text))
     old_fonts = [font for piece, font in pieces for _ in piece]
     # Excel gives plain runs a font too. They are the ones with least said about them.
     plain = min((font for _, font in pieces), key=lambda font: -1 if font is None else len(font))

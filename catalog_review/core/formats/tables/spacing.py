@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from catalog_review.core.formats.alignment import matches, pair_lines
+from catalog_review.core.formats.alignment import pair_lines
 from catalog_review.core.formats.tables.cells import plain
+from catalog_review.core.text.diff import matches
 
 _SPACE = r"\s\x00-\x08\x0e-\x1f\ud800-\udfff\ufffe\uffff"
 _LINE_END = re.compile(r"\r\n?|[\n\x0b\x0c]")

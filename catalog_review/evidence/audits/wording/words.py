@@ -10,6 +10,8 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from textblob.en import parser
 from textblob.en.inflect import singularize
 
+from catalog_review.core.text.excerpts import excerpt
+
 from .neutral import ROLES, neutral_form
 from .occupations import FIELD_OF
 
@@ -64,10 +66,4 @@ def words_of(text: str, name: str = "") -> Iterator[CountedWord]:
 def in_context(text: str, form: str, name: str = "") -> str:
     """The first use of a word, with the words around it."""
     word = next(word for word in words_of(text, name) if word.form == form)
-    start, end = max(0, word.start - CONTEXT), word.end + CONTEXT
-    before, after = text[start : word.start], text[word.end : end]
-    if start:
-        before = "… " + before.partition(" ")[2]
-    if end < len(text):
-        after = after.rpartition(" ")[0] + " …"
-    return " ".join(f"{before}{text[word.start : word.end]}{after}".split())
+    return str(excerpt(text, (word.start, word.end), CONTEXT)).strip()

@@ -6,6 +6,7 @@ from django.utils.text import Truncator
 
 from catalog_review.catalog.languages import language_name
 from catalog_review.core.charts.chart import Chart, Series
+from catalog_review.core.text.excerpts import excerpt
 from catalog_review.evidence.reports.counts.measures import (
     FINDINGS,
     LISTED_TERM,
@@ -18,7 +19,6 @@ from catalog_review.evidence.reports.dashboard.phrases import (
     commonest_phrases,
     examples,
 )
-from catalog_review.evidence.reports.excerpts import excerpt
 from catalog_review.evidence.reports.scopes import Scope
 from catalog_review.flagging.analysis.models import Flag
 from classifiers.codes import (

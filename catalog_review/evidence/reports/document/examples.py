@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from os.path import commonprefix
 
+from catalog_review.core.text.excerpts import Excerpt, excerpt
 from catalog_review.evidence.reports.counts.measures import NO_KIND, STANDINGS, Standing
 from catalog_review.evidence.reports.dashboard.columns import commonest
 from catalog_review.evidence.reports.dashboard.phrases import quotable_flags
-from catalog_review.evidence.reports.excerpts import Excerpt, excerpt
 from catalog_review.evidence.reports.scopes import Scope
 from catalog_review.flagging.analysis.models import PENDING, UPHELD, Flag, Origin, Status
 

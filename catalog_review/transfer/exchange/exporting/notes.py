@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from catalog_review.core.formats.elements import ELEMENTS
+from catalog_review.core.text.wording import wording
 from catalog_review.transfer.exchange.exporting.changes import UnsentChange
-from catalog_review.transfer.exchange.merging.wording import wording
 
 QUOTATION = " Earlier wording of "
 _NOTE = re.compile(r"Description revised on \d{4}-\d\d-\d\d after a review of its language: ")

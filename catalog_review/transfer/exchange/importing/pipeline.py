@@ -13,6 +13,7 @@ from catalog_review.core.files.storage import release
 from catalog_review.core.formats.records import FormatError
 from catalog_review.core.formats.tables.layout import BOX_LIST
 from catalog_review.core.jobs.run import Run, TryLater
+from catalog_review.core.text.wording import digest
 from catalog_review.transfer.exchange.exporting.downloads import is_download
 from catalog_review.transfer.exchange.importing import fonds, planning
 from catalog_review.transfer.exchange.importing.forecast import Forecast
@@ -20,7 +21,6 @@ from catalog_review.transfer.exchange.importing.parsing import ParsedFile, read_
 from catalog_review.transfer.exchange.importing.planning import ImportPlan
 from catalog_review.transfer.exchange.importing.storing import UNITS_PER_STEP, store_units
 from catalog_review.transfer.exchange.importing.updating import withdraw_units
-from catalog_review.transfer.exchange.merging.wording import digest
 from catalog_review.transfer.exchange.models import Import, OaiRecord
 
 State = Import.State

@@ -17,6 +17,7 @@ from catalog_review.core.database import batched
 from catalog_review.core.files.models import StoredFile
 from catalog_review.core.files.storage import file_blocks, store_file
 from catalog_review.core.formats.records import UnitRecord
+from catalog_review.core.text.wording import digest, likeness, words
 from catalog_review.transfer.exchange.exporting.changes import unsent_fields
 from catalog_review.transfer.exchange.exporting.notes import is_revision_note
 from catalog_review.transfer.exchange.importing.forecast import EXAMPLES, Forecast
@@ -24,7 +25,6 @@ from catalog_review.transfer.exchange.importing.parsing import ParsedFile
 from catalog_review.transfer.exchange.merging.identity import Profile, Revisions, Sameness, sameness
 from catalog_review.transfer.exchange.merging.outline import NONE, Outline
 from catalog_review.transfer.exchange.merging.units import match_units
-from catalog_review.transfer.exchange.merging.wording import digest, likeness, words
 from catalog_review.transfer.exchange.models import OaiRecord, SourceKey, SourceProfile
 
 MOST_CANDIDATES = 200

@@ -17,11 +17,11 @@ from catalog_review.core.formats.tables.cells import plain
 from catalog_review.core.formats.tables.columns import Column
 from catalog_review.core.formats.tables.layout import BOX_LIST, ColumnMapping, find_layout
 from catalog_review.core.formats.tables.reader import read_layout
+from catalog_review.core.text.wording import wording
 from catalog_review.transfer.exchange.importing.answers import take_up
 from catalog_review.transfer.exchange.importing.intake import prepare, queue_imports, start_upload
 from catalog_review.transfer.exchange.importing.planning import resemblance_of
 from catalog_review.transfer.exchange.merging.identity import Profiler
-from catalog_review.transfer.exchange.merging.wording import wording
 from catalog_review.transfer.exchange.models import Import, Upload
 
 ROWS_SHOWN = 12

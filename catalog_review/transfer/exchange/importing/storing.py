@@ -11,6 +11,7 @@ from catalog_review.catalog.paths import child_path, ids_in
 from catalog_review.core.database import batched, on_postgresql
 from catalog_review.core.formats.records import UnitRecord
 from catalog_review.core.jobs.run import Run, TryLater
+from catalog_review.core.text.wording import digest
 from catalog_review.transfer.exchange.importing import fonds
 from catalog_review.transfer.exchange.importing.markings import apply_markings
 from catalog_review.transfer.exchange.importing.parsing import ParsedFile
@@ -21,7 +22,6 @@ from catalog_review.transfer.exchange.importing.updating import (
     update_units,
     withdraw_units,
 )
-from catalog_review.transfer.exchange.merging.wording import digest
 from catalog_review.transfer.exchange.models import Import, OaiRecord, UnitChange
 
 UNITS_PER_STEP = 500

@@ -19,10 +19,11 @@ from catalog_review.catalog.visibility import public_units
 from catalog_review.core.database import insert_rows, reserve_ids
 from catalog_review.core.formats.records import FieldRecord, UnitRecord
 from catalog_review.core.jobs.models import Job
+from catalog_review.core.text.merge import Merge
+from catalog_review.core.text.wording import wording, words
 from catalog_review.transfer.exchange.exporting.notes import is_revision_note
 from catalog_review.transfer.exchange.importing.fonds import recount
-from catalog_review.transfer.exchange.merging.fields import Known, Merge, judge, pair_fields
-from catalog_review.transfer.exchange.merging.wording import wording, words
+from catalog_review.transfer.exchange.merging.fields import Known, judge, pair_fields
 from catalog_review.transfer.exchange.models import Conflict, Import, UnitChange
 
 # No copy or flag depends on these, and they often change for many units at once.

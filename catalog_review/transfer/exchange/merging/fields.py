@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from enum import Enum, auto
 
 from catalog_review.core.formats.records import FieldRecord
-from catalog_review.transfer.exchange.merging.wording import likeness, wording, words
+from catalog_review.core.text.merge import Merge, three_way
+from catalog_review.core.text.wording import likeness, wording, words
 
 # Where a unit gained or lost occurrences of an element, a changed one keeps this share of words.
 ALIKE = 0.3
@@ -33,43 +33,28 @@ class Known:
     restricted: set[str] = field(default_factory=set)
 
 
-class Merge(Enum):
-    # The source says what it said before.
-    KEEP = auto()
-    # The source has taken up a revision that was made here.
-    ACKNOWLEDGE = auto()
-    # The import in which the source took up a revision is being undone.
-    REWIND = auto()
-    TAKE = auto()
-    REMOVE = auto()
-    CONFLICT = auto()
-
-
 def judge(known: Known, theirs: str | None, undoing: bool = False) -> Merge:
     """`theirs` is None where the new file lacks the field."""
-    may_rewind = undoing and known.base_is_ours
+    rewinds = undoing and known.base_is_ours
     if theirs is None:
-        if known.base is None or known.withdrawn:
-            return Merge.KEEP
-        if may_rewind:
-            return Merge.REWIND
-        return Merge.CONFLICT if known.ours else Merge.REMOVE
-    if theirs == known.base:
-        return Merge.KEEP
-    said = wording(theirs)
-    if said in known.since_base and (known.ours or said == wording(known.current)):
-        return Merge.ACKNOWLEDGE
-    if may_rewind and said in known.before_base:
+        was_there = known.base is not None and not known.withdrawn
+        verdict = three_way(ours_changed=known.ours, theirs_changed=was_there)
+    else:
+        said, current = wording(theirs), wording(known.current)
+        base = None if known.base is None else wording(known.base)
+        agree = said in known.since_base and (known.ours or said == current)
+        # An older file must not quietly undo a revision that the source had already taken up.
+        is_older = said in known.before_base
+        rewinds &= is_older
+        only_respaced = said == base and (known.ours or bool(known.restricted))
+        verdict = three_way(
+            ours_changed=said in known.restricted or (known.ours and (current != base or is_older)),
+            theirs_changed=theirs != known.base and (agree or rewinds or not only_respaced),
+            agree=agree,
+        )
+    if rewinds and verdict in (Merge.TAKE, Merge.CONFLICT):
         return Merge.REWIND
-    if known.base is not None and said == wording(known.base) and (known.ours or known.restricted):
-        return Merge.KEEP
-    if said in known.restricted:
-        return Merge.CONFLICT
-    if not known.ours:
-        return Merge.TAKE
-    # An older file must not quietly undo a revision that the source had already taken up.
-    unsent = known.base is None or wording(known.current) != wording(known.base)
-    return Merge.CONFLICT if unsent or said in known.before_base else Merge.TAKE
+    return Merge.REMOVE if theirs is None and verdict is Merge.TAKE else verdict
 
 
 def pair_fields(

@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import Any, NamedTuple
 
 from catalog_review.core.formats.records import UnitRecord
-from catalog_review.transfer.exchange.merging.wording import digest, likeness, words
+from catalog_review.core.text.wording import digest, likeness, words
 
 SAMPLE_SIZE = 128
 LOOKUP_KEYS = 8

@@ -3,7 +3,7 @@
 from array import array
 from collections.abc import Iterable
 
-from catalog_review.transfer.exchange.merging.wording import digest
+from catalog_review.core.text.wording import digest
 
 NONE = -1
 # Export adds these, so they say nothing about which unit is which.

@@ -4,8 +4,8 @@ from array import array
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
+from catalog_review.core.text.wording import likeness, words
 from catalog_review.transfer.exchange.merging.outline import NONE, Outline
-from catalog_review.transfer.exchange.merging.wording import likeness, words
 
 # When this many unchanged units bear each other's ids or codes, the file was renumbered.
 RENUMBERED = 3

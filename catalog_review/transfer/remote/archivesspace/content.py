@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from xml.sax.saxutils import escape
 
-from catalog_review.core.formats.alignment import compare
 from catalog_review.core.formats.ead import fragment
 from catalog_review.core.formats.records import FormatError
 from catalog_review.core.formats.text import PARAGRAPH
+from catalog_review.core.text.diff import compare
 from catalog_review.transfer.remote.archivesspace.client import Rejected
 from catalog_review.transfer.remote.archivesspace.entities import character_of
 

@@ -2,6 +2,7 @@
 
 from catalog_review.catalog.models import Revision
 from catalog_review.core.formats.text import PARAGRAPH
+from catalog_review.core.text.merge import Merge, three_way
 from catalog_review.transfer.exchange.exporting.changes import UnsentChange
 from catalog_review.transfer.remote.archivesspace import (
     linked,
@@ -69,21 +70,20 @@ def _revise(entry: TransferItem, record: Json) -> UnsentChange | None:
     versions = replaceable_versions(entry)
     entry.replaces = versions[0]
     # Earlier words of a new note prove nothing about a note that is not known to be it.
-    for version in filter(None, versions if versions[0] or is_identified else ()):
-        if wording := _find(version.text, candidates):
-            return _replace(entry, version, wording, record)
-    if wording := _find(text, candidates):
+    bases = filter(None, versions if versions[0] or is_identified else ())
+    base = next(((v, found) for v in bases if (found := _find(v.text, candidates))), None)
+    ours = None if base else _find(text, candidates)
+    is_still_absent = None in versions and not is_identified and not ours
+    verdict = three_way(
+        ours_changed=True, theirs_changed=not (base or is_still_absent), agree=bool(ours)
+    )
+    if verdict is Merge.KEEP:
+        return _replace(entry, *base, record) if base else _add(entry, record)
+    if verdict is Merge.ACKNOWLEDGE:
         # The title has been revised there, but perhaps not its copies.
-        if _revise_copies(entry, record):
-            return processing_notes.change_made_by(entry, wording.is_published)
+        if ours and _revise_copies(entry, record):
+            return processing_notes.change_made_by(entry, ours.is_published)
         return None
-    if None in versions and not is_identified:
-        _note_replaced(entry, None)
-        if _is_title(entry):
-            record["title"] = as_content(text)
-        else:
-            notes.add_note(field, text, record)
-        return processing_notes.change_made_by(entry, is_published=False)
     if not is_identified:
         if linked.has_digital_object(record, text):
             return None
@@ -94,6 +94,15 @@ def _revise(entry: TransferItem, record: Json) -> UnsentChange | None:
     entry.outcome = Outcome.CONFLICT
     entry.theirs = PARAGRAPH.join(stored.text for stored in candidates)
     return None
+
+
+def _add(entry: TransferItem, record: Json) -> UnsentChange:
+    _note_replaced(entry, None)
+    if _is_title(entry):
+        record["title"] = as_content(entry.revision.text)
+    else:
+        notes.add_note(entry.revision.field, entry.revision.text, record)
+    return processing_notes.change_made_by(entry, is_published=False)
 
 
 def _replace(

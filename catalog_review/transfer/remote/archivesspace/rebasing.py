@@ -8,8 +8,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from catalog_review.core.formats.alignment import compare
 from catalog_review.core.formats.text import PARAGRAPH, tidy_lines
+from catalog_review.core.text.diff import matches
 from catalog_review.transfer.remote.archivesspace.entities import decoded
 
 _WORD = re.compile(r"(\w+|\S)")
@@ -29,12 +29,7 @@ def rebase(old: str, new: str, stored: str) -> str:
     # A reference that the reviewer typed is text.
     after = _Words.of(tidy_lines(decoded(new, only=old)))
     theirs = before.as_spelled_in(_plain(stored))
-    kept = [
-        (op.src_start + n, op.dest_start + n)
-        for op in compare(before.words, after.words)
-        if op.tag == "equal"
-        for n in range(op.src_end - op.src_start)
-    ]
+    kept = matches(before.words, after.words)
     merged = _Words(list(after.words), list(after.gaps))
     first = new_first = 0
     for last, new_last in [*kept, (len(before.words), len(after.words))]:

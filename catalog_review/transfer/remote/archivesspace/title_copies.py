@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from catalog_review.flagging.review.diffs import stretches
+from catalog_review.core.text.diff import stretches
 from catalog_review.transfer.exchange.exporting.notes import is_revision_note
 from catalog_review.transfer.remote.archivesspace.client import Json, Rejected
 from catalog_review.transfer.remote.archivesspace.entities import decoded

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from catalog_review.core.formats.ead import fragment
 from catalog_review.core.formats.text import PARAGRAPH
-from catalog_review.transfer.exchange.merging.wording import words
+from catalog_review.core.text.wording import words
 from catalog_review.transfer.remote.archivesspace.client import Json, Rejected
 from catalog_review.transfer.remote.archivesspace.content import Content
 from catalog_review.transfer.remote.archivesspace.parts import (

@@ -18,11 +18,11 @@ from catalog_review.core.formats import registry
 from catalog_review.core.formats.markup import oai
 from catalog_review.core.formats.records import FormatError, ReadLog
 from catalog_review.core.jobs.run import Run
+from catalog_review.core.text.wording import digest
 from catalog_review.flagging.review.models import Assignment
 from catalog_review.flagging.terms.models import Term, TermList
 from catalog_review.transfer.exchange.importing.intake import prepare
 from catalog_review.transfer.exchange.importing.pipeline import withdraw_oai_records
-from catalog_review.transfer.exchange.merging.wording import digest
 from catalog_review.transfer.exchange.models import Import, OaiRecord
 from catalog_review.transfer.remote.harvesting.protocol import Reply
 from catalog_review.transfer.remote.models import Repository

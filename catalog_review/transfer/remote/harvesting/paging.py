@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from catalog_review.core.errors import Refused
 from catalog_review.core.formats.markup.oai import OaiError
-from catalog_review.transfer.exchange.merging.wording import digest
+from catalog_review.core.text.wording import digest
 from catalog_review.transfer.remote.harvesting import protocol
 from catalog_review.transfer.remote.harvesting.protocol import Reply
 

@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from catalog_review.core.database import batched
-from catalog_review.transfer.exchange.merging.wording import digest
+from catalog_review.core.text.wording import digest
 from catalog_review.transfer.exchange.models import OaiRecord
 from catalog_review.transfer.remote.harvesting.protocol import RecordHeader
 from catalog_review.transfer.remote.models import ListedRecord, Repository

@@ -1,4 +1,4 @@
-"""Ways to compare two texts."""
+"""Normalise, hash and compare wording, whichever format it came in."""
 
 import re
 from hashlib import blake2b

@@ -1,0 +1,1 @@
+"""Word diffs, the three-way merge and excerpts. Nothing here imports Django."""
