@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook, load_workbook
 
-from catalog_review.core.formats import tables
+from catalog_review.core.formats import registry
 from catalog_review.core.formats.records import Edits, FieldRecord, FormatError, ReadLog, UnitEdit
 from catalog_review.core.formats.text import clean_text
 
@@ -45,7 +45,7 @@ def save(path, rows, separator=",", encoding="utf-8"):
 
 
 def read(path, mapping=None, read_log=None):
-    return list(tables.read(path, tables.detect(path), read_log or ReadLog(), mapping))
+    return list(registry.read(path, registry.detect(path), read_log or ReadLog(), mapping))
 
 
 def texts(unit):
@@ -58,7 +58,7 @@ def outline(units):
 
 
 def write(path, units, out):
-    tables.write(path, tables.detect(path), Edits(units, date(2026, 3, 1), "Revised"), out)
+    registry.write(path, registry.detect(path), Edits(units, date(2026, 3, 1), "Revised"), out)
     return out
 
 
@@ -66,7 +66,7 @@ def write(path, units, out):
 def test_samples_give_their_format_and_count(shared, name):
     path, read_log = shared / "catalogues" / name, ReadLog()
     units = read(path, read_log=read_log)
-    assert (tables.detect(path), len(units)) == SAMPLES[name]
+    assert (registry.detect(path), len(units)) == SAMPLES[name]
     assert sum(unit.parent is None for unit in units) == min(1, len(units))
     assert any("empty template" in message for message in read_log.messages) == (not units)
 
@@ -236,7 +236,7 @@ def test_a_workbook_that_unpacks_to_too_much_is_refused(tmp_path):
     with zipfile.ZipFile(tmp_path / "a.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/workbook.xml", b" " * 30_000_000)
     with pytest.raises(FormatError, match="times its size"):
-        tables.detect(tmp_path / "a.xlsx")
+        registry.detect(tmp_path / "a.xlsx")
 
 
 @pytest.mark.parametrize(

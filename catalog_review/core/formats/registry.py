@@ -1,54 +1,70 @@
-"""Recognise a catalogue file by its content, and read or write it in its own format."""
+"""The catalogue file formats: detect a file's format by its content, and read or write it."""
 
+import re
 import shutil
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
+from typing import IO, Literal
 
-from . import calm, dublin_core, tables
+from . import calm
+from . import dublin_core as dc
 from .ead import reader as ead_reader
 from .ead import writer as ead_writer
 from .fields import LeftOut
 from .limits import check_file_size
 from .marc import binary, marcxml
-from .recognition import recognise
+from .markup.decoding import looks_like_xml, utf8_chunks
+from .markup.parser import Parser
 from .records import Edits, FormatError, ReadLog, UnitRecord
-from .tables.layout import ColumnMapping
+from .tables.layout import ASPACE_BULK, ATOM_CSV, BOX_LIST, ColumnMapping, find_layout
+from .tables.reader import read_layout
+from .tables.writer import write_layout
 
-LABELS = {
-    "ead": "EAD",
-    "calm": "Calm XML",
-    "marcxml": "MARCXML",
-    "marc21": "MARC 21",
-    "oai_dc": "Dublin Core",
-    # One without records, which might have been in any format.
-    "oai": "OAI-PMH reply",
-    **tables.LABELS,
-}
-_READERS = {
-    "ead": ead_reader.read,
-    "calm": calm.read,
-    "marcxml": marcxml.read,
-    "marc21": binary.read,
-    "oai_dc": dublin_core.read,
-    "oai": dublin_core.read,
-}
 # Those that always have a place for an addition return nothing.
 Writer = Callable[[Path, Edits, IO[bytes]], list[LeftOut] | None]
-_WRITERS: dict[str, Writer] = {
-    "ead": ead_writer.write,
-    "calm": calm.write,
-    "marcxml": marcxml.write,
-    "marc21": binary.write,
-    "oai_dc": dublin_core.write,
-    "oai": dublin_core.write,
+
+
+@dataclass(frozen=True)
+class Format:
+    label: str
+    syntax: Literal["xml", "iso2709", "table"]
+    # Tables have none of their own: they are read and written by their layout.
+    reader: Callable[[Path, ReadLog], Iterator[UnitRecord]] | None = None
+    writer: Writer | None = None
+    # XML elements that close early in such a file, and the root of one without records.
+    marks: tuple[str, ...] = ()
+    empty_root: str = ""
+
+
+# By the slug that is stored with each source.
+FORMATS = {
+    "ead": Format(
+        "EAD", "xml", ead_reader.read, ead_writer.write, ("eadheader", "control", "did", "ead")
+    ),
+    "calm": Format("Calm XML", "xml", calm.read, calm.write, ("DScribeRecord",), "DScribeDatabase"),
+    "marcxml": Format("MARCXML", "xml", marcxml.read, marcxml.write, ("leader", "datafield")),
+    "marc21": Format("MARC 21", "iso2709", binary.read, binary.write),
+    "oai_dc": Format("Dublin Core", "xml", dc.read, dc.write, ("dc",)),
+    # One without records, which might have been in any format.
+    "oai": Format("OAI-PMH reply", "xml", dc.read, dc.write, empty_root="OAI-PMH"),
+    ATOM_CSV: Format("AtoM CSV", "table"),
+    ASPACE_BULK: Format("ArchivesSpace bulk spreadsheet", "table"),
+    BOX_LIST: Format("Box list", "table"),
 }
+# The last entry of a record's directory. Leaders are too often damaged to rely on.
+_MARC_DIRECTORY = re.compile(rb"\w{3}\d{9}\x1e")
 
 
 def detect(path: Path) -> str:
     """Return the format's slug, or raise FormatError if the file is no catalogue."""
     check_file_size(path)
-    return recognise(path) or tables.detect(path)
+    if looks_like_xml(path):
+        return _xml_format(path)
+    with path.open("rb") as file:
+        head = file.read(100_000)
+    is_marc = _MARC_DIRECTORY.search(head) and not head.startswith(b"PK")
+    return "marc21" if is_marc else find_layout(path).format
 
 
 def read(
@@ -56,11 +72,11 @@ def read(
 ) -> Iterator[UnitRecord]:
     """Yield the units, parents first. Only spreadsheets take a mapping of columns."""
     check_file_size(path)
-    if format not in _READERS:
-        yield from tables.read(path, format, read_log, mapping)
+    if not (reader := FORMATS[format].reader):
+        yield from read_layout(find_layout(path, mapping, format), read_log)
         return
     is_empty = True
-    for unit in _READERS[format](path, read_log):
+    for unit in reader(path, read_log):
         is_empty = False
         yield unit
     if is_empty and not read_log.messages:
@@ -75,12 +91,13 @@ def write(
     path: Path, format: str, edits: Edits, out: Path, mapping: ColumnMapping | None = None
 ) -> list[LeftOut]:
     """Copy the source to `out` with the edits applied. Returns the additions that it left out."""
-    if format not in _WRITERS:
-        return tables.write(path, format, edits, out, mapping)
-    if edits.units:
-        return _write_whole(_WRITERS[format], path, edits, out)
-    shutil.copyfile(path, out)
-    return []
+    if not edits.units:
+        shutil.copyfile(path, out)
+        return []
+    if writer := FORMATS[format].writer:
+        return _write_whole(writer, path, edits, out)
+    with out.open("wb") as file:
+        return write_layout(find_layout(path, mapping, format), edits, file)
 
 
 def write_as_marcxml(path: Path, edits: Edits, out: Path) -> None:
@@ -95,3 +112,36 @@ def _write_whole(writer: Writer, path: Path, edits: Edits, out: Path) -> list[Le
     except FormatError:
         out.unlink()
         raise
+
+
+def _xml_format(path: Path) -> str:
+    marks = {mark: slug for slug, format in FORMATS.items() for mark in format.marks}
+    parser = Parser({*marks, "header"}, ReadLog())
+    in_passing = None
+    try:
+        for node in parser.parse(utf8_chunks(path)):
+            above = {ancestor.name for ancestor in node.ancestors()}
+            format = marks.get(node.name)
+            if format == "ead" and "ead" not in above | {node.name}:
+                continue
+            # METS often puts a summary in MARC or Dublin Core before the finding aid.
+            if format and format != "ead" and "mets" in above:
+                in_passing = in_passing or format
+            elif format:
+                return format
+    except FormatError:
+        if not any(root.name.lower() == "html" for root in parser.document.elements()):
+            raise
+    root = parser.document.elements()[0] if parser.document.elements() else parser.document
+    if root.name.lower() == "html":
+        raise FormatError("The file is a web page. Download the catalogue's XML export instead.")
+    if in_passing:
+        return in_passing
+    for slug, known in FORMATS.items():
+        if root.name == known.empty_root and not any(root.descendants("metadata")):
+            return slug
+    if root.name == "collection" and not root.elements():
+        return "marcxml"
+    raise FormatError(
+        f"The file is XML (<{root.tag}>), but holds no EAD, Calm, MARCXML or Dublin Core records."
+    )

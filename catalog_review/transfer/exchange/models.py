@@ -6,7 +6,7 @@ from django.utils import timezone
 from catalog_review.catalog.models import Field, Source, Unit
 from catalog_review.core.accounts.models import User
 from catalog_review.core.files.models import StoredFile
-from catalog_review.core.formats.registry import LABELS
+from catalog_review.core.formats.registry import FORMATS
 from catalog_review.core.jobs.models import Job
 
 COUNTS = ("units", "created", "updated", "unchanged", "withdrawn", "conflicts")
@@ -87,7 +87,7 @@ class Import(models.Model):
 
     @property
     def format_label(self) -> str:
-        return LABELS.get(self.format, "")
+        return FORMATS[self.format].label if self.format else ""
 
     @property
     def reason(self) -> str:

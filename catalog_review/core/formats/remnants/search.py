@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..marc.iso2709 import DamagedRecord, parse, pieces
-from ..tables import LABELS, delimited
+from ..registry import FORMATS
+from ..tables import delimited
 from ..tables.layout import ColumnMapping, Layout, find_layout
 from .in_workbook import in_workbook
 from .in_xml import in_xml
@@ -16,9 +17,9 @@ def places_with(
     search: Search[Hit], path: Path, format: str, mapping: ColumnMapping | None = None
 ) -> Iterator[tuple[Place, Hit]]:
     """Yield each place where `search` finds something, with what it found."""
-    if format == "marc21":
+    if FORMATS[format].syntax == "iso2709":
         return _in_marc(search, path)
-    if format not in LABELS:
+    if FORMATS[format].syntax == "xml":
         return in_xml(search, path)
     if zipfile.is_zipfile(path):
         return in_workbook(search, path)

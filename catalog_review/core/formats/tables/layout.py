@@ -15,11 +15,6 @@ from catalog_review.core.formats.tables.grid import Table, candidate_tables, hea
 ATOM_CSV = "atom-csv"
 ASPACE_BULK = "aspace-bulk"
 BOX_LIST = "box-list"
-LABELS = {
-    ATOM_CSV: "AtoM CSV",
-    ASPACE_BULK: "ArchivesSpace bulk spreadsheet",
-    BOX_LIST: "Box list",
-}
 
 # A person's corrections to a box list: {"columns": {label: role}, "encoding": codec}.
 ColumnMapping = dict[str, Any]

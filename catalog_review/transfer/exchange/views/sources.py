@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 from catalog_review.catalog.models import Fonds, Source
 from catalog_review.core.accounts.access import SignedInRequest, requires
 from catalog_review.core.accounts.models import Role
-from catalog_review.core.formats.registry import LABELS
+from catalog_review.core.formats.registry import FORMATS
 from catalog_review.core.formats.tables.layout import BOX_LIST
 from catalog_review.core.jobs.queue import enqueue
 from catalog_review.transfer.exchange.exporting import atom
@@ -112,7 +112,7 @@ def _described(sources: list[Source]) -> list[dict[str, object]]:
     return [
         {
             "source": source,
-            "format": LABELS[source.format],
+            "format": FORMATS[source.format].label,
             "held": held.get(source.pk),
             "unsent": unsent[source.pk],
         }
