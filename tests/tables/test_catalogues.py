@@ -268,21 +268,7 @@ def test_a_column_headed_as_internal_stays_internal(tmp_path, column):
     assert [(f.text, f.internal) for f in unit.fields] == [("a", False), ("Key under mat", True)]
 
 
-@pytest.mark.parametrize(
-    ("encoding", "title"),
-    [("cp1251", "Письма жены"), ("cp1250", "Listy Władysława"), ("mac_roman", "Mrs Oake’s café")],
-)
-def test_another_code_page_is_refused_until_it_is_chosen(tmp_path, encoding, title):
-    rows, mapping = [["Box", "Title"], [1, title]], {"encoding": encoding}
-    path = save(tmp_path / "a.csv", rows, encoding=encoding)
-    with pytest.raises(FormatError, match="Line 2.*character set"):
-        read(path)
-    assert outline(read(path, mapping)) == [(title, None)]
-    # The choice is remembered, and the next version may well be saved as UTF-8.
-    assert outline(read(save(path, rows), mapping)) == [(title, None)]
-
-
-def test_western_european_text_is_never_taken_for_garbled(tmp_path):
+def test_western_european_text_is_never_taken_for_another_code_page(tmp_path):
     title = "Þjóðþing, pääsiäinen, créée, ¿Qué? 3m³, 1¼in, Žižek, ×××××"
     path = save(tmp_path / "a.csv", [["Box", "Title"], [1, title]], encoding="cp1252")
     assert outline(read(path)) == [(title, None)]
@@ -292,6 +278,8 @@ def test_western_european_text_is_never_taken_for_garbled(tmp_path):
     ("encoding", "title", "to_check"),
     [
         ("cp1250", "Dopisy Dvořáka: Dvořák, účty", "“Dvoøáka:”, “úèty”"),
+        ("cp1251", "Письма жены", "“Ïèñüìà”, “æåíû”"),
+        ("mac_roman", "Mrs Oake’s café", "“OakeÕs”, “cafŽ”"),
         ("cp1254", "Kadınlar Birliği", "“Kadýnlar”, “Birliði”"),
         ("cp1257", "Laiškai žmonai", "“Laiðkai”, “þmonai”"),
         ("cp1252", "Bréf til Guðrúnar", "“Bréf”, “Guðrúnar”"),
@@ -307,7 +295,9 @@ def test_an_assumed_character_set_is_reported_until_one_is_chosen(
         f"read as Western European. Check these spellings: {to_check}." in read_log.messages.pop()
     )
     assert outline(read(path, {"encoding": encoding}, read_log)) == [(title, None)]
-    read(save(path, rows), None, read_log)
+    # The choice is remembered, and the next version may well be saved as UTF-8.
+    assert outline(read(save(path, rows), {"encoding": encoding})) == [(title, None)]
+    read(path, None, read_log)
     assert not read_log.messages
 
 

@@ -10,6 +10,7 @@ from openpyxl import load_workbook
 from catalog_review.core.formats import spreadsheet
 from catalog_review.core.formats.records import FormatError
 from catalog_review.core.formats.spreadsheet import Sheet
+from catalog_review.core.formats.tables.delimited import encoding_of
 from catalog_review.core.formats.tables.grid import read_dicts
 
 ROWS = [{"id": "1", "text": "Café, £5; “Mrs” Reid"}, {"id": "2", "text": "Two\nlines"}]
@@ -42,6 +43,19 @@ def test_utf8_is_never_taken_for_a_windows_encoding(tmp_path):
     assert read(tmp_path, f"id,text\n1,{text}\n2,Mrs Oake’s £5\n")[0][1]["text"] == text
 
 
+@settings(max_examples=200)
+@given(st.text("aé£“’—€×Ã ", min_size=1), st.sampled_from(["utf_8", "utf_16"]))
+def test_unicode_is_recognised_however_short_or_odd(tmp_path_factory, text, encoding):
+    path = tmp_path_factory.getbasetemp() / "text"
+    path.write_text(text, encoding)
+    assert encoding_of(path) == encoding
+
+
+@pytest.mark.parametrize("text", ["né", "O’Neill", "£5", "“Ivanhoe”", "1901–10"])
+def test_one_windows_character_in_a_short_file_is_read(tmp_path, text):
+    assert read(tmp_path, f"text\n{text}".encode("cp1252")) == [(2, {"text": text})]
+
+
 def test_long_cells_and_late_accents_are_read(tmp_path):
     text = "word " * 300_000 + "é"
     assert read(tmp_path, f"id,text\n1,{text}\n".encode("cp1252"))[0][1]["text"] == text
@@ -55,6 +69,7 @@ def test_long_cells_and_late_accents_are_read(tmp_path):
         ("text,Text\na,b\n", "two columns"),
         ("id,text\n1,a\n2,Reid, Anne\n", "Line 3 has 3 cells"),
         ('id,text\n1,"a\n2,b\n3,"c"\n', "Line 2: a quotation mark"),
+        (b"id,text\n1,\x81\x8d\n", "not text in a known encoding"),
         (b"PK\x03\x04 cut off", "not an XLSX"),
     ],
 )

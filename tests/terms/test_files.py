@@ -82,3 +82,9 @@ def test_a_downloaded_list_reads_back_the_same(db, tmp_path, kind):
         return {tuple(getattr(term, name) for name in COLUMNS) for term in terms}
 
     assert contents(read_terms(path, "Mine").terms) == contents(starter_terms())
+
+
+def test_spellings_to_check_are_reported_if_the_character_set_was_assumed(tmp_path):
+    path = tmp_path / "terms"
+    path.write_bytes("crone\nnée\n".encode("mac_roman"))
+    assert "Check these spellings: “nŽe”" in read_terms(path, "Mine").outcome(TermList(), 2)

@@ -57,12 +57,15 @@ class TermFile:
     # How the file was understood, to follow "Read as".
     layout: str
     terms: list[Term]
+    # The spellings to check, if the character set was assumed.
+    assumption: str
 
     def outcome(self, term_list: TermList, added: int) -> str:
         repeated = len(self.terms) - added
         return (
             f"Read as {self.layout}. Added {added:,} term{pluralize(added)} to “{term_list}”."
             + (f" {repeated:,} repeated or already there." if repeated else "")
+            + (f" {self.assumption}" if self.assumption else "")
         )
 
 
@@ -89,7 +92,7 @@ def read_terms(path: Path, category: str) -> TermFile:
         raise FormatError("The file has no terms. Put each term on a line of its own.")
     if len(terms) > 4 * len({(term.key, term.category) for term in terms}):
         raise FormatError("The file repeats a few values. Check that it has the column of terms.")
-    return TermFile(layout, terms)
+    return TermFile(layout, terms, candidates[0].assumption())
 
 
 def as_sheet(term_list: TermList) -> Sheet:

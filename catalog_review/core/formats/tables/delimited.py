@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+from charset_normalizer import from_path
 
 from catalog_review.core.formats.records import FormatError
 
@@ -40,18 +40,18 @@ class Dialect:
 
 
 def encoding_of(path: Path, code_page: str = WESTERN) -> str:
-    """UTF-8, UTF-16 or the code page, judged on the first megabyte that is not plain ASCII."""
-    # The strictest first: almost any bytes can be read in a code page.
-    encodings = ["utf_8", "utf_16", code_page]
-    with path.open("rb") as file:
-        while (block := file.read(1 << 20)) and block.isascii():
-            pass
-        while block[-1:] >= b"\x80" and (rest := file.read(2)) and len(block) < 2 << 20:
-            block += rest
-    matches = from_bytes(block, cp_isolation=encodings, threshold=100, preemptive_behaviour=False)
-    if not matches:
+    """The first of UTF-8, UTF-16 and the code page in which the whole file is valid."""
+    # No sample is scored: by its looks, a short or symbol-heavy text is often misjudged.
+    match = from_path(
+        path,
+        cp_isolation=["utf_8", "utf_16", code_page],
+        steps=1,
+        chunk_size=0,
+        preemptive_behaviour=False,
+    ).best()
+    if match is None:
         raise FormatError("The file is not text in a known encoding. Save a list as CSV UTF-8.")
-    return min((match.encoding for match in matches), key=encodings.index)
+    return match.encoding
 
 
 def read_rows(path: Path, dialect: Dialect) -> Iterator[Row]:
@@ -77,10 +77,6 @@ def read_rows(path: Path, dialect: Dialect) -> Iterator[Row]:
                 cells = next(reader)
             except StopIteration:
                 return
-            except UnicodeError as error:
-                raise FormatError(
-                    f"The text encoding changes after line {line}. Save the file as CSV UTF-8."
-                ) from error
             except csv.Error as error:
                 cells = _cells_with_stray_quotes(consumed, dialect, line, str(error))
             yield Row(line, cells, "".join(consumed))

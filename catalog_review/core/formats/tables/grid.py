@@ -15,8 +15,6 @@ from catalog_review.core.formats.tables.delimited import Dialect, Row
 HEADER_SEARCH_ROWS = 40
 # The line that a plain-text table draws under its header.
 _RULE = re.compile(r"\s*:?(-{3,}|={3,}):?\s*")
-# What Cyrillic, Greek, Polish or old Mac text looks like when it is read as Western European.
-_GARBLED = re.compile(r"[À-ÖØ-öø-ÿ]{5}|[a-z][¹³¿¼¾‚ƒŽÕ][a-z]")
 
 
 def header_key(name: str) -> str:
@@ -41,11 +39,6 @@ class Table:
         for row in self._all_rows():
             if row.line <= self.header.line or row.is_blank or _is_rule(row):
                 continue
-            if self.assumes_western and (garbled := _GARBLED.search(row.raw)):
-                raise FormatError(
-                    f"Line {row.line}: “{garbled[0]}” suggests a character set other than Western "
-                    "European. Save the file as CSV UTF-8, or choose the set in the preview."
-                )
             if self.dialect and "".join(row.cells[len(names) :]).strip():
                 raise FormatError(
                     f"Line {row.line} has {len(row.cells)} cells, but the header has {len(names)}. "
@@ -71,7 +64,7 @@ class Table:
         examples: dict[str, str] = {}
         for row in islice(self._all_rows(), most_rows) if self.assumes_western else ():
             for word in () if row.raw.isascii() else " ".join(row.cells).split():
-                if letters := set(re.findall("[¡-ÿ]", word)) - examples.keys():
+                if letters := set(re.findall("[^ -~‘’“”–—…]", word)) - examples.keys():
                     examples |= dict.fromkeys(letters, f"“{word[:40]}”")
         words = ", ".join(islice(dict.fromkeys(examples.values()), 8))
         return words and (

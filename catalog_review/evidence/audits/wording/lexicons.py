@@ -75,7 +75,7 @@ def _entries(path: Path) -> Iterator[dict[str, str]]:
         rows = read_rows(path, ["word", "strength", "polarity"], ["pos"], aliases)
         yield from (row for _, row in rows)
         return
-    for line in path.read_text(encoding_of(path), errors="replace").lstrip("\ufeff").splitlines():
+    for line in path.read_text(encoding_of(path)).lstrip("\ufeff").splitlines():
         entry = dict(pair.split("=", 1) for pair in line.split() if "=" in pair)
         if entry.keys() >= set(names.values()):
             yield {name: entry[original] for name, original in names.items()}
