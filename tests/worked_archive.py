@@ -12,8 +12,8 @@ from catalog_review.flagging.analysis.models import Flag, ModelVersion, Status
 from catalog_review.flagging.guidelines.editing import add_page
 from catalog_review.flagging.guidelines.examples import add_example
 from catalog_review.flagging.learning.rounds import start_teaching
-from catalog_review.flagging.people.models import Outcome, Person, Research
-from catalog_review.flagging.people.work import record_research
+from catalog_review.flagging.people.editing import record_research
+from catalog_review.flagging.people.models import Person, Research, ResearchOutcome
 from catalog_review.flagging.review.decisions import add_note, decide
 from catalog_review.flagging.review.ledger import Act
 from catalog_review.flagging.review.models import Decision
@@ -73,7 +73,7 @@ def work_in_archive():
     add_comment(letter, MARKUP, author=archivist, based_on=letter.current_id)
     propose(letter, f"Letter {MARKUP}", author=volunteer, reason=MARKUP, based_on=letter.current_id)
     ashby = Person.objects.get(mentions__revision=letter.current)
-    found = Research(author=archivist, outcome=Outcome.NAMED, name=MARKUP, source=MARKUP)
+    found = Research(author=archivist, outcome=ResearchOutcome.NAMED, name=MARKUP, source=MARKUP)
     record_research(ashby.pk, found)
 
     _import(archivist, "Kept by Alan Vane and his second wife.")

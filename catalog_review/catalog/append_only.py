@@ -1,4 +1,4 @@
-"""Tables whose rows are the record: the database refuses to change or delete them."""
+"""The base of append-only models, whose rows the database refuses to update or delete."""
 
 from django.db import models
 

@@ -1,4 +1,4 @@
-"""Keeps the copies of a unit's text (title, fonds title, search entries) in step with it."""
+"""Refresh a unit's denormalised title, fonds title and search entries."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence

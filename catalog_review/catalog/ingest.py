@@ -1,4 +1,4 @@
-"""Stores units that the catalogue has not seen before, a batch at a time."""
+"""Insert new units in batches."""
 
 from collections import Counter
 from collections.abc import Sequence

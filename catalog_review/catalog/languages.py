@@ -1,4 +1,4 @@
-"""Language codes in words."""
+"""Names of languages by their codes."""
 
 from django.conf.locale import LANG_INFO
 

@@ -1,4 +1,4 @@
-"""The only ways in which wording changes. Nothing is ever overwritten."""
+"""Revise, add and withdraw fields. Every change appends a revision."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The words around a search match."""
+"""Excerpts of search results, with the matching words marked."""
 
 import re
 

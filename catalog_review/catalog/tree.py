@@ -1,4 +1,4 @@
-"""A window on a unit's children, as quick for the 20,000th as for the first."""
+"""Keyset pagination of a unit's children."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""What Django's migrations cannot declare: append-only guards and SQLite's full-text index."""
+"""Install the append-only triggers and SQLite's full-text index, outside migrations."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,4 +1,4 @@
-"""What each role may read. Every page, download and API call filters through here.
+"""Filter querysets by what a role may read, for every page, download and API call.
 
 A version is public if its unit and field are public and still in the catalogue, and it is neither
 withheld (for staff) nor restricted (for managers). `via` is the lookup that leads from the model

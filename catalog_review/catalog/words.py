@@ -1,4 +1,4 @@
-"""Words as search sees them. Both databases index this spelling, so they find the same units."""
+"""Tokenise and fold text for search, in the same way for both databases."""
 
 import re
 import unicodedata

@@ -1,4 +1,4 @@
-"""What SQLite and PostgreSQL need done differently."""
+"""Locks, bulk inserts and collation, which differ between SQLite and PostgreSQL."""
 
 import json
 import zlib

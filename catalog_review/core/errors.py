@@ -1,4 +1,4 @@
-"""The error that users are meant to read."""
+"""The exception whose message is shown to the user."""
 
 
 class Refused(Exception):

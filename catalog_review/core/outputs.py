@@ -1,4 +1,4 @@
-"""Write a command's output so that it appears whole or not at all."""
+"""Write a command's output files atomically."""
 
 import os
 import shutil
@@ -11,22 +11,22 @@ from catalog_review.core.errors import Refused
 
 
 @contextmanager
-def folder_aside(folder: Path) -> Iterator[Path]:
+def staging_folder(folder: Path) -> Iterator[Path]:
     """A temporary folder on the same disk, from which a file can be renamed into `folder`."""
     folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder, prefix=".partial-") as aside:
-        yield Path(aside)
+    with tempfile.TemporaryDirectory(dir=folder, prefix=".partial-") as staging:
+        yield Path(staging)
 
 
 @contextmanager
-def written_aside(path: Path) -> Iterator[Path]:
+def atomic_write(path: Path) -> Iterator[Path]:
     """A path to write to, which takes the place of `path` if the block ends without fault."""
     if path.is_dir():
         raise Refused(f"{path} is a folder. Name a file.")
     path = path.resolve()
-    with folder_aside(path.parent) as aside:
-        yield aside / path.name
-        move_into_place(aside / path.name, path)
+    with staging_folder(path.parent) as staging:
+        yield staging / path.name
+        move_into_place(staging / path.name, path)
 
 
 def move_into_place(draft: Path, path: Path) -> None:

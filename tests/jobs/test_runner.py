@@ -211,6 +211,6 @@ def test_a_job_asked_for_once_sees_every_write_that_asked(transactional_db, star
 def test_a_failing_chore_does_not_starve_the_next(monkeypatch):
     done = []
     monkeypatch.setattr(worker, "PAUSE_AFTER_FAULT_SECONDS", 0)
-    monkeypatch.setattr(worker, "CHORES", [lambda: 1 / 0, lambda: done.append("next")])
-    worker.do_chores()
+    monkeypatch.setattr(worker, "PERIODIC_TASKS", [lambda: 1 / 0, lambda: done.append("next")])
+    worker.run_periodic_tasks()
     assert done == ["next"]

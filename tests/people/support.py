@@ -1,6 +1,6 @@
 from catalog_review.catalog.revisions import revise
-from catalog_review.flagging.people import work
-from catalog_review.flagging.people.models import Outcome, Person, Research
+from catalog_review.flagging.people import editing
+from catalog_review.flagging.people.models import Person, Research, ResearchOutcome
 from tests.factories import field_with, run_jobs
 
 
@@ -20,9 +20,9 @@ def texts_of(person):
 
 
 def research(person, author, name="", source="Parish register", **details):
-    outcome = Outcome.NAMED if name else Outcome.NOT_FOUND
+    outcome = ResearchOutcome.NAMED if name else ResearchOutcome.NOT_FOUND
     entry = Research(author=author, outcome=outcome, name=name, source=source, **details)
-    work.record_research(person.pk, entry)
+    editing.record_research(person.pk, entry)
     return Person.objects.get(pk=person.pk)
 
 

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from catalog_review.catalog.privacy import lift_restriction, restrict
 from catalog_review.catalog.revisions import revise
 from catalog_review.flagging.analysis.models import Flag
-from catalog_review.flagging.people import work, worklist
+from catalog_review.flagging.people import editing, worklist
 from catalog_review.flagging.people.models import Person
 from tests.browser import assert_accessible
 from tests.factories import field_with, make_fonds, run_jobs
@@ -105,7 +105,7 @@ def test_a_name_only_in_a_restricted_version_is_for_managers(client_as, archivis
     make_fonds(children=["Letter from Samuel Orde", "Letter from Peter Orde", "Diary of Jane Orde"])
     run_jobs()
     jane = research(person_named("Jane Orde"), archivist, "Jane Orde", note="Formerly Samuel")
-    work.merge(jane.pk, [person_named("Samuel Orde").pk], archivist)
+    editing.merge(jane.pk, [person_named("Samuel Orde").pk], archivist)
     earlier = reword("Letter from Samuel Orde", "Letter from Jane Orde", archivist)
     restrict(earlier, manager=manager)
     seen = everything_seen_by(client_as(archivist))

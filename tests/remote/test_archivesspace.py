@@ -11,7 +11,7 @@ from django.urls import reverse
 from catalog_review.catalog.models import Restriction
 from catalog_review.core.errors import Refused
 from catalog_review.core.jobs.queue import cancel
-from catalog_review.core.jobs.worker import do_chores
+from catalog_review.core.jobs.worker import run_periodic_tasks
 from catalog_review.transfer.exchange.models import ExportPolicy
 from catalog_review.transfer.remote.archivesspace import transfers
 from catalog_review.transfer.remote.archivesspace.wording import StoredText
@@ -180,7 +180,7 @@ def test_the_password_is_kept_nowhere_and_sessions_are_ended(
     for place in (refused.text, accepted.text, database.getvalue(), caplog.text):
         assert PASSWORD.split()[1] not in place
     cancel(Login.objects.get().job)
-    do_chores()
+    run_periodic_tasks()
     assert not Login.objects.exists() and not aspace.sessions
 
 

@@ -10,7 +10,7 @@ from catalog_review.catalog.models import Unit
 from catalog_review.catalog.revisions import revise
 from catalog_review.core.jobs.models import Job
 from catalog_review.core.jobs.queue import retry
-from catalog_review.core.jobs.worker import do_chores
+from catalog_review.core.jobs.worker import run_periodic_tasks
 from catalog_review.transfer.remote import network
 from catalog_review.transfer.remote.harvesting.repositories import save_repository, start_harvest
 from catalog_review.transfer.remote.models import ListedRecord, Repository
@@ -202,10 +202,10 @@ def test_a_redirect_to_another_host_is_not_followed(oai, repository):
 def test_scheduled_harvests_start_when_due(oai, repository):
     Repository.objects.update(every_days=1)
     first = work()
-    do_chores()
+    run_periodic_tasks()
     assert work() == first
     Job.objects.update(created_at=timezone.now() - timedelta(hours=25))
-    do_chores()
+    run_periodic_tasks()
     assert work() != first and "from" in oai.lists()[-1]
 
 

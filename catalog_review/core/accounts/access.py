@@ -1,4 +1,4 @@
-"""Who may open which view. A view that declares nothing is for managers alone."""
+"""Role checks and rate limits for views. A view that declares no role is for managers only."""
 
 import hashlib
 import time

@@ -1,4 +1,4 @@
-"""Joining the team, resetting a password and changing a role, with no mail server."""
+"""Invitations, password resets and role changes, by one-time links instead of email."""
 
 import hashlib
 import secrets

@@ -1,4 +1,4 @@
-"""A chart is a table, some of whose columns are drawn."""
+"""Chart data: a table, some of whose columns are drawn."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Where the marks go. Places are percentages, so a chart narrows while its text keeps its size."""
+"""Lay out bars and lines in percentages, so that a chart narrows while its text keeps its size."""
 
 import math
 from dataclasses import dataclass

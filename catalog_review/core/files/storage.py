@@ -1,4 +1,4 @@
-"""Puts files into the database and gets them out, a chunk at a time."""
+"""Store files in the database and read them back, in chunks."""
 
 import hashlib
 import tempfile

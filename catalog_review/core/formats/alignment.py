@@ -1,4 +1,4 @@
-"""Compare old and new wording, so that a revision keeps the structure that the source has."""
+"""Align new wording with old lines and blocks, so that a revision keeps their structure."""
 
 import re
 from bisect import bisect_left
@@ -26,7 +26,7 @@ class Share:
     # For each of those blocks, how many of its words are still there.
     kept: list[int]
     # The block that takes the text if the run cannot be joined.
-    heir: int
+    target_block: int
 
 
 def pair_lines(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
@@ -101,7 +101,7 @@ def share_out(
 def _share(
     blocks: Sequence[tuple[str, str]], run: range, text: str, kept: list[int]
 ) -> Share | None:
-    """Choose the heir so that the blocks left empty change neither separator around the text."""
+    """Choose the target so that the blocks left empty change neither separator around the text."""
     before = blocks[run.start][0] if run.start else PARAGRAPH
     after = blocks[run.stop][0] if run.stop < len(blocks) else PARAGRAPH
     low, high = run.start, run.stop

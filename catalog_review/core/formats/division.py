@@ -1,4 +1,4 @@
-"""Divide a field's new text among its parts, so that no part claims words of another kind."""
+"""Divide a field's new text among its typed parts, such as dates and names."""
 
 import re
 from collections.abc import Sequence
@@ -31,8 +31,10 @@ def divide(parts: Sequence[Part], new: str) -> tuple[list[Share], set[int]]:
         misfits = _misfits(parts, shares, rejected)
         if not any(parts[n].yields for n in misfits) or len(live) == 1:
             return shares, misfits
-        rejected.update(*(content_words(share.text) for share in shares if share.heir in misfits))
-        fitting = {share.heir for share in shares} - misfits
+        rejected.update(
+            *(content_words(share.text) for share in shares if share.target_block in misfits)
+        )
+        fitting = {share.target_block for share in shares} - misfits
         staying = [n for n in live if n in fitting or not (parts[n].kind and parts[n].yields)]
         live = staying or live[:1]
 
@@ -44,17 +46,17 @@ def _share_among(parts: Sequence[Part], live: list[int], new: str) -> list[Share
         blocks.append((PARAGRAPH if PARAGRAPH in passed else passed[-1], parts[number].text))
     typed = {n for n, number in enumerate(live) if parts[number].kind}
     return [
-        Share([live[n] for n in share.blocks], share.text, share.kept, live[share.heir])
+        Share([live[n] for n in share.blocks], share.text, share.kept, live[share.target_block])
         for share in share_out(blocks, new, typed)
     ]
 
 
 def _misfits(parts: Sequence[Part], shares: list[Share], rejected: set[str]) -> set[int]:
     """`rejected` are words that fitted no part when they were first given out."""
-    changed = [share for share in shares if share.text != parts[share.heir].text]
-    if not any(parts[share.heir].kind for share in changed):
+    changed = [share for share in shares if share.text != parts[share.target_block].text]
+    if not any(parts[share.target_block].kind for share in changed):
         return set()
-    texts = {share.heir: share.text for share in shares}
+    texts = {share.target_block: share.text for share in shares}
     displaced = rejected | {
         word
         for number, part in enumerate(parts)
@@ -73,9 +75,11 @@ def _misfits(parts: Sequence[Part], shares: list[Share], rejected: set[str]) -> 
         )
 
     return {
-        share.heir
+        share.target_block
         for share in changed
-        if share.text and (kind := parts[share.heir].kind) and not fits(share.heir, kind)
+        if share.text
+        and (kind := parts[share.target_block].kind)
+        and not fits(share.target_block, kind)
     }
 
 

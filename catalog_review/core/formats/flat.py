@@ -1,4 +1,4 @@
-"""What Calm and Dublin Core share: records that are flat lists of elements holding plain text."""
+"""Read and write records that are flat lists of plain elements: Calm and Dublin Core."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""What a unit takes from the units above it."""
+"""Fill in the values that a unit inherits from its ancestors."""
 
 from collections.abc import Iterable, Iterator
 

@@ -1,4 +1,4 @@
-"""Whether revised words are still the date, name or title that their markup says they are."""
+"""Check whether revised words still fit their date, name or title markup."""
 
 import re
 from bisect import bisect_left, bisect_right

@@ -1,4 +1,4 @@
-"""What readers give and writers take, whatever the format."""
+"""The format-independent records that readers yield and writers take."""
 
 from dataclasses import dataclass, field
 from datetime import date

@@ -1,4 +1,4 @@
-"""Celery. A message only says "look at this lane", so losing or repeating one does no harm."""
+"""Wake Celery workers. A message names only a lane, so losing or repeating one does no harm."""
 
 import logging
 from ssl import CERT_REQUIRED

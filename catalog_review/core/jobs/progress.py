@@ -1,4 +1,4 @@
-"""How far the routine work has got, and where it has failed."""
+"""Backlogs and failures of routine jobs."""
 
 from dataclasses import dataclass
 from datetime import timedelta

@@ -29,7 +29,7 @@ class JobKind:
 
 
 KINDS: dict[str, JobKind] = {}
-CHORES: list[Callable[[], None]] = []
+PERIODIC_TASKS: list[Callable[[], None]] = []
 
 
 def job(
@@ -44,7 +44,7 @@ def job(
     return register
 
 
-def chore(function: Callable[[], None]) -> Callable[[], None]:
+def periodic(function: Callable[[], None]) -> Callable[[], None]:
     """Declare a quick function to call about once a minute, such as one that queues a job."""
-    CHORES.append(function)
+    PERIODIC_TASKS.append(function)
     return function

@@ -1,4 +1,4 @@
-"""One try at a job, as its handler sees it."""
+"""One attempt at a job: the payload, cursor, lease and steps that its handler uses."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

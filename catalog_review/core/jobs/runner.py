@@ -1,4 +1,4 @@
-"""Claims jobs and runs them. The local worker, Celery and the commands all come here."""
+"""Claim and run jobs, for the local worker, Celery and the commands."""
 
 import logging
 import threading

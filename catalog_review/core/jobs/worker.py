@@ -1,4 +1,4 @@
-"""The loops that workers and the scheduler keep running."""
+"""Background threads of workers and the scheduler: polling, heartbeats and periodic tasks."""
 
 import logging
 import threading
@@ -14,23 +14,23 @@ from django.db import Error, connection
 from django.utils import timezone
 
 from catalog_review.core.jobs.models import Heartbeat, Job, Lane, State
-from catalog_review.core.jobs.registry import CHORES
+from catalog_review.core.jobs.registry import PERIODIC_TASKS
 
 log = logging.getLogger(__name__)
 
-CHORE_SECONDS = 60
+PERIODIC_SECONDS = 60
 PAUSE_AFTER_FAULT_SECONDS = 1
 ROUTINE_JOBS_KEPT = timedelta(hours=1)
 
 
-def keep_doing(
+def repeat_in_thread(
     action: Callable[[], None], pause: float, pulse: Path | None = None
 ) -> threading.Thread:
     """Repeat an action through a lost database or a full disk. Touch `pulse` when it works."""
 
     def loop() -> None:
         while True:
-            with _surviving():
+            with _errors_logged():
                 action()
                 if pulse:
                     pulse.touch()
@@ -46,7 +46,7 @@ def start_heartbeat(lanes: Sequence[str], pulse: Path | None) -> threading.Threa
         for lane in lanes:
             Heartbeat.objects.update_or_create(lane=lane, defaults={"seen_at": timezone.now()})
 
-    return keep_doing(beat, settings.JOB_LEASE_SECONDS / 3, pulse)
+    return repeat_in_thread(beat, settings.JOB_LEASE_SECONDS / 3, pulse)
 
 
 def idle_lanes() -> list[str]:
@@ -56,20 +56,20 @@ def idle_lanes() -> list[str]:
     return [lane for lane in Lane.values if lane not in alive]
 
 
-def do_chores() -> None:
+def run_periodic_tasks() -> None:
     """One that keeps failing must not keep the others from their turn."""
-    for each in (_forget_routine_jobs, SessionStore.clear_expired, *CHORES):
-        with _surviving():
+    for each in (_delete_old_routine_jobs, SessionStore.clear_expired, *PERIODIC_TASKS):
+        with _errors_logged():
             each()
 
 
-def _forget_routine_jobs() -> None:
+def _delete_old_routine_jobs() -> None:
     long_ago = timezone.now() - ROUTINE_JOBS_KEPT
     Job.objects.filter(routine=True, state=State.DONE, finished_at__lt=long_ago).only("pk").delete()
 
 
 @contextmanager
-def _surviving() -> Iterator[None]:
+def _errors_logged() -> Iterator[None]:
     try:
         yield
     except Exception as error:

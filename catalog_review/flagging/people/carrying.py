@@ -1,4 +1,4 @@
-"""Carries the mentions that archivists have worked on across revisions and new models."""
+"""Relocate the mentions that archivists have worked on after a revision or a new model."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache

@@ -1,4 +1,4 @@
-"""What the catalogue says about one person. It is evidence, and no conclusion is drawn from it."""
+"""Queries for a person's page: gendered words, similar names, merges and research."""
 
 from collections import defaultdict
 from collections.abc import Sequence

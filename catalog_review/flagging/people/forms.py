@@ -3,7 +3,7 @@ import uuid
 
 from django import forms
 
-from catalog_review.flagging.people.models import Gender, Naming, Outcome, Research
+from catalog_review.flagging.people.models import Gender, Naming, Research, ResearchOutcome
 from catalog_review.flagging.people.renaming import Style
 from catalog_review.flagging.people.sightings import LONGEST_NAME
 from catalog_review.flagging.people.worklist import Cursor
@@ -19,7 +19,7 @@ def _id() -> forms.IntegerField:
 class WorklistForm(forms.Form):
     q = forms.CharField(required=False, max_length=LONGEST_NAME)
     naming = forms.TypedChoiceField(choices=Naming.choices, coerce=int, required=False)
-    outcome = forms.ChoiceField(choices=Outcome.choices, required=False)
+    outcome = forms.ChoiceField(choices=ResearchOutcome.choices, required=False)
     fonds = _id()
     after = forms.RegexField(r"^\d\.\d{1,9}\.\d{1,18}$", required=False)
 
@@ -39,10 +39,10 @@ class ResearchForm(forms.ModelForm):
     outcome = forms.ChoiceField(
         label="What came of it",
         choices=[
-            (Outcome.NAMED, Outcome.NAMED.label),
-            (Outcome.NOT_FOUND, Outcome.NOT_FOUND.label),
-            (Outcome.OPEN, "Still to research"),
-            (Outcome.NOT_A_PERSON, Outcome.NOT_A_PERSON.label),
+            (ResearchOutcome.NAMED, ResearchOutcome.NAMED.label),
+            (ResearchOutcome.NOT_FOUND, ResearchOutcome.NOT_FOUND.label),
+            (ResearchOutcome.OPEN, "Still to research"),
+            (ResearchOutcome.NOT_A_PERSON, ResearchOutcome.NOT_A_PERSON.label),
         ],
         widget=forms.RadioSelect,
     )

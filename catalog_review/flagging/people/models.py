@@ -22,7 +22,7 @@ class Naming(models.IntegerChoices):
 NAMELESS = (Naming.UNNAMED_RELATIVE, Naming.UNNAMED)
 
 
-class Outcome(models.TextChoices):
+class ResearchOutcome(models.TextChoices):
     """From the least settled to the most."""
 
     OPEN = "open", "To research"
@@ -57,7 +57,7 @@ class Person(models.Model):
     mention_count = models.PositiveIntegerField(default=0)
 
     # These two follow from the research.
-    outcome = models.CharField(max_length=10, choices=Outcome, default=Outcome.OPEN)
+    outcome = models.CharField(max_length=10, choices=ResearchOutcome, default=ResearchOutcome.OPEN)
     research = models.ForeignKey(
         "Research", models.PROTECT, null=True, related_name="+", db_index=False
     )
@@ -110,7 +110,7 @@ class Research(AppendOnly):
     person = models.ForeignKey(Person, models.PROTECT, related_name="entries")
     author = models.ForeignKey(User, models.PROTECT, related_name="+")
     recorded_at = models.DateTimeField(default=timezone.now)
-    outcome = models.CharField(max_length=10, choices=Outcome)
+    outcome = models.CharField(max_length=10, choices=ResearchOutcome)
     name = models.TextField(blank=True)
     source = models.TextField(blank=True)
     gender = models.CharField(max_length=30, choices=Gender, blank=True)

@@ -1,4 +1,4 @@
-"""Which mentions may be grouped. A wrong merge does more harm than a missed one."""
+"""Parse names into keys for grouping mentions. A wrong merge does more harm than a missed one."""
 
 import re
 from functools import lru_cache

@@ -1,4 +1,4 @@
-"""Who may see whom, and what other parts of the product ask about people."""
+"""People and mentions filtered by role, and researched genders for the audits."""
 
 from collections import defaultdict
 

@@ -1,4 +1,4 @@
-"""Puts a researched name beside every mention, so that the old form can still be found."""
+"""Propose and save revisions that add a researched name beside every mention."""
 
 import re
 from collections.abc import Collection, Iterator

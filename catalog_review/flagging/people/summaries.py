@@ -1,4 +1,4 @@
-"""Keeps the copies on a person (name, count, search words) in step with their mentions."""
+"""Refresh a person's denormalised name, mention count and search words."""
 
 from collections import defaultdict
 from collections.abc import Iterable

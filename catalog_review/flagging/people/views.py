@@ -11,8 +11,8 @@ from catalog_review.core.errors import Refused
 from catalog_review.core.formats.records import FormatError
 from catalog_review.core.jobs.models import UNFINISHED, Job
 from catalog_review.flagging.analysis.flags import visible_flags
-from catalog_review.flagging.people import dossier, forms, renaming, work, worklist
-from catalog_review.flagging.people.models import Mention, Outcome, Person, Research
+from catalog_review.flagging.people import dossier, editing, forms, renaming, worklist
+from catalog_review.flagging.people.models import Mention, Person, Research, ResearchOutcome
 from catalog_review.flagging.people.queries import visible_mentions, visible_people, withheld_people
 from catalog_review.flagging.review.ledger import MOST_REVISIONS, Act
 from catalog_review.flagging.review.receipts import remember
@@ -33,7 +33,7 @@ def index(request: SignedInRequest) -> HttpResponse:
     if asked.get("q"):
         people = worklist.matching(people, asked["q"])
     else:
-        people = people.filter(outcome=asked.get("outcome") or Outcome.OPEN)
+        people = people.filter(outcome=asked.get("outcome") or ResearchOutcome.OPEN)
         tabs = worklist.tab_counts(people)
         if asked.get("naming"):
             people = people.filter(naming=asked["naming"])
@@ -43,7 +43,7 @@ def index(request: SignedInRequest) -> HttpResponse:
         "entries": worklist.entries(page, request.user, asked.get("fonds")),
         "next_after": next_after,
         "tabs": tabs,
-        "outcomes": Outcome.choices,
+        "outcomes": ResearchOutcome.choices,
         "all_fonds": Fonds.objects.filter(withdrawn=False).order_by(Lower("title")).only("title"),
         "gathering": _gathering(),
     }
@@ -59,7 +59,7 @@ def person_page(request: SignedInRequest, person_id: int) -> HttpResponse:
     form = forms.ResearchForm(request.POST, instance=entry, label_suffix="")
     if form.is_valid():
         try:
-            work.record_research(person.pk, entry)
+            editing.record_research(person.pk, entry)
             messages.success(request, "Your research is recorded.")
             return redirect(person)
         except (Refused, FormatError) as refusal:
@@ -72,7 +72,7 @@ def person_page(request: SignedInRequest, person_id: int) -> HttpResponse:
 def merge(request: SignedInRequest, person_id: int) -> HttpResponse:
     person = _person(request, person_id)
     try:
-        work.merge(person.pk, forms.ticked_ids(request.POST.getlist("other")), request.user)
+        editing.merge(person.pk, forms.ticked_ids(request.POST.getlist("other")), request.user)
         messages.success(request, "Merged. You can separate them again under “Merged into this”.")
     except Refused as refusal:
         messages.error(request, str(refusal))
@@ -83,7 +83,7 @@ def merge(request: SignedInRequest, person_id: int) -> HttpResponse:
 @requires(Role.ARCHIVIST)
 def unmerge(request: SignedInRequest, person_id: int, merged_id: int) -> HttpResponse:
     person = _person(request, person_id)
-    work.unmerge(person.pk, merged_id, request.user)
+    editing.unmerge(person.pk, merged_id, request.user)
     messages.success(request, "They are separate entries again.")
     return redirect(person)
 
@@ -94,7 +94,7 @@ def split(request: SignedInRequest, person_id: int) -> HttpResponse:
     person = _person(request, person_id)
     try:
         ticked = forms.ticked_ids(request.POST.getlist("mention"))
-        person = work.split(person.pk, ticked, request.user)
+        person = editing.split(person.pk, ticked, request.user)
         messages.success(request, "These mentions are now an entry of their own.")
     except Refused as refusal:
         messages.error(request, str(refusal))
@@ -160,7 +160,9 @@ def _person(request: SignedInRequest, person_id: int) -> Person:
 
 def _research_form(person: Person) -> forms.ResearchForm:
     names = ("outcome", "name", "source", "gender") if person.research else ()
-    initial = {"outcome": Outcome.NAMED} | {name: getattr(person.research, name) for name in names}
+    initial = {"outcome": ResearchOutcome.NAMED} | {
+        name: getattr(person.research, name) for name in names
+    }
     return forms.ResearchForm(initial=initial, label_suffix="")
 
 

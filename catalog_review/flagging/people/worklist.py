@@ -1,4 +1,4 @@
-"""The list of people: those whom the catalogue names least come first."""
+"""Filter and page the worklist, with the least fully named people first."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Every change to a term list. Each one has the catalogue searched again."""
+"""Create, edit and delete term lists and terms. Each change queues a rescan."""
 
 import uuid
 from collections.abc import Iterable, Sequence

@@ -1,4 +1,4 @@
-"""From a term to its flags, and back."""
+"""Look up a term's flags, and a flag's term."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Looks for the terms of every list that is switched on."""
+"""Scan units for the terms of every active list."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""Calls that change something, through the same functions as the pages."""
+"""API endpoints that write, through the same functions as the pages."""
 
 from typing import Any
 from uuid import UUID

@@ -1,4 +1,4 @@
-"""The API as a whole, and how its failures read."""
+"""The API's root object and its error responses."""
 
 from django.core.exceptions import PermissionDenied, RequestDataTooBig
 from django.http import HttpRequest, HttpResponse, JsonResponse

@@ -1,4 +1,4 @@
-"""Failures that Django answers by itself, such as an unknown address, read like the API's own."""
+"""Turn Django's own error responses on API addresses into JSON."""
 
 import json
 

@@ -1,4 +1,4 @@
-"""Calls that change nothing."""
+"""Read-only API endpoints."""
 
 from typing import Any
 

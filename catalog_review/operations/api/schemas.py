@@ -1,4 +1,4 @@
-"""What the API takes and gives."""
+"""Request and response schemas."""
 
 from datetime import datetime
 from typing import Annotated, Any, Generic, Literal, TypeVar

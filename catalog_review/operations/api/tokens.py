@@ -1,4 +1,4 @@
-"""Who is calling, and how often they may."""
+"""API tokens: issuing, authentication and rate limits."""
 
 import secrets
 

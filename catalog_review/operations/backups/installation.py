@@ -1,4 +1,4 @@
-"""Whether an installation holds anything, and who else has it open."""
+"""Check whether an installation holds data or is in use, and lock it for migration."""
 
 import sqlite3
 from collections.abc import Iterator, Mapping
@@ -65,7 +65,7 @@ def is_open_elsewhere() -> bool:
 
 
 @contextmanager
-def no_other_starting() -> Iterator[None]:
+def migration_lock() -> Iterator[None]:
     """Hold back other commands while this one migrates or restores."""
     if on_postgresql():
         with connection.cursor() as cursor:

@@ -1,4 +1,4 @@
-"""Brings a backup back, on either database. A restore that fails changes nothing."""
+"""Restore a backup into either database. A restore that fails changes nothing."""
 
 import hashlib
 import json
@@ -26,7 +26,7 @@ from catalog_review.operations.backups import layout
 from catalog_review.operations.backups.installation import (
     holds_data,
     is_open_elsewhere,
-    no_other_starting,
+    migration_lock,
     present_tables,
 )
 from catalog_review.operations.backups.writing import write_safety_backup
@@ -42,7 +42,7 @@ def restore_backup(path: Path, overwrite: bool = False) -> Path | None:
             manifest = _verified_manifest(archive)
         except (*DAMAGE, OSError) as error:
             raise Refused(f"{path} is damaged, or is not a backup. Nothing was changed.") from error
-        with no_other_starting():
+        with migration_lock():
             replaced = _set_present_data_aside(overwrite) if holds_data() else None
             with _emptied_postgresql() if on_postgresql() else _new_sqlite_file():
                 if manifest["migrations"]:

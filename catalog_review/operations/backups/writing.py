@@ -1,4 +1,4 @@
-"""Takes a backup while people go on working."""
+"""Write a backup from a snapshot, while the installation is in use."""
 
 import base64
 import hashlib
@@ -17,7 +17,7 @@ from django.utils import timezone
 from catalog_review.core.database import batched, on_postgresql
 from catalog_review.core.disk import disk_problem
 from catalog_review.core.errors import Refused
-from catalog_review.core.outputs import written_aside
+from catalog_review.core.outputs import atomic_write
 from catalog_review.operations.backups import layout
 from catalog_review.operations.backups.installation import applied_migrations, holds_data
 
@@ -28,16 +28,16 @@ def write_backup(path: Path) -> bool:
         raise Refused(f"{path} must name a file in a folder that exists.")
     if path.exists() and path.stat().st_size and not _is_backup(path):
         raise Refused(f"{path} exists and is not a backup, so it was left alone.")
-    with written_aside(path) as draft, _readable_database(draft.parent):
+    with atomic_write(path) as draft, _readable_database(draft.parent):
         if path.exists() and path.stat().st_size and not holds_data():
-            raise Refused(f"{nothing_here()} So the backup in {path} was left alone.")
+            raise Refused(f"{empty_installation_warning()} So the backup in {path} was left alone.")
         draft.touch(mode=0o600)
         with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
             _write_all(archive)
         return holds_data()
 
 
-def nothing_here() -> str:
+def empty_installation_warning() -> str:
     where = "The database in DATABASE_URL" if on_postgresql() else f"The folder {settings.DATA_DIR}"
     return f"{where} holds no accounts and no catalogue. Is it the right one?"
 

@@ -1,4 +1,4 @@
 from catalog_review.core.jobs.registry import job
-from catalog_review.operations.removal.removing import REMOVE, carry_out
+from catalog_review.operations.removal.removing import REMOVE, run_removal
 
-job(REMOVE, "Removing a file for good")(carry_out)
+job(REMOVE, "Removing a file for good")(run_removal)

@@ -56,7 +56,7 @@ def may_remove(source: Source, user: User) -> bool:
     return user.is_manager or not versions.exclude(upload__created_by=user).exists()
 
 
-def work_on(units: QuerySet[Unit]) -> list[str]:
+def work_at_risk(units: QuerySet[Unit]) -> list[str]:
     """The kinds of people's work that removing these units would lose."""
     elsewhere = Mention.objects.filter(person=OuterRef("person")).exclude(
         field__unit__fonds__source=OuterRef("field__unit__fonds__source")
@@ -90,7 +90,7 @@ def remove_source(source: Source, user: User) -> Job:
     return enqueue(REMOVE, {"source": source.pk}, user=user, routine=True, once=True)
 
 
-def carry_out(run: Run) -> None:
+def run_removal(run: Run) -> None:
     if source := Source.objects.filter(pk=run.payload["source"], is_being_removed=True).first():
         try:
             _delete_units(run, source)
@@ -104,7 +104,7 @@ def carry_out(run: Run) -> None:
 
 
 def _check_unworked(source: Source, units: QuerySet[Unit]) -> None:
-    if work := work_on(units):
+    if work := work_at_risk(units):
         raise Refused(
             f"{source.name} cannot be removed for good, because people have made "
             f"{', '.join(work)} in it. A manager can withdraw it, and then restrict its text."

@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from catalog_review.catalog.models import Source, Unit
 from catalog_review.core.accounts.access import SignedInRequest, requires
 from catalog_review.core.accounts.models import Role
-from catalog_review.operations.removal.removing import may_remove, remove_source, work_on
+from catalog_review.operations.removal.removing import may_remove, remove_source, work_at_risk
 
 
 @requires(Role.ARCHIVIST)
@@ -19,7 +19,7 @@ def remove(request: SignedInRequest, source_id: int) -> HttpResponse:
     context = {
         "source": source,
         "units": units.count(),
-        "work": work_on(units),
+        "work": work_at_risk(units),
         "allowed": may_remove(source, request.user),
     }
     return render(request, "exchange/remove.html", context)

@@ -1,4 +1,4 @@
-"""What holds for every request and response."""
+"""Request checks, error pages and security headers."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render

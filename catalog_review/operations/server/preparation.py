@@ -1,4 +1,4 @@
-"""Makes a new or an older installation ready for this version."""
+"""Initialise or upgrade an installation at start-up."""
 
 import sys
 import time
@@ -13,7 +13,7 @@ from catalog_review.core.jobs.models import UNFINISHED, Job, State
 from catalog_review.core.jobs.runner import POLL_SECONDS, run_next
 from catalog_review.flagging.analysis.active_model import adopt_shipped_model
 from catalog_review.flagging.terms.starter import install_starter_list
-from catalog_review.operations.backups.installation import applied_migrations, no_other_starting
+from catalog_review.operations.backups.installation import applied_migrations, migration_lock
 from catalog_review.operations.backups.writing import write_safety_backup
 from catalog_review.transfer.exchange.importing.intake import queue_imports
 from catalog_review.transfer.exchange.importing.pipeline import UNDER_WAY
@@ -21,7 +21,7 @@ from catalog_review.transfer.exchange.models import Import
 
 
 def prepare_installation(choose_model: bool = True) -> None:
-    with no_other_starting():
+    with migration_lock():
         _migrate()
         # A migration that was interrupted never reached the step that installs them.
         if not triggers_installed():

@@ -4,7 +4,7 @@ from catalog_review.catalog.models import Source
 from catalog_review.core.formats.records import FormatError
 from catalog_review.core.jobs.models import State
 from catalog_review.core.jobs.queue import enqueue
-from catalog_review.core.jobs.registry import chore, job
+from catalog_review.core.jobs.registry import job, periodic
 from catalog_review.core.jobs.run import Run
 from catalog_review.transfer.exchange.importing.intake import unpack
 from catalog_review.transfer.exchange.importing.pipeline import (
@@ -48,7 +48,7 @@ def withdraw(run: Run) -> None:
     withdraw_source(run, Source.objects.get(pk=run.payload["source"]))
 
 
-@chore
+@periodic
 def complete_cancelled_imports() -> None:
     """Cancelling stops before the next file. A file that is half stored is stored to its end."""
     abandoned = Q(job=None) | Q(job__state=State.CANCELLED)

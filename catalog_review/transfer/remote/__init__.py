@@ -1,1 +1,1 @@
-"""Other systems reached over the network."""
+"""OAI-PMH harvesting and the ArchivesSpace API."""

@@ -1,12 +1,12 @@
-from catalog_review.core.jobs.registry import chore, job
+from catalog_review.core.jobs.registry import job, periodic
 from catalog_review.core.jobs.run import Run
 from catalog_review.transfer.remote.archivesspace import sending
 from catalog_review.transfer.remote.archivesspace.transfers import end_spent_logins
 from catalog_review.transfer.remote.harvesting.harvest import harvest
 from catalog_review.transfer.remote.harvesting.repositories import start_due_harvests
 
-chore(start_due_harvests)
-chore(end_spent_logins)
+periodic(start_due_harvests)
+periodic(end_spent_logins)
 job("remote.harvest", "Harvesting")(harvest)
 
 

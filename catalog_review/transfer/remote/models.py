@@ -119,7 +119,7 @@ class Task(models.TextChoices):
     UNQUOTE = "unquote"
 
 
-class Outcome(models.TextChoices):
+class TransferOutcome(models.TextChoices):
     READY = "ready", "Ready to send"
     SENT = "sent"
     PRESENT = "present", "Already there"
@@ -130,7 +130,7 @@ class Outcome(models.TextChoices):
     REFUSED = "refused", "Not sent"
 
 
-DELIVERED = (Outcome.SENT, Outcome.PRESENT, Outcome.DONE)
+DELIVERED = (TransferOutcome.SENT, TransferOutcome.PRESENT, TransferOutcome.DONE)
 
 
 class TransferItem(models.Model):
@@ -142,7 +142,7 @@ class TransferItem(models.Model):
     # The version that ArchivesSpace has, or should have. Null for a new note.
     replaces = models.ForeignKey(Revision, models.PROTECT, null=True, related_name="+")
     uri = models.TextField(blank=True)
-    outcome = models.CharField(max_length=10, choices=Outcome)
+    outcome = models.CharField(max_length=10, choices=TransferOutcome)
     explanation = models.TextField(blank=True)
     # In a conflict, the wording that ArchivesSpace has.
     theirs = models.TextField(blank=True)
@@ -164,7 +164,7 @@ class TransferItem(models.Model):
             return word_diff(self.revision.text, "")
         return word_diff(self.replaces.text if self.replaces else "", self.revision.text, 120)
 
-    def settle(self, outcome: Outcome, explanation: str = "") -> None:
+    def settle(self, outcome: TransferOutcome, explanation: str = "") -> None:
         """Give it an outcome, without what an earlier look at the record found."""
         self.outcome, self.explanation, self.settled_at = outcome, explanation, timezone.now()
         self.theirs, self.processing_note, self.copies, self.leftovers = "", "", [], []

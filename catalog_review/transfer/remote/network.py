@@ -1,4 +1,4 @@
-"""What both kinds of connection share: addresses, time-outs and trying again."""
+"""Address checks, time-outs and retries for OAI-PMH and ArchivesSpace."""
 
 import re
 from collections.abc import Iterator
@@ -42,7 +42,7 @@ def check_address(url: str) -> None:
 
 
 @contextmanager
-def reaching(url: str) -> Iterator[None]:
+def connection_errors(url: str) -> Iterator[None]:
     """Put network faults into words. The libraries' own may repeat what was sent."""
     host = urlsplit(url).hostname
     try:
@@ -73,9 +73,13 @@ def _seconds(retry_after: str) -> float | None:
         return None
 
 
+def retry_delay(tries: int) -> float:
+    return 15 * 2 ** min(tries, 6)
+
+
 @contextmanager
-def patience(run: Run) -> Iterator[None]:
-    """Put the job off while the other system is unavailable, but not for ever.
+def retrying(run: Run) -> Iterator[None]:
+    """Postpone the job while the other system is unavailable, a limited number of times.
 
     The count is in the cursor, so a step that saves a fresh cursor starts it again.
     """
@@ -83,7 +87,7 @@ def patience(run: Run) -> Iterator[None]:
         yield
     except Unavailable as fault:
         tries = run.cursor.get("tries", 0) + 1
-        seconds = 15 * 2 ** min(tries, 6) if fault.retry_after is None else fault.retry_after
+        seconds = retry_delay(tries) if fault.retry_after is None else fault.retry_after
         most = MOST_FAILURES if fault.retry_after is None else MOST_WAITS
         gives_up = tries >= most or seconds > LONGEST_WAIT_SECONDS
         with run.step(cursor={**run.cursor, "tries": 0 if gives_up else tries}):

@@ -1,4 +1,4 @@
-"""Bring along the copies of a title that are not read as fields."""
+"""Revise the copies of a title that are not read as fields."""
 
 from collections.abc import Iterator
 
@@ -23,7 +23,7 @@ class TitleCopies:
         self.editor = editor
         self.known: dict[int, list[Retitling]] = {}
 
-    def bring_along(self, unit: Node) -> None:
+    def revise_copies(self, unit: Node) -> None:
         """A unit's citation may give its own title or that of any unit above it."""
         if citations := list(_parts(unit, "prefercite")):
             above = [title for node in unit.ancestors() for title in self._retitlings(node)]

@@ -1,4 +1,4 @@
-"""What EAD says about a unit or a finding aid besides its fields."""
+"""Read the metadata of an EAD unit or header: codes, dates, languages, status, containers."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""What EAD's elements mean."""
+"""EAD's element names, and the fields that they map to."""
 
 from ..markup.flow import FlowRules
 from ..markup.nodes import Node

@@ -35,7 +35,7 @@ def write(path: Path, edits: Edits, out: IO[bytes]) -> None:
         for unit in nodes:
             if not is_unit(unit):
                 continue
-            copies.bring_along(unit)
+            copies.revise_copies(unit)
             if unit.index in edits.units and (top := top_of(unit)):
                 found.append(unit.index)
                 if _edit(unit, edits.units[unit.index], top, editor):

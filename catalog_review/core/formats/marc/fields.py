@@ -1,4 +1,4 @@
-"""What MARC fields mean, whichever way they are encoded."""
+"""Map MARC fields to descriptive elements, for both MARCXML and ISO 2709."""
 
 from dataclasses import dataclass, field
 from string import ascii_lowercase

@@ -1,4 +1,4 @@
-"""What an edit does to a MARC record's fields, whichever way they are encoded."""
+"""Apply an edit to a MARC record's fields, for both MARCXML and ISO 2709."""
 
 import re
 from collections.abc import Iterator
@@ -90,10 +90,10 @@ def _shared(marc: MarcField, group: list[int], text: str, general: str) -> dict[
     subfields = {}
     for share in (share for share in shares if share.text):
         # A field needs its first subfield, which is nearly always $a.
-        heir = 0 if share is shares[0] and not parts[0].kind else share.heir
-        code, value = old[heir]
-        value = value if share.text == parts[heir].text else share.text
-        subfields[group[heir]] = general if heir in misfits else code, value
+        target = 0 if share is shares[0] and not parts[0].kind else share.target_block
+        code, value = old[target]
+        value = value if share.text == parts[target].text else share.text
+        subfields[group[target]] = general if target in misfits else code, value
     return subfields
 
 

@@ -1,1 +1,1 @@
-"""XML as a stream of small trees that remember where in the file they came from."""
+"""Streaming XML parsing with byte offsets, and editing in place."""

@@ -1,4 +1,4 @@
-"""Keep an element's attributes true when its words change."""
+"""Update or remove an element's attributes when its words change."""
 
 from ..copies import carried
 from ..meaning import words_of

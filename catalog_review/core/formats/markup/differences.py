@@ -1,4 +1,4 @@
-"""Which tokens of a block a revision replaces, and with which."""
+"""Diff the tokens of one block against its revised text."""
 
 from collections.abc import Callable, Sequence
 

@@ -1,4 +1,4 @@
-"""How an element's content reads as plain text. Readers and writers share this one walk."""
+"""Flatten an element's content to blocks of plain text, for readers and writers alike."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""Inline elements that say what their words are. A revision treats each as one token."""
+"""Semantic inline elements, such as names and dates. A revision treats each as one token."""
 
 from collections import defaultdict
 from dataclasses import dataclass

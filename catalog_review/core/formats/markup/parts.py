@@ -1,4 +1,4 @@
-"""Blocks whose element says what they are: a chronology's date, one of several names, a link."""
+"""Typed blocks: a chronology's date, one of several names, a link."""
 
 from ..division import Part
 from ..meaning import MarkupKind, words_of

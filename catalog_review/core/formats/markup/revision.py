@@ -117,21 +117,21 @@ class _Revision:
     def _give(self, share: Share) -> list[int]:
         """Make a run of blocks read as its share of the new text. Returns those that hold it."""
         blocks = self.blocks
-        heirs = [n for n, kept in zip(share.blocks, share.kept, strict=True) if kept]
-        joints = [self._joint(blocks[a], blocks[b]) for a, b in pairwise(heirs)]
-        if share.heir not in heirs or not all(joints):
-            heirs, joints = [share.heir], []
-        old = list(blocks[heirs[0]])
-        for joint, heir in zip(filter(None, joints), heirs[1:], strict=True):
-            old += [joint, *blocks[heir]]
+        targets = [n for n, kept in zip(share.blocks, share.kept, strict=True) if kept]
+        joints = [self._joint(blocks[a], blocks[b]) for a, b in pairwise(targets)]
+        if share.target_block not in targets or not all(joints):
+            targets, joints = [share.target_block], []
+        old = list(blocks[targets[0]])
+        for joint, target in zip(filter(None, joints), targets[1:], strict=True):
+            old += [joint, *blocks[target]]
             self.needed.update(old[0].characters[0].holder.up_to(self.root))
-            self.needed.update(blocks[heir][0].characters[0].holder.up_to(self.root))
+            self.needed.update(blocks[target][0].characters[0].holder.up_to(self.root))
         self._reword(old, split(share.text))
-        return heirs
+        return targets
 
     def _follow_blocks(self, paths: list[list[Node]], shares: list[Share]) -> None:
         """Keep true the attributes of the names and dates that are blocks of their own."""
-        texts = {share.heir: share.text for share in shares}
+        texts = {share.target_block: share.text for share in shares}
         blocks_in = defaultdict(list)
         for block, path in enumerate(paths):
             for node in path:

@@ -1,4 +1,4 @@
-"""Which words would show that replaced wording is still somewhere, and a search for them."""
+"""Pick the distinctive phrases of replaced wording, and search for them."""
 
 import re
 import unicodedata
@@ -27,7 +27,7 @@ def folded(text: str) -> list[str]:
     return _WORD.findall(text.casefold())
 
 
-def telling_phrases(old: str, new: str, strict: bool = False) -> set[Phrase]:
+def distinctive_phrases(old: str, new: str, strict: bool = False) -> set[Phrase]:
     """Return the names that were replaced, and other replaced words with those around them.
 
     With `strict`, for wording that must not be seen at all, one telling word is enough.

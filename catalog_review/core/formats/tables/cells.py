@@ -1,4 +1,4 @@
-"""Where each field of a unit stands within the cells of its rows."""
+"""Locate each field of a unit within the cells of its rows."""
 
 import re
 from collections import Counter

@@ -1,4 +1,4 @@
-"""Where the catalogue stands in a spreadsheet, and in which of the three formats."""
+"""Find a spreadsheet's header, sheets and format."""
 
 from collections import Counter
 from collections.abc import Iterator

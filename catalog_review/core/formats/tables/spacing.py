@@ -1,4 +1,4 @@
-"""Put revised words into a cell's own white space, which Markdown gives a meaning."""
+"""Keep a cell's white space through a revision, as it matters in Markdown."""
 
 import re
 from dataclasses import dataclass

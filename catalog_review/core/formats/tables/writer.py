@@ -14,8 +14,8 @@ from catalog_review.core.formats.tables.cells import LABELS, Slot, slots_of, uni
 from catalog_review.core.formats.tables.columns import Column
 from catalog_review.core.formats.tables.delimited import Dialect, Row
 from catalog_review.core.formats.tables.grid import header_key
-from catalog_review.core.formats.tables.homes import Homes
 from catalog_review.core.formats.tables.layout import ATOM_CSV, SHEET_STEP, Layout
+from catalog_review.core.formats.tables.note_cells import NoteCells
 from catalog_review.core.formats.tables.spacing import respelled
 from catalog_review.core.formats.tables.workbook_patch import Changes, patch_workbook
 
@@ -36,14 +36,14 @@ def write_layout(layout: Layout, edits: Edits, out: IO[bytes]) -> list[LeftOut]:
             for (line, index), text in writer.edited_cells(position, rows, edit).items():
                 sheet[line][index] = guard_for_catalogue(text)
     check_all_found(edits.units, found)
-    homes = writer.homes
+    note_cells = writer.note_cells
     for table, sheet in zip(layout.tables, changes, strict=True):
-        for column in homes.added:
+        for column in note_cells.added:
             sheet[table.header.line][column.index] = column.label
     first = layout.tables[0]
     if first.dialect:
         # AtoM's validator refuses rows shorter than the header. Spreadsheets do not mind them.
-        width = homes.width if homes.added and layout.format == ATOM_CSV else 0
+        width = note_cells.width if note_cells.added and layout.format == ATOM_CSV else 0
         _patch_text(first.path, first.dialect, changes[0], width, out)
     else:
         by_name = {table.sheet: sheet for table, sheet in zip(layout.tables, changes, strict=True)}
@@ -54,7 +54,7 @@ def write_layout(layout: Layout, edits: Edits, out: IO[bytes]) -> list[LeftOut]:
 class _RowWriter:
     def __init__(self, layout: Layout) -> None:
         self.is_atom = layout.format == ATOM_CSV
-        self.homes = Homes(layout)
+        self.note_cells = NoteCells(layout)
         self.text_columns = [column for column in layout.columns if column.element]
         self.copies = [c for c in layout.columns if not c.role and header_key(c.label) in _COPIES]
         self.left_out: list[LeftOut] = []
@@ -90,13 +90,15 @@ class _RowWriter:
         own = dict(enumerate(row.cells))
         own |= {index: text for (line, index), text in cells.items() if line == row.line}
         # A staff-only note has no safe place in a shared cell.
-        if addition.internal or not (home := self.homes.home_for(addition.element, own)):
+        if addition.internal or not (target := self.note_cells.cell_for(addition.element, own)):
             return False
         text = fit(addition.text) if self.is_atom else addition.text
-        index = home.column.index
-        cells[row.line, index] = _appended(own.get(index, ""), addition.element, text, home.column)
-        if home.flag is not None:
-            cells[row.line, home.flag] = "1"
+        index = target.column.index
+        cells[row.line, index] = _appended(
+            own.get(index, ""), addition.element, text, target.column
+        )
+        if target.flag is not None:
+            cells[row.line, target.flag] = "1"
         return True
 
 

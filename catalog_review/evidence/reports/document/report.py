@@ -17,7 +17,7 @@ from catalog_review.evidence.reports.document.statement import statements
 from catalog_review.evidence.reports.pace import spell_amount, team_pace
 from catalog_review.evidence.reports.scopes import Scope, scope_of
 from catalog_review.flagging.analysis.active_model import active_version
-from catalog_review.flagging.people.models import Outcome, Person
+from catalog_review.flagging.people.models import Person, ResearchOutcome
 
 METHOD = (
     "A classifier reads four fields of each unit: Title, Scope and Contents, Biographical /"
@@ -186,7 +186,7 @@ def report_on(fonds: Fonds | None, costing: Costing) -> Report:
 
 
 def _research() -> dict[str, int]:
-    named = Person.objects.filter(merged_into=None, outcome=Outcome.NAMED).count()
+    named = Person.objects.filter(merged_into=None, outcome=ResearchOutcome.NAMED).count()
     return {"People whose names were found by research": named} if named else {}
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from catalog_review.catalog.models import Field, Restriction, Source
 from catalog_review.core.formats.remnants.in_workbook import unreadable_parts
-from catalog_review.core.formats.remnants.phrases import Phrases, folded, telling_phrases
+from catalog_review.core.formats.remnants.phrases import Phrases, distinctive_phrases, folded
 from catalog_review.core.formats.remnants.search import places_with
 from catalog_review.transfer.exchange.exporting.changes import UnsentChange
 from catalog_review.transfer.exchange.exporting.notes import QUOTATION
@@ -33,10 +33,10 @@ class Remnants:
         for restriction in restrictions.select_related(*related).order_by("pk").iterator(1000):
             old, field = restriction.revision.text, restriction.revision.field
             new = "" if field.current_id == restriction.revision_id else field.current.text
-            self.restricted.add(telling_phrases(old, new, strict=True), _Replaced(field, True))
+            self.restricted.add(distinctive_phrases(old, new, strict=True), _Replaced(field, True))
             self.unspeakable.update(set(folded(old)).difference(folded(new)))
         for change in changes:
-            phrases = telling_phrases(change.earlier, change.text)
+            phrases = distinctive_phrases(change.earlier, change.text)
             self.revised.add(phrases, _Replaced(change.field, False))
 
     def messages(self, path: Path, format: str) -> list[str]:

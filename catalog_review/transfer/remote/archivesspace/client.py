@@ -1,4 +1,4 @@
-"""The few calls that are made to ArchivesSpace's API."""
+"""A small client for ArchivesSpace's API."""
 
 import json
 import re
@@ -74,7 +74,7 @@ class Client:
 
     def _call(self, method: str, path: str, **options: Any) -> requests.Response:
         options.setdefault("timeout", network.TIMEOUTS)
-        with network.reaching(self._url):
+        with network.connection_errors(self._url):
             # A redirect would carry the password or the session to another address.
             response = getattr(self._snake, method)(path, allow_redirects=False, **options)
         # 500 is a fault with one record, which must not hold up the others.

@@ -1,4 +1,4 @@
-"""What ArchivesSpace holds, as far as is known here.
+"""Track which version of each field ArchivesSpace was last seen to hold.
 
 Its API is a witness, and so is wording that is new in an imported file. A file that repeats
 wording which a field has had here is not: it may be our own download, or an old export.
@@ -19,14 +19,14 @@ from catalog_review.transfer.remote.models import (
     DELIVERED,
     Holding,
     Instance,
-    Outcome,
     Quotation,
     Task,
     TransferItem,
+    TransferOutcome,
 )
 
 
-def witnessed_versions(instance: Instance) -> QuerySet[Revision]:
+def confirmed_versions(instance: Instance) -> QuerySet[Revision]:
     """A field's first one is the version that ArchivesSpace should have."""
     held = Holding.objects.filter(instance=instance, field=OuterRef("field"))
     repeated = Revision.objects.filter(
@@ -43,7 +43,7 @@ def witnessed_versions(instance: Instance) -> QuerySet[Revision]:
 
 def expected_version(field: Field, instance: Instance) -> Revision | None:
     """None for a note that ArchivesSpace does not have."""
-    return witnessed_versions(instance).filter(field=field).first()
+    return confirmed_versions(instance).filter(field=field).first()
 
 
 def replaceable_versions(entry: TransferItem) -> list[Revision | None]:
@@ -67,7 +67,7 @@ def imported_since_seen(instance: Instance) -> QuerySet[Holding]:
 @transaction.atomic
 def note_observations(entries: list[TransferItem]) -> None:
     for entry in entries:
-        if entry.outcome == Outcome.READY or entry.outcome in DELIVERED:
+        if entry.outcome == TransferOutcome.READY or entry.outcome in DELIVERED:
             _note(entry, entry.outcome in DELIVERED)
 
 

@@ -1,4 +1,4 @@
-"""Text that an export takes from other records, which many descriptions may share."""
+"""Look for text in a record's linked agents, subjects and digital objects."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Apply a unit's changes to its record's JSON. The preview and the sending both come here."""
+"""Merge a unit's changes into its record's JSON, for both the preview and the sending."""
 
 from catalog_review.catalog.models import Revision
 from catalog_review.core.formats.text import PARAGRAPH
@@ -15,7 +15,7 @@ from catalog_review.transfer.remote.archivesspace.content import as_content
 from catalog_review.transfer.remote.archivesspace.holdings import replaceable_versions
 from catalog_review.transfer.remote.archivesspace.rebasing import comparable
 from catalog_review.transfer.remote.archivesspace.wording import StoredPassage, StoredText
-from catalog_review.transfer.remote.models import Outcome, Task, TransferItem
+from catalog_review.transfer.remote.models import Task, TransferItem, TransferOutcome
 
 _SHARED = "ArchivesSpace keeps this in an agent or subject record that other descriptions share."
 _DIGITAL_OBJECT = "This is the title of a digital object, which is a record of its own."
@@ -29,21 +29,21 @@ def merge(entries: list[TransferItem], record: Json) -> list[TransferItem]:
     """Set each entry's outcome and change the record. Returns the entries that changed it."""
     changes: dict[int, UnsentChange] = {}
     for number, entry in enumerate(entries):
-        entry.settle(Outcome.PRESENT)
+        entry.settle(TransferOutcome.PRESENT)
         try:
             if entry.task == Task.TAKE_BACK:
                 _take_back(entry, record)
             elif entry.task == Task.UNQUOTE:
                 if processing_notes.remove_quotation(entry.revision, record):
-                    entry.outcome = Outcome.READY
+                    entry.outcome = TransferOutcome.READY
             elif change := _revise(entry, record):
-                entry.outcome, changes[number] = Outcome.READY, change
+                entry.outcome, changes[number] = TransferOutcome.READY, change
         except Rejected as obstacle:
-            entry.settle(Outcome.BY_HAND, str(obstacle))
-    applied = [entry for entry in entries if entry.outcome == Outcome.READY]
+            entry.settle(TransferOutcome.BY_HAND, str(obstacle))
+    applied = [entry for entry in entries if entry.outcome == TransferOutcome.READY]
     if record.get("suppressed"):
         for entry in applied:
-            entry.settle(Outcome.BY_HAND, SUPPRESSED)
+            entry.settle(TransferOutcome.BY_HAND, SUPPRESSED)
         return []
     if changes:
         text = processing_notes.add_processing_note(list(changes.values()), record)
@@ -52,7 +52,7 @@ def merge(entries: list[TransferItem], record: Json) -> list[TransferItem]:
         if (
             _is_title(entry)
             and entry.replaces
-            and entry.outcome in (Outcome.READY, Outcome.PRESENT)
+            and entry.outcome in (TransferOutcome.READY, TransferOutcome.PRESENT)
         ):
             old, new = entry.replaces.text, entry.revision.text
             entry.leftovers = title_copies.leftovers(old, new, record)
@@ -91,7 +91,7 @@ def _revise(entry: TransferItem, record: Json) -> UnsentChange | None:
             raise Rejected(_DIGITAL_OBJECT)
         if field.element == "extent":
             raise Rejected(_ELSEWHERE)
-    entry.outcome = Outcome.CONFLICT
+    entry.outcome = TransferOutcome.CONFLICT
     entry.theirs = PARAGRAPH.join(stored.text for stored in candidates)
     return None
 
@@ -139,7 +139,7 @@ def _take_back(entry: TransferItem, record: Json) -> None:
             raise Rejected(_EDITED)
         notes.remove_note(note, record)
         processing_notes.remove_mention(field.label, record)
-        entry.outcome = Outcome.READY
+        entry.outcome = TransferOutcome.READY
     elif is_unchanged:
         raise Rejected(_NOT_OURS)
 

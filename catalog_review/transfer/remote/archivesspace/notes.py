@@ -1,4 +1,4 @@
-"""Which of a record's notes a field may be, and the notes that are added for fields."""
+"""Match a field to a record's notes, and add or remove notes."""
 
 from hashlib import sha256
 

@@ -1,4 +1,4 @@
-"""The changes to send to ArchivesSpace. Every count and every preview starts from here."""
+"""Query the unsent changes, for counts and previews."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -8,18 +8,18 @@ from django.db.models.functions import Coalesce
 
 from catalog_review.catalog.models import Fonds, Revision
 from catalog_review.transfer.remote.archivesspace.holdings import (
+    confirmed_versions,
     expected_version,
     imported_since_seen,
-    witnessed_versions,
 )
 from catalog_review.transfer.remote.models import (
     Holding,
     Instance,
-    Outcome,
     Quotation,
     Task,
     Transfer,
     TransferItem,
+    TransferOutcome,
 )
 
 _FONDS = "field__unit__fonds"
@@ -63,7 +63,7 @@ def is_current(instance: Instance) -> Q:
     """For an entry whose change has been neither delivered nor replaced since its preview."""
     scope = Q(pk=OuterRef("revision"))
     # Only a person can settle a doubt about something that is done by hand.
-    condition = Q(Exists(_contradicted(instance, scope)), outcome=Outcome.BY_HAND)
+    condition = Q(Exists(_contradicted(instance, scope)), outcome=TransferOutcome.BY_HAND)
     for task, revisions in _changes(instance, scope):
         condition |= Q(Exists(revisions), task=task)
     return condition
@@ -93,7 +93,7 @@ def _changes(instance: Instance, scope: Q) -> Iterator[tuple[Task, QuerySet[Revi
 
 def _unsent(instance: Instance, scope: Q) -> QuerySet[Revision]:
     written_here = Revision.objects.filter(author__isnull=False)
-    expected = witnessed_versions(instance).filter(field=OuterRef("field"))
+    expected = confirmed_versions(instance).filter(field=OuterRef("field"))
     in_doubt = Holding.objects.filter(instance=instance, field=OuterRef("field"), in_doubt=True)
     current = _current(scope).alias(
         their_text=Coalesce(

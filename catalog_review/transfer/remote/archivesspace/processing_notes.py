@@ -1,4 +1,4 @@
-"""Our dated processing notes in a record: adding one, and correcting what is no longer true."""
+"""Add our dated processing note to a record, and correct it after an undo or a restriction."""
 
 from collections.abc import Iterator
 from copy import copy

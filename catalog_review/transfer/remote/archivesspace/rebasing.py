@@ -25,12 +25,12 @@ def comparable(text: str) -> str:
 
 def rebase(old: str, new: str, stored: str) -> str:
     """Return `stored` with the changes from `old` to `new`. It must be comparable with `old`."""
-    before = _Words.of(_plain(old))
+    before = _SpacedWords.of(_plain(old))
     # A reference that the reviewer typed is text.
-    after = _Words.of(tidy_lines(decoded(new, only=old)))
+    after = _SpacedWords.of(tidy_lines(decoded(new, only=old)))
     theirs = before.as_spelled_in(_plain(stored))
     kept = matches(before.words, after.words)
-    merged = _Words(list(after.words), list(after.gaps))
+    merged = _SpacedWords(list(after.words), list(after.gaps))
     first = new_first = 0
     for last, new_last in [*kept, (len(before.words), len(after.words))]:
         if last < len(before.words):
@@ -50,13 +50,13 @@ def rebase(old: str, new: str, stored: str) -> str:
 
 
 @dataclass(slots=True)
-class _Words:
+class _SpacedWords:
     words: list[str]
     # The white space before each word, and after the last.
     gaps: list[str]
 
     @classmethod
-    def of(cls, text: str) -> "_Words":
+    def of(cls, text: str) -> "_SpacedWords":
         parts = _WORD.split(text)
         return cls(parts[1::2], parts[::2])
 
@@ -64,10 +64,10 @@ class _Words:
     def text(self) -> str:
         return "".join(gap + word for gap, word in zip(self.gaps, self.words, strict=False)).strip()
 
-    def as_spelled_in(self, text: str) -> "_Words":
+    def as_spelled_in(self, text: str) -> "_SpacedWords":
         """Cut a comparable text at the same places."""
         offsets = [found.start() for found in re.finditer(r"\S", text)]
-        other, count, end = _Words([], []), 0, 0
+        other, count, end = _SpacedWords([], []), 0, 0
         for word in self.words:
             start = offsets[count]
             other.gaps.append(text[end:start])
@@ -82,7 +82,7 @@ class _Words:
 
 
 def _place_of_break(
-    gap: int, old_gaps: range, new_gaps: range, before: _Words, after: _Words
+    gap: int, old_gaps: range, new_gaps: range, before: _SpacedWords, after: _SpacedWords
 ) -> Sequence[int]:
     """The gap of a reworded stretch that takes over a break. None does if sentences were joined."""
     if len(old_gaps) == len(new_gaps) == 1:

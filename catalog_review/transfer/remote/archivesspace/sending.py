@@ -1,4 +1,4 @@
-"""The two jobs of a transfer. Each goes a unit at a time, and each is safe to repeat."""
+"""The preview and send jobs. Each goes a unit at a time, and is idempotent."""
 
 from collections.abc import Callable
 
@@ -19,8 +19,14 @@ from catalog_review.transfer.remote.archivesspace.pending import (
     units_to_compare,
 )
 from catalog_review.transfer.remote.archivesspace.transfers import end_login
-from catalog_review.transfer.remote.models import Login, Outcome, Task, Transfer, TransferItem
-from catalog_review.transfer.remote.network import patience
+from catalog_review.transfer.remote.models import (
+    Login,
+    Task,
+    Transfer,
+    TransferItem,
+    TransferOutcome,
+)
+from catalog_review.transfer.remote.network import retrying
 
 MOST_SAVES = 3
 IN_USE = "Someone kept saving this record in ArchivesSpace. Make a new preview."
@@ -37,7 +43,7 @@ def signed_in(run: Run, work: Callable[[Run, Transfer, Client], None]) -> None:
     if not transfer or not login:
         raise Refused("Sign in to ArchivesSpace again, under Connected systems, to go on.")
     try:
-        with patience(run):
+        with retrying(run):
             work(run, transfer, Client(login.instance.url, login.token))
     except (Refused, Rejected) as error:
         end_login(run.job)
@@ -60,7 +66,7 @@ def preview(run: Run, transfer: Transfer, client: Client) -> None:
             merge(entries, client.get(uri, resolve=linked.LINKS))
         except Rejected as obstacle:
             uri = ""
-            _settle(entries, Outcome.BY_HAND, str(obstacle))
+            _settle(entries, TransferOutcome.BY_HAND, str(obstacle))
         with run.step({"after": unit_id}, done, len(unit_ids)):
             for entry in entries:
                 entry.uri = uri
@@ -72,7 +78,7 @@ def preview(run: Run, transfer: Transfer, client: Client) -> None:
 
 
 def send(run: Run, transfer: Transfer, client: Client) -> None:
-    ready = transfer.entries.filter(outcome=Outcome.READY).select_related("revision__field")
+    ready = transfer.entries.filter(outcome=TransferOutcome.READY).select_related("revision__field")
     uris = list(dict.fromkeys(ready.order_by("pk").values_list("uri", flat=True)))
     for done, uri in enumerate(uris):
         was_interrupted = run.cursor.get("saving") == uri
@@ -83,13 +89,13 @@ def send(run: Run, transfer: Transfer, client: Client) -> None:
         current = ready.filter(is_current(transfer.instance), uri=uri)
         still_wanted = set(current.values_list("pk", flat=True))
         previewed = {entry.pk: (entry.copies, entry.processing_note) for entry in entries}
-        _settle(entries, Outcome.OUTDATED)
+        _settle(entries, TransferOutcome.OUTDATED)
         if wanted := [entry for entry in entries if entry.pk in still_wanted]:
             _send_record(client, uri, wanted)
         for entry in wanted:
             # The last try saved the record, but its reply was lost.
-            if was_interrupted and entry.outcome == Outcome.PRESENT:
-                entry.outcome = Outcome.SENT
+            if was_interrupted and entry.outcome == TransferOutcome.PRESENT:
+                entry.outcome = TransferOutcome.SENT
                 entry.copies, entry.processing_note = previewed[entry.pk]
         # Outside the job's step, so that what has been sent is logged even after a cancellation.
         with transaction.atomic():
@@ -110,19 +116,19 @@ def _send_record(client: Client, uri: str, entries: list[TransferItem]) -> None:
                 with holdings.saving(applied):
                     lock_version = client.save(uri, record)
                 for entry in applied:
-                    entry.outcome, entry.lock_version = Outcome.SENT, lock_version
+                    entry.outcome, entry.lock_version = TransferOutcome.SENT, lock_version
             return
         except Stale:
             continue
         except Rejected as refusal:
-            _settle(entries, Outcome.REFUSED, str(refusal))
+            _settle(entries, TransferOutcome.REFUSED, str(refusal))
             return
-    _settle(entries, Outcome.REFUSED, IN_USE)
+    _settle(entries, TransferOutcome.REFUSED, IN_USE)
 
 
 def _add_revision_statement(client: Client, transfer: Transfer) -> None:
     """ArchivesSpace exports this as the revision entry in the finding aid's header."""
-    revised = transfer.entries.filter(outcome=Outcome.SENT, task=Task.REVISE)
+    revised = transfer.entries.filter(outcome=TransferOutcome.SENT, task=Task.REVISE)
     if not (units := revised.values("uri").distinct().count()):
         return
     day = timezone.localdate(transfer.created_at).isoformat()
@@ -145,6 +151,6 @@ def _add_revision_statement(client: Client, transfer: Transfer) -> None:
     raise Refused("The revisions were sent, but the resource was in use. Send again for its entry.")
 
 
-def _settle(entries: list[TransferItem], outcome: Outcome, explanation: str = "") -> None:
+def _settle(entries: list[TransferItem], outcome: TransferOutcome, explanation: str = "") -> None:
     for entry in entries:
         entry.settle(outcome, explanation)

@@ -1,4 +1,4 @@
-"""The other places in a record that repeat its title."""
+"""Revise or report the other places in a record that repeat its title."""
 
 import re
 from collections.abc import Iterator
@@ -41,7 +41,7 @@ def revise_copies(old: str, new: str, record: Json) -> list[tuple[str, str]]:
 def leftovers(old: str, new: str, record: Json) -> list[str]:
     """The places that still have the old title, or words that the revision took out of it."""
     was, now = _spelled(old), _spelled(new)
-    removed = {_spelled(part.old) for part in stretches(old, new) if _is_telling(part.old)}
+    removed = {_spelled(part.old) for part in stretches(old, new) if _is_distinctive(part.old)}
     sought = [was, *(phrase for phrase in removed if phrase not in now)]
 
     def has_old_wording(text: str) -> bool:
@@ -91,7 +91,7 @@ def _is_citation(note: Json) -> bool:
     return type_of(note) == "prefercite"
 
 
-def _is_telling(removed: str) -> bool:
+def _is_distinctive(removed: str) -> bool:
     """Not "the" or "of", which stand everywhere."""
     return any(len(word) > 3 or word[0].isupper() for word in _WORD.findall(removed) if word[1:])
 

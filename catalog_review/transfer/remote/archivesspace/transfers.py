@@ -1,4 +1,4 @@
-"""What people ask for: an address, a preview, and then the sending."""
+"""Set the API's address, start a preview or a sending, and end logins."""
 
 from django.db import transaction
 from django.utils import timezone
@@ -13,7 +13,13 @@ from catalog_review.core.jobs.queue import enqueue
 from catalog_review.transfer.remote.archivesspace.client import Client
 from catalog_review.transfer.remote.archivesspace.holdings import note_done_by_hand
 from catalog_review.transfer.remote.archivesspace.pending import is_current, units_to_compare
-from catalog_review.transfer.remote.models import Instance, Login, Outcome, Transfer, TransferItem
+from catalog_review.transfer.remote.models import (
+    Instance,
+    Login,
+    Transfer,
+    TransferItem,
+    TransferOutcome,
+)
 from catalog_review.transfer.remote.network import check_address
 
 
@@ -58,13 +64,15 @@ def mark_done(entry: TransferItem, user: User, is_done: bool) -> None:
     """Take a person's word that they made a change in ArchivesSpace, or that they did not."""
     check_role(user, Role.ARCHIVIST)
     entry = TransferItem.objects.select_for_update().get(pk=entry.pk)
-    outcome = Outcome.DONE if is_done else Outcome.BY_HAND
+    outcome = TransferOutcome.DONE if is_done else TransferOutcome.BY_HAND
     if entry.outcome == outcome:
         return
     is_waiting = TransferItem.objects.filter(
         is_current(entry.transfer.instance), pk=entry.pk
     ).exists()
-    if entry.outcome not in (Outcome.BY_HAND, Outcome.DONE) or (is_done and not is_waiting):
+    if entry.outcome not in (TransferOutcome.BY_HAND, TransferOutcome.DONE) or (
+        is_done and not is_waiting
+    ):
         raise Refused("This is no longer waiting to be done by hand.")
     note_done_by_hand(entry, is_done)
     entry.outcome, entry.done_by = outcome, user if is_done else None

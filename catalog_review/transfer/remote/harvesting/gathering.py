@@ -1,4 +1,4 @@
-"""Dublin Core and MARC records have no tree, so all those of one address go into one file.
+"""Combine the Dublin Core or MARC records of one address into one file, as they have no tree.
 
 That file is one source and one fonds. A later harvest makes its next version.
 """

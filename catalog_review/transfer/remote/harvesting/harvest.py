@@ -28,7 +28,7 @@ from catalog_review.transfer.remote.harvesting.paging import ListCursor, next_pa
 from catalog_review.transfer.remote.harvesting.protocol import Reply
 from catalog_review.transfer.remote.harvesting.register import Register, State
 from catalog_review.transfer.remote.models import ListedRecord, Repository, WaitingPage
-from catalog_review.transfer.remote.network import Unavailable, patience
+from catalog_review.transfer.remote.network import Unavailable, retrying
 
 MOST_EXAMPLES = 5
 _ATOM_CACHE = (
@@ -42,12 +42,12 @@ def harvest(run: Run) -> dict[str, Any]:
     if not repository or not repository.upload:
         raise Refused("A newer harvest has replaced this one, or its address has been removed.")
     work = _Harvest(run, repository)
-    with patience(run):
+    with retrying(run):
         if "place" not in run.cursor:
             work.begin()
     work.import_files()
     try:
-        with patience(run):
+        with retrying(run):
             work.list_records()
             work.list_identifiers()
             work.get_wanted_records()

@@ -1,4 +1,4 @@
-"""Going through one of a repository's lists, a page at a time."""
+"""Page through an OAI-PMH list by resumption token."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager

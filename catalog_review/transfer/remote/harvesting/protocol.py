@@ -77,7 +77,10 @@ def ask(url: str, verb: str, arguments: dict[str, str] | None = None) -> Iterato
     """Download a reply to a temporary file. Raises OaiError if it is one of the protocol's."""
     with tempfile.TemporaryDirectory(prefix="catalog-review-") as folder:
         path = Path(folder, "reply.xml")
-        with network.reaching(url), _get(url, {"verb": verb, **(arguments or {})}) as response:
+        with (
+            network.connection_errors(url),
+            _get(url, {"verb": verb, **(arguments or {})}) as response,
+        ):
             _save(response, path)
         reply = _read(path)
         if not reply.envelope.elements(verb, "error"):

@@ -20,7 +20,7 @@ from catalog_review.transfer.remote.archivesspace.pending import (
     is_current,
 )
 from catalog_review.transfer.remote.forms import InstanceForm, SignInForm
-from catalog_review.transfer.remote.models import Instance, Outcome, Transfer, TransferItem
+from catalog_review.transfer.remote.models import Instance, Transfer, TransferItem, TransferOutcome
 
 PAGE_SIZE = 50
 SIGN_INS_A_MINUTE = 20
@@ -31,7 +31,7 @@ def index(request: SignedInRequest) -> HttpResponse:
     instance = Instance.current()
     waiting = _waiting(instance) if instance else []
     log = Transfer.objects.select_related("fonds", "job", "sent_by").annotate(
-        sent=Count("entries", Q(entries__outcome=Outcome.SENT)), total=Count("entries")
+        sent=Count("entries", Q(entries__outcome=TransferOutcome.SENT)), total=Count("entries")
     )
     page = Paginator(log.order_by("-pk"), PAGE_SIZE).get_page(request.GET.get("page"))
     context = {"instance": instance, "waiting": waiting, "page": page}
@@ -76,7 +76,7 @@ def send(request: SignedInRequest, transfer_id: int) -> HttpResponse:
         except Refused as refusal:
             form.add_error(None, str(refusal))
     context = {"form": form, "fonds": previewed.fonds, "instance": previewed.instance}
-    ready = _entries(previewed).filter(state=Outcome.READY).count()
+    ready = _entries(previewed).filter(state=TransferOutcome.READY).count()
     return render(
         request, "remote/sign_in.html", {**context, "transfer": previewed, "ready": ready}
     )
@@ -87,7 +87,7 @@ def transfer(request: SignedInRequest, transfer_id: int) -> HttpResponse:
     shown = get_object_or_404(Transfer, pk=transfer_id)
     entries = _entries(shown)
     counts = Counter(entries.values_list("state", flat=True))
-    if (outcome := request.GET.get("outcome")) in Outcome.values:
+    if (outcome := request.GET.get("outcome")) in TransferOutcome.values:
         entries = entries.filter(state=outcome)
     readable = visible_revisions(request.user)
     # A processing note, or ArchivesSpace's wording, may repeat any field of the unit.
@@ -102,8 +102,8 @@ def transfer(request: SignedInRequest, transfer_id: int) -> HttpResponse:
         "transfer": shown,
         "changes": changes_by_fonds(shown.instance)[shown.fonds_id] if is_in_use else None,
         "outcome": outcome,
-        "outcomes": [(o.value, o.label, counts[o]) for o in Outcome if o in counts],
-        "ready": counts[Outcome.READY],
+        "outcomes": [(o.value, o.label, counts[o]) for o in TransferOutcome if o in counts],
+        "ready": counts[TransferOutcome.READY],
         "page": Paginator(entries.order_by("pk"), PAGE_SIZE).get_page(request.GET.get("page")),
     }
     return render(request, "remote/transfer.html", context)
@@ -126,6 +126,8 @@ def _waiting(instance: Instance) -> list[tuple[Fonds, int, int]]:
 
 def _entries(shown: Transfer) -> QuerySet[Any]:
     """Each has a `state`: its outcome, unless what it was waiting to do is no longer wanted."""
-    is_waiting = Q(outcome__in=(Outcome.READY, Outcome.BY_HAND))
-    outdated = When(is_waiting & ~is_current(shown.instance), then=Value(Outcome.OUTDATED.value))
+    is_waiting = Q(outcome__in=(TransferOutcome.READY, TransferOutcome.BY_HAND))
+    outdated = When(
+        is_waiting & ~is_current(shown.instance), then=Value(TransferOutcome.OUTDATED.value)
+    )
     return shown.entries.annotate(state=Case(outdated, default=F("outcome")))

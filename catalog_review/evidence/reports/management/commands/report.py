@@ -6,7 +6,7 @@ from django.core.management.base import BaseCommand, CommandParser
 from catalog_review.catalog.models import Fonds
 from catalog_review.core.errors import Refused
 from catalog_review.core.jobs.runner import run_due, wait_for
-from catalog_review.core.outputs import written_aside
+from catalog_review.core.outputs import atomic_write
 from catalog_review.evidence.reports.document.report import report_on
 from catalog_review.evidence.reports.document.writers import write_report
 from catalog_review.evidence.reports.forms import ReportForm
@@ -41,7 +41,7 @@ class Command(BaseCommand):
         report = report_on(fonds, form.costing)
         if report.warning:
             self.stderr.write(report.warning, str)
-        with written_aside(out) as draft:
+        with atomic_write(out) as draft:
             draft.write_bytes(write_report(report, KINDS[out.suffix.lower()]))
         self.stdout.write(f"Wrote {out}. {report.summary}")
 

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from catalog_review.operations.backups.writing import nothing_here, write_backup
+from catalog_review.operations.backups.writing import empty_installation_warning, write_backup
 
 
 class Command(BaseCommand):
@@ -14,5 +14,5 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, out: Path, **options: Any) -> None:
         if not write_backup(out):
-            self.stderr.write(nothing_here(), str)
+            self.stderr.write(empty_installation_warning(), str)
         self.stdout.write(f"Saved {out}")

@@ -4,7 +4,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from catalog_review.core.jobs.worker import CHORE_SECONDS, do_chores, keep_doing
+from catalog_review.core.jobs.worker import PERIODIC_SECONDS, repeat_in_thread, run_periodic_tasks
 
 SWEEP_SECONDS = 2
 
@@ -20,5 +20,5 @@ class Command(BaseCommand):
             raise CommandError("REDIS_URL is not set. Without it, `serve` does this work itself.")
         from catalog_review.core.jobs.broker import sweep
 
-        keep_doing(do_chores, CHORE_SECONDS)
-        keep_doing(sweep, SWEEP_SECONDS, options["pulse"]).join()
+        repeat_in_thread(run_periodic_tasks, PERIODIC_SECONDS)
+        repeat_in_thread(sweep, SWEEP_SECONDS, options["pulse"]).join()

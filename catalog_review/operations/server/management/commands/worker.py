@@ -11,7 +11,12 @@ from django.db import connection
 
 from catalog_review.core.jobs.models import Lane
 from catalog_review.core.jobs.runner import POLL_SECONDS, run_due
-from catalog_review.core.jobs.worker import CHORE_SECONDS, do_chores, keep_doing, start_heartbeat
+from catalog_review.core.jobs.worker import (
+    PERIODIC_SECONDS,
+    repeat_in_thread,
+    run_periodic_tasks,
+    start_heartbeat,
+)
 
 
 class Command(BaseCommand):
@@ -31,12 +36,12 @@ class Command(BaseCommand):
 
             if not lane:
                 # Celery runs one job at a time here, and a small one must not wait for it.
-                keep_doing(partial(run_due, lane=Lane.INTERACTIVE), POLL_SECONDS)
+                repeat_in_thread(partial(run_due, lane=Lane.INTERACTIVE), POLL_SECONDS)
             run_celery(lane or Lane.BULK.value)
             return
         for each in lanes:
-            keep_doing(partial(run_due, lane=each), POLL_SECONDS)
-        keep_doing(do_chores, CHORE_SECONDS)
+            repeat_in_thread(partial(run_due, lane=each), POLL_SECONDS)
+        repeat_in_thread(run_periodic_tasks, PERIODIC_SECONDS)
         if options["until_input_closes"]:
             # The server holds the other end, so the worker goes with it however it ends.
             sys.stdin.read()

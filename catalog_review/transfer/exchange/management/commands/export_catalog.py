@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from catalog_review.core.formats import spreadsheet
-from catalog_review.core.outputs import folder_aside, move_into_place
+from catalog_review.core.outputs import move_into_place, staging_folder
 from catalog_review.transfer.exchange.exporting import atom
 from catalog_review.transfer.exchange.exporting.downloads import (
     digest_of,
@@ -45,7 +45,7 @@ class Command(BaseCommand):
         self.failures: list[str] = []
         self.answer = atom.answer_in(options)
         writers = {"source": self.sources, "atom-update": self.atom_updates}
-        with folder_aside(out) as aside:
+        with staging_folder(out) as aside:
             for draft in writers.get(form, self.change_log)(aside):
                 target = out / draft.name
                 if not (overwrite or _is_replaceable(target, draft)):

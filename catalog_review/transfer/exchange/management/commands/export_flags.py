@@ -5,7 +5,7 @@ from django.core.management.base import BaseCommand, CommandParser
 
 from catalog_review.catalog.visibility import staff_versions
 from catalog_review.core.formats import spreadsheet
-from catalog_review.core.outputs import written_aside
+from catalog_review.core.outputs import atomic_write
 from catalog_review.flagging.analysis.models import STANDING, Flag
 from catalog_review.flagging.review.models import Comment
 from catalog_review.transfer.exchange.exporting.sheets import flag_list
@@ -20,7 +20,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, out: Path, **options: Any) -> None:
         kind = spreadsheet.kind_of(out)
         flags = Flag.objects.filter(STANDING, staff_versions("revision", "field__"))
-        with written_aside(out) as draft, draft.open("wb") as file:
+        with atomic_write(out) as draft, draft.open("wb") as file:
             spreadsheet.write(
                 file, kind, [flag_list(flags, Comment.objects.filter(revision__restriction=None))]
             )

@@ -1,4 +1,4 @@
-"""Brings the mentions in a batch of units into line with their latest analyses."""
+"""Update the mentions in a batch of units from their latest analyses."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from catalog_review.core.database import batched, insert_rows, lock
 from catalog_review.core.jobs.run import Run
 from catalog_review.flagging.analysis.models import Assessment, unpack_spans
 from catalog_review.flagging.people.carrying import carry
-from catalog_review.flagging.people.models import NAMELESS, Mention, Outcome, Person
+from catalog_review.flagging.people.models import NAMELESS, Mention, Person, ResearchOutcome
 from catalog_review.flagging.people.names import read_name
 from catalog_review.flagging.people.sightings import Sighting, sightings_in
 from catalog_review.flagging.people.summaries import search_words, summarise
@@ -45,7 +45,7 @@ class Changes:
 _COLUMNS = ("person", "filed_under", "field", "fonds", "revision", "current", *Sighting._fields)
 
 
-def gather_units(run: Run) -> None:
+def update_mentions(run: Run) -> None:
     unit_ids = run.payload["units"]
     with run.step():
         # Reading under the lock keeps a slow worker from storing what a faster one has replaced.
@@ -144,7 +144,7 @@ def _store(changes: Changes) -> None:
         ("group_key", "name", "naming", "surname", "search_words", "mention_count")
         + ("worked_on", "outcome"),
         [
-            (key, *_described(found), False, Outcome.OPEN.value)
+            (key, *_described(found), False, ResearchOutcome.OPEN.value)
             for key, found in changes.grouped.items()
         ],
         "(group_key) DO UPDATE SET mention_count = people_person.mention_count"

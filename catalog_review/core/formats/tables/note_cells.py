@@ -11,7 +11,7 @@ from catalog_review.core.formats.tables.layout import ASPACE_BULK, ATOM_CSV, Lay
 # The columns that take an added note, best first, each with its role. The reader finds labelled
 # notes in these only.
 _ODD, _PROCESSINFO = ("n_odd", "note"), ("n_processinfo", "processing")
-_HOMES = {
+_NOTE_COLUMNS = {
     ATOM_CSV: {
         "processing": [("archivistNote", "processing"), ("revisionHistory", "processing")],
         "other": [("generalNote", "note")],
@@ -23,13 +23,13 @@ _PUBLISHES = ("1", "t", "true")
 
 
 @dataclass(frozen=True, slots=True)
-class Home:
+class NoteCell:
     column: Column
     # The cell of the row that must be set to publish it, if any.
     flag: int | None = None
 
 
-class Homes:
+class NoteCells:
     """Finds the column for an added note, or adds one at the right-hand end."""
 
     def __init__(self, layout: Layout) -> None:
@@ -38,11 +38,11 @@ class Homes:
         self.width = len(layout.columns)
         self._by_key = {header_key(column.label): column for column in layout.columns}
 
-    def home_for(self, element: str, cells: dict[int, str]) -> Home | None:
+    def cell_for(self, element: str, cells: dict[int, str]) -> NoteCell | None:
         """`cells` are the row's, by column. None if no cell would be published by itself."""
         format = self.layout.format
-        if format in _HOMES and element in LABELS:
-            wanted = _HOMES[format].get(element, _HOMES[format]["other"])
+        if format in _NOTE_COLUMNS and element in LABELS:
+            wanted = _NOTE_COLUMNS[format].get(element, _NOTE_COLUMNS[format]["other"])
             own = [
                 self._by_key[key] for name, _ in wanted if (key := header_key(name)) in self._by_key
             ]
@@ -54,23 +54,23 @@ class Homes:
         if format == ASPACE_BULK:
             return self._published(wanted, public, cells)
         if public:
-            return Home(public[0])
+            return NoteCell(public[0])
         # Only a box list can have two columns of one name.
         free = [w for w in wanted if format != ATOM_CSV or header_key(w[0]) not in self._by_key]
-        return Home(self._add(*free[0])) if free else None
+        return NoteCell(self._add(*free[0])) if free else None
 
     def _published(
         self, wanted: list[tuple[str, str]], own: list[Column], cells: dict[int, str]
-    ) -> Home | None:
+    ) -> NoteCell | None:
         """One flag governs a whole cell, so it is set only where the cell is empty."""
         for name, role in wanted or [(column.label, column.role) for column in own]:
             column = self._by_key.get(header_key(name)) or self._add(name, role)
             flag_name = "p_" + name.removeprefix("n_")
             flag = self._by_key.get(header_key(flag_name))
             if flag and cells.get(flag.index, "").strip().lower() in _PUBLISHES:
-                return Home(column)
+                return NoteCell(column)
             if name.startswith("n_") and not cells.get(column.index, "").strip():
-                return Home(column, (flag or self._add(flag_name, "")).index)
+                return NoteCell(column, (flag or self._add(flag_name, "")).index)
         return None
 
     def _add(self, name: str, role: str) -> Column:

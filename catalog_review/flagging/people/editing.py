@@ -1,4 +1,4 @@
-"""What archivists do on the worklist: merge, split and record research."""
+"""Merge and split people, and record research."""
 
 from collections.abc import Collection, Iterable
 
@@ -9,7 +9,13 @@ from catalog_review.core.accounts.models import Role, User
 from catalog_review.core.database import lock
 from catalog_review.core.errors import Refused
 from catalog_review.core.formats.text import clean_text, one_line
-from catalog_review.flagging.people.models import NAMELESS, Mention, Outcome, Person, Research
+from catalog_review.flagging.people.models import (
+    NAMELESS,
+    Mention,
+    Person,
+    Research,
+    ResearchOutcome,
+)
 from catalog_review.flagging.people.names import read_name
 from catalog_review.flagging.people.queries import visible_mentions, visible_people
 from catalog_review.flagging.people.summaries import summarise
@@ -19,20 +25,22 @@ _CHANGED = "The worklist has changed since this page was opened. Reload it and t
 
 @transaction.atomic
 def record_research(person_id: int, entry: Research) -> None:
-    (person,) = _take([person_id], entry.author)
+    (person,) = _lock_people([person_id], entry.author)
     entry.name = one_line(clean_text(entry.name))
     entry.source, entry.note = clean_text(entry.source), clean_text(entry.note)
-    if entry.outcome == Outcome.NAMED and not entry.name:
+    if entry.outcome == ResearchOutcome.NAMED and not entry.name:
         raise Refused("Give the name that you found.")
-    if entry.outcome != Outcome.NAMED and entry.name:
-        raise Refused(f"You gave a name. Choose “{Outcome.NAMED.label}”, or clear the name.")
+    if entry.outcome != ResearchOutcome.NAMED and entry.name:
+        raise Refused(
+            f"You gave a name. Choose “{ResearchOutcome.NAMED.label}”, or clear the name."
+        )
     if not entry.source and (entry.name or entry.gender):
         raise Refused("Give the source, so that others can check it.")
-    if not entry.source and entry.outcome == Outcome.NOT_FOUND:
+    if not entry.source and entry.outcome == ResearchOutcome.NOT_FOUND:
         raise Refused("Say where you looked, so that nobody repeats the search.")
     entry.person = person
     entry.save()
-    _adopt(person, entry)
+    _set_research(person, entry)
     summarise([person.pk])
 
 
@@ -41,7 +49,7 @@ def merge(person_id: int, other_ids: Collection[int], author: User) -> None:
     """Make the others part of this person. The most settled research then applies to all."""
     if not set(other_ids) - {person_id}:
         raise Refused("Tick at least one other entry to merge.")
-    person, *others = _take([person_id, *other_ids], author)
+    person, *others = _lock_people([person_id, *other_ids], author)
     names = {one.researched_name for one in (person, *others)} - {""}
     if len({read_name(name).key for name in names}) > 1:
         raise Refused(
@@ -53,22 +61,25 @@ def merge(person_id: int, other_ids: Collection[int], author: User) -> None:
     Person.objects.filter(pk__in=[other.pk for other in others]).update(merged_into=person)
     researched = [one for one in (person, *others) if one.research]
     if researched:
-        _adopt(person, max(researched, key=lambda one: Outcome.values.index(one.outcome)).research)
+        _set_research(
+            person,
+            max(researched, key=lambda one: ResearchOutcome.values.index(one.outcome)).research,
+        )
     summarise(one.pk for one in (person, *others))
 
 
 @transaction.atomic
 def unmerge(person_id: int, merged_id: int, author: User) -> None:
     """Each takes back its own mentions and its own research."""
-    (person,) = _take([person_id], author)
+    (person,) = _lock_people([person_id], author)
     merged = person.merged.filter(pk=merged_id).first()
     if not merged:
         raise Refused(_CHANGED)
     Person.objects.filter(pk=merged.pk).update(merged_into=None)
     person.mentions.filter(filed_under=merged.pk).update(person=merged)
-    _adopt(merged, merged.entries.order_by("pk").last())
+    _set_research(merged, merged.entries.order_by("pk").last())
     if person.research and person.research.person_id == merged.pk:
-        _adopt(person, person.entries.order_by("pk").last())
+        _set_research(person, person.entries.order_by("pk").last())
     summarise([person.pk, merged.pk])
 
 
@@ -77,7 +88,7 @@ def split(person_id: int, mention_ids: Collection[int], author: User) -> Person:
     """Make these mentions someone else, who starts with no research."""
     if not mention_ids:
         raise Refused("Tick the mentions that are of someone else.")
-    (person,) = _take([person_id], author)
+    (person,) = _lock_people([person_id], author)
     mentions = visible_mentions(author).filter(person=person, current=True)
     chosen = list(mentions.filter(pk__in=mention_ids))
     if len(chosen) < len(set(mention_ids)):
@@ -92,7 +103,7 @@ def split(person_id: int, mention_ids: Collection[int], author: User) -> Person:
     return other
 
 
-def _take(person_ids: Iterable[int], author: User) -> list[Person]:
+def _lock_people(person_ids: Iterable[int], author: User) -> list[Person]:
     """Lock the worklist, and mark these people as worked on."""
     check_role(author, Role.ARCHIVIST)
     lock("people")
@@ -104,6 +115,6 @@ def _take(person_ids: Iterable[int], author: User) -> list[Person]:
     return [found[pk] for pk in ids]
 
 
-def _adopt(person: Person, entry: Research | None) -> None:
-    outcome = entry.outcome if entry else Outcome.OPEN
+def _set_research(person: Person, entry: Research | None) -> None:
+    outcome = entry.outcome if entry else ResearchOutcome.OPEN
     Person.objects.filter(pk=person.pk).update(research=entry, outcome=outcome)

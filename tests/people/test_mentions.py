@@ -11,8 +11,8 @@ from catalog_review.core.jobs.models import Job, State
 from catalog_review.core.jobs.queue import enqueue_for_units
 from catalog_review.core.jobs.runner import run_due
 from catalog_review.flagging.analysis.models import Analysis
-from catalog_review.flagging.people import work
-from catalog_review.flagging.people.models import Mention, Naming, Outcome, Person
+from catalog_review.flagging.people import editing
+from catalog_review.flagging.people.models import Mention, Naming, Person, ResearchOutcome
 from catalog_review.flagging.people.queries import researched_genders
 from catalog_review.transfer.exchange.importing.intake import import_files
 from classifiers.codes import NAME_CODES
@@ -69,9 +69,9 @@ def test_merges_splits_and_research_survive_a_model_that_sees_no_names(archivist
     make_fonds(children=[LETTER, DIARY, "Letter from Mrs John Orde", "Letter from Peter Wilson"])
     run_jobs()
     orde = person_named("Mrs Orde")
-    work.split(orde.pk, [orde.mentions.get(revision__text=DIARY).pk], archivist)
+    editing.split(orde.pk, [orde.mentions.get(revision__text=DIARY).pk], archivist)
     wife = research(person_named("Mrs John Orde"), archivist, "Anne Orde")
-    work.merge(wife.pk, [orde.pk], archivist)
+    editing.merge(wife.pk, [orde.pk], archivist)
     for analysis in Analysis.objects.all():
         analysis.packed_spans = []
         analysis.save()
@@ -100,7 +100,7 @@ def test_a_split_survives_a_revision(archivist, new):
     make_fonds(children=[LETTER, DIARY])
     run_jobs()
     orde = person_named("Mrs Orde")
-    other = work.split(orde.pk, [orde.mentions.get(revision__text=DIARY).pk], archivist)
+    other = editing.split(orde.pk, [orde.mentions.get(revision__text=DIARY).pk], archivist)
     reword(DIARY, new, archivist)
     assert (texts_of(orde), texts_of(other)) == ([LETTER], [new])
 
@@ -137,10 +137,10 @@ def test_work_survives_a_reimport_and_new_mentions_follow_a_merge(archivist):
 
     upload(LETTER, "Letter from Mrs John Orde")
     wife = research(person_named("Mrs John Orde"), archivist, "Anne Orde")
-    work.merge(wife.pk, [person_named("Mrs Orde").pk], archivist)
+    editing.merge(wife.pk, [person_named("Mrs Orde").pk], archivist)
     upload(DIARY, LETTER, "Letter from Mrs John Orde")
     assert worklist() == [("Mrs John Orde", 3)]
-    assert person_named("Mrs John Orde").outcome == Outcome.NAMED
+    assert person_named("Mrs John Orde").outcome == ResearchOutcome.NAMED
 
 
 def test_separating_gives_back_mentions_and_research(archivist):
@@ -148,12 +148,12 @@ def test_separating_gives_back_mentions_and_research(archivist):
     before = worklist()
     wife, orde = person_named("Mrs John Orde"), person_named("Mrs Orde")
     research(orde, archivist, "Anne Orde", gender="women")
-    work.merge(wife.pk, [orde.pk], archivist)
+    editing.merge(wife.pk, [orde.pk], archivist)
     assert person_named("Mrs John Orde").researched_name == "Anne Orde"
     assert len(researched_genders()) == 3
-    work.unmerge(wife.pk, orde.pk, archivist)
+    editing.unmerge(wife.pk, orde.pk, archivist)
     assert worklist() == before
-    assert person_named("Mrs John Orde").outcome == Outcome.OPEN
+    assert person_named("Mrs John Orde").outcome == ResearchOutcome.OPEN
     assert researched_genders() == {unit_titled(t).pk: {"women"} for t in (LETTER, DIARY)}
 
 
@@ -163,15 +163,15 @@ def test_doubtful_work_is_refused(archivist):
     wife = research(person_named("Mrs John Orde"), archivist, "Anne Orde")
     orde = research(person_named("Mrs Orde"), archivist, "Jane Orde")
     with pytest.raises(Refused, match="different names"):
-        work.merge(wife.pk, [orde.pk], archivist)
+        editing.merge(wife.pk, [orde.pk], archivist)
     with pytest.raises(Refused, match="Give the source"):
         research(wife, archivist, "Anne Orde", source=" ")
     with pytest.raises(Refused, match="where you looked"):
         research(wife, archivist, source="")
     with pytest.raises(Refused, match="at least one mention"):
-        work.split(wife.pk, [wife.mentions.get().pk], archivist)
+        editing.split(wife.pk, [wife.mentions.get().pk], archivist)
     with pytest.raises(Refused, match="has changed"):
-        work.split(wife.pk, [orde.mentions.get().pk], archivist)
+        editing.split(wife.pk, [orde.mentions.get().pk], archivist)
 
 
 @pytest.mark.django_db(transaction=True)
