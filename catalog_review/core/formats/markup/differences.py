@@ -1,8 +1,10 @@
-"""Which tokens of a block a revision replaces, and with which."""
+"""Diff the tokens of one block against its revised text."""
 
 from collections.abc import Callable, Sequence
 
-from ..alignment import between, matches, pair_lines
+from catalog_review.core.text.diff import between, matches
+
+from ..alignment import pair_lines
 
 
 def differences(

@@ -1,4 +1,4 @@
-"""Where the catalogue stands in a spreadsheet, and in which of the three formats."""
+"""Find a spreadsheet's header, sheets and format."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -16,11 +16,6 @@ from catalog_review.core.formats.tables.grid import Table, candidate_tables, hea
 ATOM_CSV = "atom-csv"
 ASPACE_BULK = "aspace-bulk"
 BOX_LIST = "box-list"
-LABELS = {
-    ATOM_CSV: "AtoM CSV",
-    ASPACE_BULK: "ArchivesSpace bulk spreadsheet",
-    BOX_LIST: "Box list",
-}
 
 # A person's corrections to a box list: {"columns": {label: role}, "encoding": codec}.
 ColumnMapping = dict[str, Any]

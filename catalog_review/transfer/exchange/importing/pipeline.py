@@ -13,6 +13,7 @@ from catalog_review.core.files.storage import release
 from catalog_review.core.formats.records import FormatError
 from catalog_review.core.formats.tables.layout import BOX_LIST
 from catalog_review.core.jobs.run import Run, TryLater
+from catalog_review.core.text.wording import digest
 from catalog_review.transfer.exchange.exporting.changes import revised_fields
 from catalog_review.transfer.exchange.exporting.downloads import is_revised_download
 from catalog_review.transfer.exchange.importing import fonds, planning
@@ -21,7 +22,6 @@ from catalog_review.transfer.exchange.importing.parsing import ParsedFile, read_
 from catalog_review.transfer.exchange.importing.planning import ImportPlan
 from catalog_review.transfer.exchange.importing.storing import UNITS_PER_STEP, store_units
 from catalog_review.transfer.exchange.importing.updating import withdraw_units
-from catalog_review.transfer.exchange.merging.wording import digest
 from catalog_review.transfer.exchange.models import Import, OaiRecord, UnitChange
 
 State = Import.State

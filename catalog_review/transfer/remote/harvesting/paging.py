@@ -1,4 +1,4 @@
-"""Going through one of a repository's lists, a page at a time."""
+"""Page through an OAI-PMH list by resumption token."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from catalog_review.core.errors import Refused
 from catalog_review.core.formats.markup.oai import OaiError
-from catalog_review.transfer.exchange.merging.wording import digest
+from catalog_review.core.text.wording import digest
 from catalog_review.transfer.remote.harvesting import protocol
 from catalog_review.transfer.remote.harvesting.protocol import Reply
 
