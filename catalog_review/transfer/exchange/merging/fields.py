@@ -32,6 +32,11 @@ class Known:
     # The wordings that only managers may see.
     restricted: set[str] = field(default_factory=set)
 
+    @property
+    def is_kept_out(self) -> bool:
+        """Whether a manager restricted it after the source had removed it."""
+        return self.withdrawn and wording(self.current) in self.restricted
+
 
 def judge(known: Known, theirs: str | None, undoing: bool = False) -> Merge:
     """`theirs` is None where the new file lacks the field."""
@@ -47,8 +52,9 @@ def judge(known: Known, theirs: str | None, undoing: bool = False) -> Merge:
         is_older = said in known.before_base
         rewinds &= is_older
         only_respaced = said == base and (known.ours or bool(known.restricted))
+        is_barred = said in known.restricted or known.is_kept_out
         verdict = three_way(
-            ours_changed=said in known.restricted or (known.ours and (current != base or is_older)),
+            ours_changed=is_barred or (known.ours and (current != base or is_older)),
             theirs_changed=theirs != known.base and (agree or rewinds or not only_respaced),
             agree=agree,
         )
@@ -105,6 +111,13 @@ def pair_fields(
         changed = [k for k in live if k.element == element and k.base and k.id not in paired]
         for known, index in _changed_pairs(changed, places, left):
             take(known, index)
+    # Restricted text that returns reworded must not pass for a new field.
+    for known in gone:
+        if left and known.is_kept_out and known.id not in paired:
+            restricted = words(known.current)
+            shared, index = max((len(restricted & words(r.text)), i) for i, r in left.items())
+            if 2 * shared >= len(restricted) > 0:
+                take(known, index)
     return [(known, paired.get(known.id)) for known in knowns], list(left.values())
 
 
