@@ -1,5 +1,3 @@
-from typing import Any
-
 from django import forms
 
 from catalog_review.catalog.ranking import ORDERINGS
@@ -9,10 +7,8 @@ from catalog_review.catalog.search import GROUPINGS
 class IdField(forms.IntegerField):
     """An optional row id from an address."""
 
-    def __init__(self, **options: Any) -> None:
-        super().__init__(
-            required=False, min_value=0, max_value=2**62, widget=forms.HiddenInput, **options
-        )
+    def __init__(self) -> None:
+        super().__init__(required=False, min_value=0, max_value=2**62, widget=forms.HiddenInput)
 
 
 class SearchForm(forms.Form):

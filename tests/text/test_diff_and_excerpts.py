@@ -12,7 +12,7 @@ TEXTS = WORDS.map(" ".join)
 
 @given(WORDS, WORDS, st.booleans())
 def test_every_token_is_either_matched_with_its_equal_or_between_matches(old, new, substitute):
-    pairs = matches(old, new, substitute)
+    pairs = matches(old, new, substitute=substitute)
     gaps = list(between(pairs, len(old), len(new)))
 
     assert all(old[a] == new[b] for a, b in pairs)

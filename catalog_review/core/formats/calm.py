@@ -11,7 +11,6 @@ from .inheritance import inherit
 from .languages import language_codes
 from .limits import MAX_DEPTH
 from .markup import oai
-from .markup.decoding import utf8_chunks
 from .markup.nodes import Node
 from .records import FormatError, ReadLog, UnitRecord
 from .spool import Spool
@@ -57,11 +56,10 @@ _STATUS_FIELDS = {"cataloguestatus": TO_STATUS, "transmission": TO_PUBLISH}
 
 
 def read(path: Path, read_log: ReadLog) -> Iterator[UnitRecord]:
-    parser = oai.parser_for(_FORMAT.record_names, read_log)
     codes: dict[int, str] = {}
     with tempfile.TemporaryFile() as file:
         spool = Spool(file)
-        for record in oai.contents(parser, utf8_chunks(path), read_log):
+        for record in oai.read(path, _FORMAT.record_names, read_log):
             if record.name == "DScribeRecord" and not oai.is_deleted(record):
                 unit = _unit(record)
                 codes[unit.position] = _tree_code(unit.reference_code)

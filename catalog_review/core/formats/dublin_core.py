@@ -8,7 +8,6 @@ from .fields import field_records
 from .flat import FlatFormat
 from .languages import language_codes
 from .markup import oai
-from .markup.decoding import utf8_chunks
 from .markup.nodes import Node
 from .records import ReadLog, UnitRecord
 
@@ -46,8 +45,7 @@ write = _FORMAT.write
 
 
 def read(path: Path, read_log: ReadLog) -> Iterator[UnitRecord]:
-    parser = oai.parser_for(_FORMAT.record_names, read_log)
-    for record in oai.contents(parser, utf8_chunks(path), read_log):
+    for record in oai.read(path, _FORMAT.record_names, read_log):
         if record.name == "dc" and not oai.is_deleted(record):
             yield _unit(record)
 

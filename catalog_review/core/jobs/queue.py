@@ -70,6 +70,10 @@ def announce(event: Event, unit_ids: Iterable[int], parent: Job | None = None) -
             enqueue_for_units(name, units, parent)
 
 
+def is_under_way(*kinds: str) -> bool:
+    return Job.objects.filter(state__in=UNFINISHED, kind__in=kinds).exists()
+
+
 def family(job: Job) -> QuerySet[Job]:
     """A job and all that follow from it."""
     return Job.objects.filter(Q(pk=job.pk) | Q(parent=job))

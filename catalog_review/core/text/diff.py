@@ -14,7 +14,7 @@ _TOKEN = re.compile(r"\w+(?:['’]\w+)*|\s+|.", re.DOTALL)
 _MAX_PAIRS = 10**9
 
 
-def compare(old: Sequence[str], new: Sequence[str], substitute: bool = False) -> Opcodes:
+def compare(old: Sequence[str], new: Sequence[str], *, substitute: bool = False) -> Opcodes:
     """Keep the most tokens, or with `substitute` make the fewest edits, which is quicker."""
     numbers: dict[str, int] = {}
     first, second = ([numbers.setdefault(t, len(numbers)) for t in side] for side in (old, new))
@@ -24,12 +24,12 @@ def compare(old: Sequence[str], new: Sequence[str], substitute: bool = False) ->
 
 
 def matches(
-    old: Sequence[str], new: Sequence[str], substitute: bool = False
+    old: Sequence[str], new: Sequence[str], *, substitute: bool = False
 ) -> list[tuple[int, int]]:
     """Return the old and new index of each token that survives, in order."""
     return [
         (op.src_start + n, op.dest_start + n)
-        for op in compare(old, new, substitute)
+        for op in compare(old, new, substitute=substitute)
         if op.tag == "equal"
         for n in range(op.src_end - op.src_start)
     ]

@@ -3,24 +3,20 @@ import uuid
 
 from django import forms
 
+from catalog_review.catalog.forms import IdField
 from catalog_review.flagging.people.models import Gender, Naming, Research, ResearchOutcome
 from catalog_review.flagging.people.renaming import Style
 from catalog_review.flagging.people.sightings import LONGEST_NAME
 from catalog_review.flagging.people.worklist import Cursor
 
-LARGEST_ID = 2**62
 LONGEST_NOTE = 5000
-
-
-def _id() -> forms.IntegerField:
-    return forms.IntegerField(required=False, min_value=0, max_value=LARGEST_ID)
 
 
 class WorklistForm(forms.Form):
     q = forms.CharField(required=False, max_length=LONGEST_NAME)
     naming = forms.TypedChoiceField(choices=Naming.choices, coerce=int, required=False)
     outcome = forms.ChoiceField(choices=ResearchOutcome.choices, required=False)
-    fonds = _id()
+    fonds = IdField()
     after = forms.RegexField(r"^\d\.\d{1,9}\.\d{1,18}$", required=False)
 
     def clean_after(self) -> Cursor | None:
@@ -32,7 +28,7 @@ class WorklistForm(forms.Form):
 
 class PersonPageForm(forms.Form):
     q = forms.CharField(required=False, max_length=LONGEST_NAME)
-    start = _id()
+    start = IdField()
 
 
 class ResearchForm(forms.ModelForm):

@@ -9,7 +9,7 @@ from catalog_review.core.accounts.access import SignedInRequest, requires
 from catalog_review.core.accounts.models import Role
 from catalog_review.core.errors import Refused
 from catalog_review.core.formats.records import FormatError
-from catalog_review.core.jobs.models import UNFINISHED, Job
+from catalog_review.core.jobs.queue import is_under_way
 from catalog_review.flagging.analysis.flags import visible_flags
 from catalog_review.flagging.people import dossier, editing, forms, renaming, worklist
 from catalog_review.flagging.people.models import Mention, Person, Research, ResearchOutcome
@@ -18,6 +18,7 @@ from catalog_review.flagging.review.ledger import MOST_REVISIONS, Act
 from catalog_review.flagging.review.receipts import remember
 
 MENTIONS_PER_PAGE = 50
+MENTION_JOBS = ("analysis.classify", "people.gather")
 MOST_EARLIER_MENTIONS = 20
 
 
@@ -45,7 +46,7 @@ def index(request: SignedInRequest) -> HttpResponse:
         "tabs": tabs,
         "outcomes": ResearchOutcome.choices,
         "all_fonds": Fonds.objects.filter(withdrawn=False).order_by(Lower("title")).only("title"),
-        "gathering": _gathering(),
+        "gathering": is_under_way(*MENTION_JOBS),
     }
     return render(request, "people/index.html", context)
 
@@ -129,7 +130,7 @@ def give_name(request: SignedInRequest, person_id: int) -> HttpResponse:
         "ticked": ticked,
         "proposals": renaming.proposals(person, style),
         "most": MOST_REVISIONS,
-        "gathering": _gathering(),
+        "gathering": is_under_way(*MENTION_JOBS),
     }
     return render(request, "people/give_name.html", context)
 
@@ -160,10 +161,10 @@ def _person(request: SignedInRequest, person_id: int) -> Person:
 
 def _research_form(person: Person) -> forms.ResearchForm:
     names = ("outcome", "name", "source", "gender") if person.research else ()
-    initial = {"outcome": ResearchOutcome.NAMED} | {
-        name: getattr(person.research, name) for name in names
-    }
-    return forms.ResearchForm(initial=initial, label_suffix="")
+    initial = {name: getattr(person.research, name) for name in names}
+    return forms.ResearchForm(
+        initial=initial or {"outcome": ResearchOutcome.NAMED}, label_suffix=""
+    )
 
 
 def _show(request: SignedInRequest, person: Person, form: forms.ResearchForm) -> HttpResponse:
@@ -189,11 +190,6 @@ def _show(request: SignedInRequest, person: Person, form: forms.ResearchForm) ->
         "merged": dossier.merged_entries(person, user),
         "history": dossier.research_history(person),
         "withheld": user.is_manager and person.pk in withheld_people(),
-        "gathering": _gathering(),
+        "gathering": is_under_way(*MENTION_JOBS),
     }
     return render(request, "people/person.html", context)
-
-
-def _gathering() -> bool:
-    kinds = ("analysis.classify", "people.gather")
-    return Job.objects.filter(state__in=UNFINISHED, kind__in=kinds).exists()

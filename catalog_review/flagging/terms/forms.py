@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 from django.db.models.functions import Lower
 
+from catalog_review.catalog.forms import IdField
 from catalog_review.catalog.models import Fonds
 from catalog_review.flagging.terms.files import MOST_BYTES
 from catalog_review.flagging.terms.models import LONGEST_CATEGORY, Term, TermList
@@ -115,7 +116,7 @@ class TrialForm(forms.Form):
 class BrowseForm(forms.Form):
     q = forms.CharField(required=False, max_length=200)
     category = forms.CharField(required=False)
-    after = forms.IntegerField(required=False, min_value=0, max_value=2**62)
+    after = IdField()
 
 
 class FondsForm(forms.Form):

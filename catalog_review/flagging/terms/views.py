@@ -16,7 +16,7 @@ from catalog_review.core.accounts.models import Role
 from catalog_review.core.errors import Refused
 from catalog_review.core.formats.records import FormatError
 from catalog_review.core.formats.spreadsheet import CONTENT_TYPES, csv_chunks
-from catalog_review.core.jobs.models import UNFINISHED, Job
+from catalog_review.core.jobs.queue import is_under_way
 from catalog_review.flagging.analysis.flags import visible_flags
 from catalog_review.flagging.review.highlights import highlight, mark_of
 from catalog_review.flagging.terms import editing, files, forms, hits
@@ -26,13 +26,14 @@ from classifiers.contract import Description
 from classifiers.terms import term_words
 
 TERMS_PER_PAGE = 100
+SCAN_JOBS = ("terms.rescan", "terms.scan")
 
 
 @requires(Role.ARCHIVIST)
 def index(request: SignedInRequest) -> HttpResponse:
     lists = TermList.objects.annotate(size=Count("terms")).order_by(Lower("name"))
     trial = forms.TrialForm(request.POST or None, label_suffix="")
-    context = {"lists": lists, "trial": trial, "searching": _searching()}
+    context = {"lists": lists, "trial": trial, "searching": is_under_way(*SCAN_JOBS)}
     if trial.is_valid():
         text = trial.cleaned_data["text"]
         (spans,) = term_spans([Description(text)])
@@ -64,7 +65,7 @@ def list_page(request: SignedInRequest, list_id: int) -> HttpResponse:
         "next_after": page[-2].pk if len(page) > TERMS_PER_PAGE else None,
         "categories": categories,
         "asked": asked,
-        "searching": _searching(),
+        "searching": is_under_way(*SCAN_JOBS),
     }
     return render(request, "terms/list.html", context)
 
@@ -126,7 +127,11 @@ def download(request: SignedInRequest, list_id: int) -> HttpResponseBase:
 @requires(Role.ARCHIVIST)
 def term_page(request: SignedInRequest, term_id: int) -> HttpResponse:
     term = get_object_or_404(Term, pk=term_id)
-    context = {"term": term, "places": hits.by_fonds(term, request.user), "searching": _searching()}
+    context = {
+        "term": term,
+        "places": hits.by_fonds(term, request.user),
+        "searching": is_under_way(*SCAN_JOBS),
+    }
     return render(request, "terms/term.html", context)
 
 
@@ -178,8 +183,3 @@ def _term_form(request: SignedInRequest, term: Term) -> HttpResponse:
     categories = Term.objects.values_list("category", flat=True).distinct().order_by("category")
     context: dict[str, Any] = {"form": form, "term": term, "categories": categories[:200]}
     return render(request, "terms/edit_term.html", context)
-
-
-def _searching() -> bool:
-    kinds = ("terms.rescan", "terms.scan")
-    return Job.objects.filter(state__in=UNFINISHED, kind__in=kinds).exists()

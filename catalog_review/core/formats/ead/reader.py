@@ -8,7 +8,6 @@ from ..elements import ELEMENTS
 from ..fields import numbered
 from ..inheritance import inherit
 from ..markup import oai
-from ..markup.decoding import utf8_chunks
 from ..markup.nodes import Node
 from ..records import ATOM_ARCHIVISTS_NOTES, MARKED_INTERNAL, FieldRecord, ReadLog, UnitRecord
 from ..spool import Spool
@@ -29,13 +28,12 @@ def read(path: Path, read_log: ReadLog) -> Iterator[UnitRecord]:
     Notes may follow a unit's components, so a unit is complete only after its children. Units
     wait on disk, not in memory, until the whole file has been read.
     """
-    nodes = oai.contents(oai.parser_for(UNITS, read_log), utf8_chunks(path), read_log)
     with tempfile.TemporaryFile() as file:
         spool = Spool(file)
         holds_internal = False
         # By top unit: the elements that may not be public, and why.
         doubts: dict[int, tuple[Collection[str], str]] = {}
-        for node in filter(is_unit, nodes):
+        for node in filter(is_unit, oai.read(path, UNITS, read_log)):
             unit = _read_unit(node)
             holds_internal = holds_internal or unit.internal or _has_internal_text(node, unit)
             if node.name == "archdesc":

@@ -11,7 +11,6 @@ from catalog_review.core.text.diff import between, matches
 
 from ..fields import check_all_found
 from ..markup import oai
-from ..markup.decoding import utf8_chunks
 from ..markup.editor import Editor, rewrite
 from ..markup.nodes import Node
 from ..records import Edits, ReadLog, UnitEdit, UnitRecord
@@ -23,8 +22,7 @@ _FIELDS = ("controlfield", "datafield")
 
 
 def read(path: Path, read_log: ReadLog) -> Iterator[UnitRecord]:
-    nodes = oai.contents(oai.parser_for((), read_log), utf8_chunks(path), read_log)
-    for position, record in enumerate(filter(_is_record, nodes)):
+    for position, record in enumerate(filter(_is_record, oai.read(path, (), read_log))):
         leader = "".join(map(_content, record.elements("leader")))
         unit = unit_of(position, leader, _fields(record))
         if identifier := oai.identifier_of(record):

@@ -29,6 +29,10 @@ def parser_for(names: Collection[str], read_log: ReadLog, locate: bool = False) 
     return Parser(_ENVELOPE.union(names), read_log, locate)
 
 
+def read(path: Path, names: Collection[str], read_log: ReadLog) -> Iterator[Node]:
+    return contents(parser_for(names, read_log), utf8_chunks(path), read_log)
+
+
 def contents(parser: Parser, chunks: Iterable[bytes], read_log: ReadLog) -> Iterator[Node]:
     """Yield the released elements that are not envelope, and note what the envelope says."""
     for node in parser.parse(chunks):

@@ -93,10 +93,8 @@ class _RowWriter:
         if addition.internal or not (target := self.note_cells.cell_for(addition.element, own)):
             return False
         text = fit(addition.text) if self.is_atom else addition.text
-        index = target.column.index
-        cells[row.line, index] = _appended(
-            own.get(index, ""), addition.element, text, target.column
-        )
+        column, index = target.column, target.column.index
+        cells[row.line, index] = _appended(own.get(index, ""), addition.element, text, column)
         if target.flag is not None:
             cells[row.line, target.flag] = "1"
         return True

@@ -77,9 +77,8 @@ def send(request: SignedInRequest, transfer_id: int) -> HttpResponse:
             form.add_error(None, str(refusal))
     context = {"form": form, "fonds": previewed.fonds, "instance": previewed.instance}
     ready = _entries(previewed).filter(state=TransferOutcome.READY).count()
-    return render(
-        request, "remote/sign_in.html", {**context, "transfer": previewed, "ready": ready}
-    )
+    context |= {"transfer": previewed, "ready": ready}
+    return render(request, "remote/sign_in.html", context)
 
 
 @requires(Role.ARCHIVIST)

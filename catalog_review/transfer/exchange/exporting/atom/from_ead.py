@@ -13,7 +13,6 @@ from catalog_review.core.formats.ead.reader import is_unit
 from catalog_review.core.formats.ead.vocabulary import UNITS, type_of
 from catalog_review.core.formats.fields import numbered
 from catalog_review.core.formats.markup import oai
-from catalog_review.core.formats.markup.decoding import utf8_chunks
 from catalog_review.core.formats.markup.flow import Passage
 from catalog_review.core.formats.markup.nodes import Node
 from catalog_review.core.formats.records import ReadLog
@@ -47,8 +46,7 @@ def records_in_ead(path: Path, positions: Collection[int], answer: bool | None) 
     """`answer` is whether AtoM's setting "Inherit reference code" is on."""
     read_log, found, fonds = ReadLog(), FoundRecords(), _Fonds()
     titles: Counter[str] = Counter()
-    nodes = oai.contents(oai.parser_for(UNITS, read_log), utf8_chunks(path), read_log)
-    for unit in filter(is_unit, nodes):
+    for unit in filter(is_unit, oai.read(path, UNITS, read_log)):
         titles[_title(unit).casefold()] += 1
         code = _code(unit)
         above = next(filter(None, map(_code, unit.ancestors())), "")
