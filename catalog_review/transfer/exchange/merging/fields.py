@@ -52,9 +52,9 @@ def judge(known: Known, theirs: str | None, undoing: bool = False) -> Merge:
         is_older = said in known.before_base
         rewinds &= is_older
         only_respaced = said == base and (known.ours or bool(known.restricted))
-        is_barred = said in known.restricted or known.is_kept_out
+        is_restricted = said in known.restricted or known.is_kept_out
         verdict = three_way(
-            ours_changed=is_barred or (known.ours and (current != base or is_older)),
+            ours_changed=is_restricted or (known.ours and (current != base or is_older)),
             theirs_changed=theirs != known.base and (agree or rewinds or not only_respaced),
             agree=agree,
         )
