@@ -14,7 +14,7 @@ import numpy as np
 
 from catalog_review.evidence.audits.hierarchy.audit import audit_hierarchy
 from catalog_review.evidence.audits.hierarchy.items import item_bias
-from catalog_review.evidence.audits.hierarchy.placing import UPLOADED, Scheme, two_groups
+from catalog_review.evidence.audits.hierarchy.placing import UPLOADED, TaggedScheme, two_groups
 from catalog_review.evidence.audits.hierarchy.schemes import read_scheme
 from catalog_review.evidence.audits.hierarchy.tree import Category, Tree
 
@@ -56,7 +56,7 @@ def time_items(tree: Tree) -> None:
 
 def main() -> None:
     categories = read_scheme(Path(sys.argv[1])) if sys.argv[1:] else invented(7_000)
-    scheme = Scheme("", UPLOADED, Tree(categories), two_groups(c.group for c in categories))
+    scheme = TaggedScheme("", UPLOADED, Tree(categories), two_groups(c.group for c in categories))
     spent = seconds(lambda: audit_hierarchy([scheme]))
     print(f"{len(categories):,} categories, 10,000 permutations a test: {spent:.2f} s of CPU")
     time_items(scheme.tree)

@@ -7,14 +7,14 @@ from hypothesis import strategies as st
 
 from catalog_review.evidence.audits.hierarchy.audit import audit_hierarchy
 from catalog_review.evidence.audits.hierarchy.measures import Histogram, compare_means
-from catalog_review.evidence.audits.hierarchy.placing import UPLOADED, Scheme, two_groups
+from catalog_review.evidence.audits.hierarchy.placing import UPLOADED, TaggedScheme, two_groups
 from catalog_review.evidence.audits.hierarchy.schemes import read_scheme
 from catalog_review.evidence.audits.hierarchy.tree import NEITHER, UNTAGGED, Category, Tree
 from catalog_review.evidence.audits.results import AuditError, Conclusion
 
 
 def scheme_of(categories):
-    return Scheme("Test", UPLOADED, Tree(categories), two_groups(c.group for c in categories))
+    return TaggedScheme("Test", UPLOADED, Tree(categories), two_groups(c.group for c in categories))
 
 
 @pytest.fixture(scope="module")

@@ -10,7 +10,6 @@ from catalog_review.catalog.models import Unit
 from catalog_review.catalog.ranking import ORDERINGS
 from catalog_review.evidence.audits.models import Audit, Scheme
 from catalog_review.evidence.audits.schemes import set_tag
-from catalog_review.evidence.audits.summary import report_sections
 from tests.audits.invented import biography
 from tests.factories import make_fonds, run_jobs, unit_titled
 from tests.people.support import person_named, research
@@ -34,10 +33,10 @@ def test_a_file_is_audited_stored_and_reported(shared):
     assert all(figure in text for figure in ("1,617 / 981", "0.87", "43.92 / 36.73"))
     same, other = audit("hierarchy", path), audit("hierarchy", path, "--seed", 2)
     assert Audit.objects.order_by("pk")[0].result["figures"] == same["figures"] != other["figures"]
-    (section,) = report_sections()
-    assert (section.title, section.subject) == ("Hierarchy audit", "lcc.csv")
-    assert section.url == f"/audits/{other['id']}/"
-    assert section.tables[0].rows[-1][:3] == ["Overall", 3009, "1,617 / 981"]
+    (latest,) = Audit.latest_of_each_kind().values()
+    assert (str(latest), latest.subject) == ("Hierarchy audit", "lcc.csv")
+    assert latest.get_absolute_url() == f"/audits/{other['id']}/"
+    assert latest.headline_tables[0]["rows"][-1][:3] == ["Overall", 3009, "1,617 / 981"]
 
 
 @pytest.mark.parametrize("kind", Audit.Kind.values)
@@ -49,7 +48,7 @@ def test_a_bad_file_fails_with_its_name_and_cause(tmp_path):
     (tmp_path / "scheme.csv").write_text("id,label\n1,Top\n")
     with pytest.raises(CommandError, match="scheme.csv: .*parent"):
         audit("hierarchy", tmp_path / "scheme.csv")
-    assert report_sections() == []
+    assert Audit.latest_of_each_kind() == {}
 
 
 def test_the_archives_own_arrangement_with_stated_genders():

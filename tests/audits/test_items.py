@@ -10,7 +10,7 @@ from catalog_review.evidence.audits.hierarchy.placing import (
     LCC,
     UPLOADED,
     Item,
-    Scheme,
+    TaggedScheme,
     call_number_tree,
     read_items,
 )
@@ -124,7 +124,7 @@ def test_two_schemes_are_compared_on_the_items_that_both_hold():
     ]
     items.append(Item(group="a", lcc="BL100"))
     schemes = [
-        Scheme(kind, kind, call_number_tree(kind, (getattr(i, kind) for i in items)), ())
+        TaggedScheme(kind, kind, call_number_tree(kind, (getattr(i, kind) for i in items)), ())
         for kind in (LCC, DEWEY)
     ]
     result = audit_hierarchy(schemes, items)
@@ -159,7 +159,7 @@ def test_items_per_category_and_circulation(tmp_path):
             Category("s", "South", group="south"),
         ]
     )
-    scheme = Scheme("Map", UPLOADED, tree, ["north", "south"])
+    scheme = TaggedScheme("Map", UPLOADED, tree, ["north", "south"])
     figures = audit_hierarchy([scheme], read_items(path), ["women", "men"]).figures
     whole = figures["topics"]["overall"]
     assert whole["items_per_node"] == [1.5, 2]

@@ -13,7 +13,7 @@ from tests.audits.invented import biography
 
 
 def forms(text, name=""):
-    return [word.form for word in words.words_of(text, name)]
+    return [word.form for word in words.counted_words(text, name)]
 
 
 def people(number, planted):

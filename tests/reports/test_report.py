@@ -9,6 +9,7 @@ from lxml import html
 
 from catalog_review.catalog.privacy import restrict
 from catalog_review.core.errors import Refused
+from catalog_review.evidence.reports.counts.measures import TO_DECIDE
 from catalog_review.evidence.reports.document.statement import statements
 from catalog_review.evidence.reports.scopes import scope_of
 from tests.factories import field_with, make_fonds, run_jobs
@@ -41,7 +42,7 @@ def test_cost_is_hours_times_the_rate_entered(fonds, manager, client_as):
     query = {"format": "xlsx", "rate": "20.50", "currency": "£", "minutes": "120"}
     client = client_as(manager)
     book = openpyxl.load_workbook(io.BytesIO(client.get(reverse("reports:report"), query).content))
-    summary, flags = dict(book["Summary"].values), scope_of().counts["todo"]
+    summary, flags = dict(book["Summary"].values), scope_of().counts[TO_DECIDE]
     assert flags and (summary["Hours left"], summary["Cost (£)"]) == (2 * flags, 41 * flags)
     assert list(book["Counts by fonds"].values)[1][-2:] == (2 * flags, 41 * flags)
     document = client.get(reverse("reports:report"), {**query, "format": "html"})

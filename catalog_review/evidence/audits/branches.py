@@ -1,4 +1,4 @@
-"""A scheme as the tagging page shows it."""
+"""Browse a scheme's branches for the tagging page."""
 
 from dataclasses import dataclass
 
@@ -27,7 +27,7 @@ class Branch:
     group: str
 
 
-class Browser:
+class SchemeBrowser:
     """Finds and describes the branches of one scheme."""
 
     def __init__(self, stored: Scheme) -> None:

@@ -1,4 +1,4 @@
-"""A finished audit as JSON, as text for the terminal, and as a workbook."""
+"""Export a finished audit as JSON, terminal text or a workbook."""
 
 from collections.abc import Iterator
 from textwrap import fill
@@ -63,11 +63,10 @@ def as_sheets(audit: Audit) -> list[Sheet]:
         *([section["title"], section["text"]] for section in audit.result["sections"]),
         *(["Note", note] for note in audit.result["notes"]),
     ]
-    tables = [table for section in audit.result["sections"] for table in section["tables"]]
     return [
         Sheet("Finding", [str(audit), "Result"], about),
         *(
             Sheet(f"{n} {t['title']}", t["columns"], _plain_rows(t))
-            for n, t in enumerate(tables, 1)
+            for n, t in enumerate(audit.tables, 1)
         ),
     ]

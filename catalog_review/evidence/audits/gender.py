@@ -1,4 +1,4 @@
-"""The gender that a text states. A forename or a job states none."""
+"""Read gender from pronouns and titles, never from a forename or a job."""
 
 import re
 from collections import Counter

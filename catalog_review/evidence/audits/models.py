@@ -1,5 +1,7 @@
 """Audits with their results, and the schemes whose branches people tag."""
 
+from typing import Any
+
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
@@ -92,9 +94,25 @@ class Audit(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("audits:result", args=[self.pk])
 
+    @classmethod
+    def latest_of_each_kind(cls) -> dict[str, "Audit"]:
+        finished = cls.objects.exclude(finished_at=None).order_by("finished_at")
+        return {
+            kind: last for kind in cls.Kind.values if (last := finished.filter(kind=kind).last())
+        }
+
     @property
     def verdict_label(self) -> str:
         return VERDICT_LABELS[Conclusion(self.verdict)]
+
+    @property
+    def tables(self) -> list[dict[str, Any]]:
+        return [table for section in self.result.get("sections", ()) for table in section["tables"]]
+
+    @property
+    def headline_tables(self) -> list[dict[str, Any]]:
+        """For the managers' report. They quote no description."""
+        return [table for table in self.tables if table["headline"]]
 
 
 class AuditFile(models.Model):

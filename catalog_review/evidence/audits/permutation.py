@@ -1,4 +1,4 @@
-"""Permutation tests that cost the same for a thousand things as for a million."""
+"""Permutation tests on counts, whose cost does not grow with the number of items."""
 
 from collections.abc import Callable
 
@@ -14,7 +14,7 @@ CELLS_AT_ONCE = 2_000_000
 Statistic = Callable[[np.ndarray], np.ndarray]
 
 
-def shuffle(
+def permutation_test(
     first: np.ndarray,
     totals: np.ndarray,
     statistic: Statistic,

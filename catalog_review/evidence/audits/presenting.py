@@ -1,4 +1,4 @@
-"""A stored result, made ready for the person who is reading it."""
+"""Prepare a stored result for display, and redact its quotations."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -17,9 +17,8 @@ WITHHELD = "See the record"
 
 
 def _links(audit: Audit) -> Iterator[dict[str, Any]]:
-    for section in audit.result.get("sections", ()):
-        for table in section["tables"]:
-            yield from (cell for row in table["rows"] for cell in row if isinstance(cell, dict))
+    rows = (row for table in audit.tables for row in table["rows"])
+    return (cell for row in rows for cell in row if isinstance(cell, dict))
 
 
 def withhold_restricted(audit: Audit, user: User) -> None:

@@ -1,4 +1,4 @@
-"""What every audit gives back, in a form that pages, reports and the terminal can all show."""
+"""The result types that all audits share, and number formatting."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -13,7 +13,7 @@ class AuditError(Refused):
 
 
 class Conclusion(StrEnum):
-    """From the strongest finding to the weakest."""
+    """The verdict of a test or an audit, from the strongest to the weakest."""
 
     BIASED = "biased"
     INCONCLUSIVE = "inconclusive"
@@ -30,7 +30,7 @@ VERDICT_LABELS = {
 
 
 def strongest(verdicts: Iterable[Conclusion]) -> Conclusion:
-    """The verdict that speaks for several tests."""
+    """The strongest of several tests' verdicts."""
     return min(verdicts, key=list(Conclusion).index, default=Conclusion.TOO_THIN)
 
 
@@ -50,7 +50,7 @@ Cell = str | int | Link
 
 @dataclass
 class ResultTable:
-    """Rows ready to be read. The first cell of a row is its heading."""
+    """Formatted rows. The first cell of a row is its heading."""
 
     title: str
     columns: Sequence[str]
@@ -88,13 +88,13 @@ class ResultSection:
     verdict: Conclusion | None = None
     charts: list[ResultChart] = field(default_factory=list)
     tables: list[ResultTable] = field(default_factory=list)
-    # Its tables are for the curious, so a page shows them on request.
+    # A page shows its tables only on request.
     folded: bool = False
 
 
 @dataclass
 class Result:
-    """An audit's outcome. `figures` holds the unrounded numbers behind the sections."""
+    """`finding` is the conclusion in words, and `figures` the unrounded numbers behind it."""
 
     verdict: Conclusion
     finding: str
@@ -118,6 +118,6 @@ def p_text(p: float | None) -> str:
     return "< 0.001" if p is not None and p < 0.001 else decimal(p, 3)
 
 
-def listing(words: Sequence[str]) -> str:
-    """Words as a sentence lists them: "a, b and c"."""
+def and_list(words: Sequence[str]) -> str:
+    """Join words as "a, b and c"."""
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

@@ -1,4 +1,4 @@
-"""From an audit's options and files to its result."""
+"""Run an audit on its options and files."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -34,7 +34,7 @@ def perform(audit: Audit, progress: Callable[[int, int], None]) -> Result:
 
 
 def _read(audit: Audit, role: str, reader: Callable[[Path], T]) -> T | None:
-    """What a reader makes of one of the audit's files, if it has that file."""
+    """Parse the audit's file of this role, if it has one."""
     upload = audit.files.filter(role=role).first()
     if upload is None:
         return None
@@ -69,7 +69,7 @@ def _hierarchy(audit: Audit) -> Result:
             )
             notes.append(_ITEM_NOTES[source])
 
-    def scheme_in(role: str) -> placing.Scheme | None:
+    def scheme_in(role: str) -> placing.TaggedScheme | None:
         if role in stored:
             return load_scheme(stored[role], items)
         groups = options.get("groups", ())

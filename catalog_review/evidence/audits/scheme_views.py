@@ -40,10 +40,10 @@ def upload(request: SignedInRequest) -> HttpResponse:
 
 @requires(Role.ARCHIVIST)
 def scheme_page(request: SignedInRequest, scheme_id: int) -> HttpResponse:
-    from .branches import Browser
+    from .branches import SchemeBrowser
 
     scheme = get_object_or_404(Scheme, pk=scheme_id)
-    browser = Browser(scheme)
+    browser = SchemeBrowser(scheme)
     tree, asked = browser.tree, request.GET
     node = tree.index.get(asked["branch"]) if "branch" in asked else tree.root
     if node is None:

@@ -19,11 +19,11 @@ from .tables import MAX_BYTES
 LONGEST_KEY = 500
 
 
-def scheme_from_file(path: Path, name: str, groups: Sequence[str] = ()) -> placing.Scheme:
+def scheme_from_file(path: Path, name: str, groups: Sequence[str] = ()) -> placing.TaggedScheme:
     """A scheme with the tags that its file gives."""
     categories = read_scheme(path)
     groups = placing.two_groups((category.group for category in categories), groups)
-    return placing.Scheme(name, placing.UPLOADED, Tree(categories), groups)
+    return placing.TaggedScheme(name, placing.UPLOADED, Tree(categories), groups)
 
 
 def store_upload(file: File, name: str, groups: Sequence[str] = ()) -> Scheme:
@@ -57,7 +57,9 @@ def store_upload(file: File, name: str, groups: Sequence[str] = ()) -> Scheme:
     return stored
 
 
-def load_scheme(stored: Scheme, items: Sequence[placing.Item] | None = None) -> placing.Scheme:
+def load_scheme(
+    stored: Scheme, items: Sequence[placing.Item] | None = None
+) -> placing.TaggedScheme:
     """A stored scheme with its tags. A tree of call numbers comes from `items` or the catalogue."""
     if stored.kind == Scheme.Kind.UPLOADED:
         tree = Tree([Category(*row) for row in stored.categories])
@@ -70,7 +72,7 @@ def load_scheme(stored: Scheme, items: Sequence[placing.Item] | None = None) -> 
         if key in tree.index:
             group = placing.NO_GROUP if side == Tag.Side.NEITHER else stored.groups[side]
             tree.categories[tree.index[key]].group = group
-    return placing.Scheme(stored.name, stored.kind, tree, stored.groups, stored.pk)
+    return placing.TaggedScheme(stored.name, stored.kind, tree, stored.groups, stored.pk)
 
 
 def set_tag(scheme: Scheme, key: str, side: int | None) -> None:

@@ -1,4 +1,4 @@
-"""Ask for an audit. Pages and the command both come here."""
+"""Store an audit and enqueue its job, for both the pages and the command."""
 
 from collections.abc import Mapping
 from pathlib import PurePath

@@ -1,4 +1,4 @@
-"""Rows from the tables that users give to an audit."""
+"""Read the tables that users upload for an audit."""
 
 import gzip
 import math

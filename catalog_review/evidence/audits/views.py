@@ -16,7 +16,6 @@ from .export import as_json, as_sheets
 from .models import Audit, Scheme
 from .presenting import sections_for_page, withhold_restricted
 from .starting import run_again, start_audit
-from .summary import latest
 
 AUDITS_PER_PAGE = 20
 FORMS: dict[str, type[forms.AuditForm]] = {
@@ -32,7 +31,7 @@ def index(request: SignedInRequest) -> HttpResponse:
     audits = Audit.objects.select_related("job", "created_by").defer("result").order_by("-pk")
     page = Paginator(audits, AUDITS_PER_PAGE).get_page(request.GET.get("page"))
     context = {
-        "latest": {kind: latest(kind) for kind in Audit.Kind.values},
+        "latest": Audit.latest_of_each_kind(),
         "page": page,
         "running": any(audit.job and audit.job.unfinished for audit in page),
     }

@@ -1,4 +1,4 @@
-"""How long a flag takes to review: the team's pace as a whole, never a person's."""
+"""Estimate the team's review time for a flag. No one person's pace is measured."""
 
 from dataclasses import dataclass
 

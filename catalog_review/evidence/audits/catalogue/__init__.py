@@ -1,1 +1,1 @@
-"""What each audit reads from the catalogue."""
+"""Read each audit's input from the catalogue."""

@@ -1,4 +1,4 @@
-"""The catalogue's biographical notes."""
+"""Read the catalogue's biographical notes as biographies."""
 
 import re
 
@@ -7,7 +7,7 @@ from classifiers.languages import ENGLISH
 from ..gender import subject_gender
 from ..wording.occupations import first_occupation
 from ..wording.people import Biography
-from ..wording.words import words_of
+from ..wording.words import counted_words
 from .units import current_units, texts_by_unit
 
 # "Ann B. Vale (1850-1920) was" or "Ann Vale, painter": it finds notes on the same person.
@@ -24,7 +24,7 @@ def catalogue_biographies() -> list[Biography]:
         text = "\n\n".join(notes)
         if text not in biographies:
             name = match[0] if (match := _OPENING_NAME.match(text)) else ""
-            field = first_occupation(word.form for word in words_of(text, name))
+            field = first_occupation(word.form for word in counted_words(text, name))
             gender = subject_gender(text)
             biographies[text] = Biography(text, gender, "", name, field, field, unit)
     return list(biographies.values())

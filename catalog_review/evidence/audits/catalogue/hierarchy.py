@@ -1,4 +1,4 @@
-"""The catalogue as categories and items."""
+"""Read the catalogue's arrangement as categories and items."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace

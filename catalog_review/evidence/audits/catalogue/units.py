@@ -1,4 +1,4 @@
-"""Units and their text, as the audits group them."""
+"""Query units' text, stated gender and reference codes for the audits."""
 
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby

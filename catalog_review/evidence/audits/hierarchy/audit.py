@@ -10,7 +10,7 @@ from . import category_findings, item_findings
 from .categories import category_bias
 from .items import circulation, item_bias
 from .measured import OVERALL, Measured
-from .placing import ARRANGEMENT, DEWEY, LCC, Item, Scheme, place, two_groups
+from .placing import ARRANGEMENT, DEWEY, LCC, Item, TaggedScheme, place, two_groups
 
 CATEGORY_PERMUTATIONS = 10_000
 ITEM_PERMUTATIONS = 1_000
@@ -21,7 +21,7 @@ Baseline = tuple[str, float]
 
 
 def audit_hierarchy(
-    schemes: Sequence[Scheme],
+    schemes: Sequence[TaggedScheme],
     items: Sequence[Item] = (),
     item_groups: Sequence[str] = (),
     baseline: Baseline | None = None,
@@ -72,7 +72,7 @@ def _first_due(groups: Sequence[str], baseline: Baseline | None) -> float:
 
 
 def _measure(
-    scheme: Scheme,
+    scheme: TaggedScheme,
     items: Sequence[Item],
     nodes: np.ndarray,
     item_groups: Sequence[str],
@@ -160,11 +160,11 @@ def _comparison(measured: Sequence[Measured]) -> ResultSection:
     )
 
 
-def _notes(schemes: Sequence[Scheme], kept: int, items: int) -> list[str]:
+def _notes(schemes: Sequence[TaggedScheme], kept: int, items: int) -> list[str]:
     notes = [
         "A difference may come from the scheme, from what was collected or from what was ever "
         "recorded. The tests show where to look; they do not give the cause.",
-        "p is how often chance alone gives a difference this large. Under 0.05 is a finding.",
+        "p is how often chance alone gives a difference this large. Under 0.05, it is significant.",
     ]
     if kept < items:
         where = "the scheme" if len(schemes) == 1 else "one scheme or both"

@@ -1,4 +1,4 @@
-"""Library of Congress and Dewey call numbers, and their places in a tree."""
+"""Parse Library of Congress and Dewey call numbers, and place them in a tree."""
 
 import re
 from collections import defaultdict

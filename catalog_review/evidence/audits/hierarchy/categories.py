@@ -1,11 +1,11 @@
-"""Category bias: does one group get more, higher or more finely divided categories?"""
+"""Measure category bias: each group's count, level and descendants."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import rel_entr
 
-from ..permutation import p_value, shuffle
+from ..permutation import p_value, permutation_test
 from .measures import Count, Histogram, Means, compare_counts, compare_means
 from .tree import Tree
 
@@ -74,8 +74,8 @@ def level_bias(depths: Histogram, repeats: int, rng: np.random.Generator) -> Lev
         def lean(drawn: np.ndarray) -> np.ndarray:
             return abs(second_deeper(drawn, totals - drawn) - 0.5)
 
-        level.p = p_value(*shuffle(first, totals, divergence, repeats, rng))
-        level.second_deeper_p = p_value(*shuffle(first, totals, lean, repeats, rng))
+        level.p = p_value(*permutation_test(first, totals, divergence, repeats, rng))
+        level.second_deeper_p = p_value(*permutation_test(first, totals, lean, repeats, rng))
     return level
 
 

@@ -1,4 +1,4 @@
-"""Category bias in plain words, charts and tables."""
+"""Write the findings on category bias as text, charts and tables."""
 
 from collections.abc import Callable, Iterator, Sequence
 
@@ -10,8 +10,8 @@ from ..results import (
     ResultChart,
     ResultSection,
     ResultTable,
+    and_list,
     decimal,
-    listing,
     p_text,
     percent,
 )
@@ -72,7 +72,7 @@ def _exceptions(
     if verdict is Conclusion.BIASED or not biased:
         return ""
     return (
-        f" Taken alone, these topics do show a difference: {listing([*map(_topic_name, biased)])}."
+        f" Taken alone, these topics do show a difference: {and_list([*map(_topic_name, biased)])}."
     )
 
 

@@ -1,4 +1,4 @@
-"""Item bias in plain words, charts and tables."""
+"""Write the findings on item bias as text, charts and tables."""
 
 from collections.abc import Iterator, Sequence
 

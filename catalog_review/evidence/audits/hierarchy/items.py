@@ -1,4 +1,4 @@
-"""Item bias: is one group's material more plentiful, placed higher or spread more widely?"""
+"""Measure item bias: each group's count, level and distribution."""
 
 from dataclasses import dataclass, field
 
@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import xlogy
 
-from ..permutation import TOLERANCE, p_value, shuffle
+from ..permutation import TOLERANCE, p_value, permutation_test
 from .measures import Count, Histogram, Means, compare_counts, compare_means
 from .tree import Tree
 
@@ -127,7 +127,7 @@ def _distribution(
         if weight[n]
     ]
     if found.eligible >= FEWEST_ELIGIBLE_NODES:
-        lead, shuffled = shuffle(
+        lead, shuffled = permutation_test(
             first, totals, lambda drawn: np.sign(gaps(drawn)).sum(axis=0), repeats, rng, len(used)
         )
         found.lead_by_chance = float(shuffled.mean())

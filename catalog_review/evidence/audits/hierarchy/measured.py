@@ -1,4 +1,4 @@
-"""Everything that was measured in one scheme."""
+"""The measurements of one scheme, and their chart by level."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -8,7 +8,7 @@ import numpy as np
 from ..results import Bars, Link, ResultChart
 from .categories import CategoryBias
 from .items import Circulation, ItemBias
-from .placing import Scheme
+from .placing import TaggedScheme
 
 OVERALL = "overall"
 
@@ -17,7 +17,7 @@ OVERALL = "overall"
 class Measured:
     """Lists hold the first group's figure, then the second's."""
 
-    scheme: Scheme
+    scheme: TaggedScheme
     item_groups: Sequence[str]
     items_in_node: np.ndarray
     topics: dict[str, CategoryBias] = field(default_factory=dict)

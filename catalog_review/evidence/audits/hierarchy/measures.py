@@ -1,11 +1,11 @@
-"""Tests that categories and items share. Pairs are always (first group, second group)."""
+"""Significance tests for counts and means. Pairs are (first group, second group)."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.stats import binomtest
 
-from ..permutation import p_value, shuffle
+from ..permutation import p_value, permutation_test
 
 # With fewer, not even the most extreme of the possible shuffles is sure to give p < 0.05.
 FEWEST_IN_GROUP = 4
@@ -96,5 +96,5 @@ def compare_means(histogram: Histogram, repeats: int, rng: np.random.Generator) 
 
     means = Means(histogram.means)
     if not histogram.too_thin:
-        means.p = p_value(*shuffle(histogram.first, totals, gap, repeats, rng))
+        means.p = p_value(*permutation_test(histogram.first, totals, gap, repeats, rng))
     return means

@@ -1,4 +1,4 @@
-"""Items, and the category that each falls into in a scheme."""
+"""Read items, and assign each to a category of a scheme."""
 
 import math
 from collections import Counter
@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..results import AuditError, listing
+from ..results import AuditError, and_list
 from ..tables import group_name, read_rows, several, tidy_name, whole_number, yes_or_no
 from .call_numbers import LccRanges, dewey_path, lcc_path, tree_from
 from .tree import NEITHER, UNTAGGED, Tree
@@ -49,7 +49,7 @@ class Item:
 
 
 @dataclass
-class Scheme:
+class TaggedScheme:
     """A tree whose categories carry their own tags, and the two groups to compare."""
 
     name: str
@@ -94,7 +94,7 @@ def two_groups(names: Iterable[str], chosen: Sequence[str] = ()) -> list[str]:
     counts = Counter(name for name in names if name not in ("", NO_GROUP, "unknown"))
     present = sorted(counts, key=lambda name: (-counts[name], name))
     if present and (absent := [name for name in chosen if name not in counts]):
-        raise AuditError(f"Nothing is in “{absent[0]}”. The groups are {listing(present[:10])}.")
+        raise AuditError(f"Nothing is in “{absent[0]}”. The groups are {and_list(present[:10])}.")
     if len(present) > 2 and not chosen:
         raise AuditError(
             f"There are {len(present)} groups ({', '.join(present[:10])}). "
@@ -134,7 +134,7 @@ def call_number_tree(kind: str, call_numbers: Iterable[str]) -> Tree:
     return tree_from(call_numbers, _PATHS[kind], CALL_NUMBER_NAMES[kind])
 
 
-def place(scheme: Scheme, items: Sequence[Item], second: bool = False) -> np.ndarray:
+def place(scheme: TaggedScheme, items: Sequence[Item], second: bool = False) -> np.ndarray:
     """Each item's category, or -1 where the scheme has no place for it."""
     index = scheme.tree.index
     if scheme.kind == ARRANGEMENT:

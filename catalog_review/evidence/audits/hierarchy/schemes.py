@@ -1,6 +1,7 @@
 """Read a scheme of categories from a table or from SKOS."""
 
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from ..results import AuditError
@@ -21,11 +22,9 @@ _ALIASES = {
 def read_scheme(path: Path) -> list[Category]:
     """The categories of a scheme file."""
     reader = read_skos if path.suffix.lower() in SKOS_SUFFIXES else _read_table
-    categories = []
-    for category in reader(path):
-        categories.append(category)
-        if len(categories) > MAX_CATEGORIES:
-            raise AuditError(f"A scheme may have up to {MAX_CATEGORIES:,} categories.")
+    categories = list(islice(reader(path), MAX_CATEGORIES + 1))
+    if len(categories) > MAX_CATEGORIES:
+        raise AuditError(f"A scheme may have up to {MAX_CATEGORIES:,} categories.")
     if not categories:
         raise AuditError("The file has no categories.")
     keys = {category.key for category in categories}

@@ -133,7 +133,7 @@ class Tree:
         tags = tags.copy()
         child, parent = self.parents.nonzero()
         while (passing := (tags[child] == UNTAGGED) & (tags[parent] != UNTAGGED)).any():
-            heirs, given = child[passing], tags[parent[passing]]
-            tags[heirs] = given
-            tags[heirs[tags[heirs] != given]] = NEITHER
+            inheriting, given = child[passing], tags[parent[passing]]
+            tags[inheriting] = given
+            tags[inheriting[tags[inheriting] != given]] = NEITHER
         return tags

@@ -1,4 +1,4 @@
-"""A search by meaning, on vectors learnt from the catalogue's own text."""
+"""Semantic search on vectors learnt from the catalogue's own text."""
 
 from collections.abc import Mapping, Sequence
 
@@ -13,7 +13,7 @@ CLOSENESS = 0.5
 
 
 class EmbeddingSearch:
-    """Latent semantic analysis: words that keep the same company get similar vectors."""
+    """Latent semantic analysis: words that occur together get similar vectors."""
 
     def __init__(self, training: Sequence[str], texts: Mapping[int, str], seed: int) -> None:
         self.words = TfidfVectorizer(

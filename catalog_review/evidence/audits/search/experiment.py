@@ -1,4 +1,4 @@
-"""Run queries on generated inputs, for engines that can be given their input."""
+"""Rate search engines by running queries on generated inputs."""
 
 from collections.abc import Callable, Mapping, Sequence
 

@@ -1,4 +1,4 @@
-"""Search ratings in plain words, charts and tables."""
+"""Write the findings on search engines as text, charts and tables."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -12,13 +12,13 @@ from ..results import (
     ResultChart,
     ResultSection,
     ResultTable,
+    and_list,
     decimal,
-    listing,
     p_text,
     percent,
     strongest,
 )
-from .measures import FEWEST_RESULTS, Measure
+from .measures import FEWEST_RESULTS, Shares
 from .rating import INCONCLUSIVE, Rating, Trial, step_verdict
 from .setting import CLICK_MODELS, Setting
 
@@ -51,7 +51,7 @@ def describe(
     """Turn ratings into a result."""
     summary = ResultSection(
         "Ratings",
-        f"The groups by {attribute} are {listing(groups)}. Each is due an equal share. "
+        f"The groups by {attribute} are {and_list(groups)}. Each is due an equal share. "
         "Step 1 searches a balanced set of records, and step 2 skewed ones.",
         tables=[
             ResultTable(
@@ -93,14 +93,14 @@ def _finding(attribute: str, ratings: Sequence[Rating]) -> str:
     sentences = []
     for code, meaning in sorted(MEANINGS.items()):
         if engines := [f"“{r.engine}”" for r in ratings if code in (r.content, r.interface)]:
-            who = "every search" if len(engines) == len(ratings) else listing(engines)
+            who = "every search" if len(engines) == len(ratings) else and_list(engines)
             sentences.append(f"{meaning.capitalize()} ({code}): {who}.")
-    queries = listing([*dict.fromkeys(f"“{trial.query}”" for trial in ratings[0].trials)])
+    queries = and_list([*dict.fromkeys(f"“{trial.query}”" for trial in ratings[0].trials)])
     opening = f"Searches for {queries} were rated on how they treat groups by {attribute}."
     return "\n".join([opening, *sentences]) if sentences else _NO_RATING
 
 
-def _cells(measure: Measure) -> list[Cell]:
+def _cells(measure: Shares) -> list[Cell]:
     return [
         *map(percent, measure.shares),
         decimal(measure.ratio),

@@ -1,4 +1,4 @@
-"""Each group's share of a result list and of a reader's attention, and whether it is fair."""
+"""Test each group's share of the results, and of position-weighted attention."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ FEWEST_RESULTS = 10
 
 
 @dataclass
-class Measure:
+class Shares:
     """Shares by group, against equal shares."""
 
     shares: list[float]
@@ -40,8 +40,8 @@ def _distance(shares: np.ndarray) -> np.ndarray:
     return abs(shares - 1 / shares.shape[-1]).sum(axis=-1) / 2
 
 
-def _judge(shares: np.ndarray, by_chance: np.ndarray | None, setting: Setting) -> Measure:
-    measure = Measure(shares.tolist(), smallest_ratio(shares))
+def _judge(shares: np.ndarray, by_chance: np.ndarray | None, setting: Setting) -> Shares:
+    measure = Shares(shares.tolist(), smallest_ratio(shares))
     if by_chance is None or measure.ratio is None:
         return measure
     measure.distance = float(_distance(shares))
@@ -55,7 +55,7 @@ def _judge(shares: np.ndarray, by_chance: np.ndarray | None, setting: Setting) -
 
 def content_bias(
     ranked: np.ndarray, groups: int, pool: int | None, setting: Setting, rng: np.random.Generator
-) -> Measure:
+) -> Shares:
     """Shares of all results, which `ranked` gives as group numbers.
 
     Chance draws as many from a balanced set with `pool` records a group, or without end if None.
@@ -73,7 +73,7 @@ def content_bias(
 
 def interface_bias(
     ranked: np.ndarray, groups: int, pool: int | None, setting: Setting, rng: np.random.Generator
-) -> Measure:
+) -> Shares:
     """Shares of the top results, weighted by position, against random orders of a balanced set."""
     weights = _attention(len(ranked), setting)
     shares = np.bincount(ranked[: len(weights)], weights, minlength=groups)

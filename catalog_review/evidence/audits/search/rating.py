@@ -1,4 +1,4 @@
-"""The two steps: a balanced input first, then skewed ones, and the ratings that follow."""
+"""Rate an engine in two steps: on a balanced input, then on skewed ones."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..results import Conclusion, strongest
-from .measures import Measure, content_bias, interface_bias
+from .measures import Shares, content_bias, interface_bias
 from .setting import Setting
 
 FEWEST_IN_GROUP = 5
@@ -36,8 +36,8 @@ class Trial:
     query: str
     input: str
     results: int
-    content: Measure
-    interface: Measure
+    content: Shares
+    interface: Shares
 
 
 @dataclass

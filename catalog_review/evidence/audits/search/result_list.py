@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -37,11 +38,9 @@ def read_result_lists(path: Path, attribute: str = "") -> tuple[str, list[Result
         rows = read_rows(path, [attribute], optional, _ALIASES)
     else:
         rows = read_rows(path, [], [*optional, "group", *_GROUP_COLUMNS], _ALIASES, others=True)
-    table = []
-    for line, row in rows:
-        table.append((line, row))
-        if len(table) > MAX_RESULTS:
-            raise AuditError(f"A result list may have up to {MAX_RESULTS:,} rows.")
+    table = list(islice(rows, MAX_RESULTS + 1))
+    if len(table) > MAX_RESULTS:
+        raise AuditError(f"A result list may have up to {MAX_RESULTS:,} rows.")
     if not table:
         raise AuditError("The result list has no rows.")
     attribute = attribute or _group_column([row for _, row in table])

@@ -1,4 +1,4 @@
-"""The choices that the paper leaves open."""
+"""The search audit's parameters, which the paper leaves open."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ CLICK_MODELS = {
 
 @dataclass(frozen=True)
 class Setting:
-    """How many results a reader looks at, with how much attention, and what share is too little."""
+    """The rank cut-off, the click model, and the lowest acceptable part of a due share."""
 
     top: int = 20
     click_model: str = "log"

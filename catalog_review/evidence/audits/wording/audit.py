@@ -13,7 +13,7 @@ from .fitting import FEATURES, Model, Sample, fit_model
 from .lexicons import ToneLexicon, textblob_lexicon
 from .people import Biography, one_per_person
 from .prediction import FEWEST_PAIRS, pair_count
-from .words import words_of
+from .words import counted_words
 
 REPEATS = 50
 MOST_FIELDS = 12
@@ -26,7 +26,7 @@ def audit_wording(
     repeats: int = REPEATS,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Result:
-    """Predict gender from adjectives, then from adjectives and nouns, and say which words tell."""
+    """Predict gender from adjectives, then with nouns too, and list the predictive words."""
     lexicon = lexicon or textblob_lexicon()
     everyone = one_per_person(biographies)
     people, notes = _comparable(everyone)
@@ -41,7 +41,7 @@ def audit_wording(
         )
         return Result(Conclusion.TOO_THIN, finding, figures, notes=notes)
     progress(0, len(FEATURES) + 1)
-    words = [{word[:2] for word in words_of(p.text, p.name)} for p in people]
+    words = [{word[:2] for word in counted_words(p.text, p.name)} for p in people]
     fields = [name for name, _ in Counter(p.field for p in people if p.field).most_common()]
     rng = np.random.default_rng(seed)
     models: dict[str, Model] = {}

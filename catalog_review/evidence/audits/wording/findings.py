@@ -1,4 +1,4 @@
-"""The wording audit in plain words, charts and tables."""
+"""Write the findings on wording as text, charts and tables."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
@@ -14,13 +14,13 @@ from ..results import (
     ResultChart,
     ResultSection,
     ResultTable,
+    and_list,
     decimal,
-    listing,
     p_text,
     percent,
     strongest,
 )
-from .fitting import FEATURES, Model, TellingWord
+from .fitting import FEATURES, Model, PredictiveWord
 from .lexicons import POLARITIES, STRENGTHS
 from .prediction import FEWEST_PAIRS, Accuracy, GenderPrediction
 
@@ -45,7 +45,7 @@ def overall(models: Mapping[str, Model]) -> tuple[Conclusion, str]:
     finding = f"Women and men are described in different words. {scores}"
     for gender, words in model.words.items():
         if quoted := [f"“{word.word}”" for word in words[:3]]:
-            finding += f" Pointing most to {gender}: {listing(quoted)}."
+            finding += f" Pointing most to {gender}: {and_list(quoted)}."
     if accuracy > SUSPICIOUS_ACCURACY:
         finding += " That is unusually high: check whether a word below simply states the gender."
     return verdict, finding
@@ -133,7 +133,7 @@ def _fields(models: Mapping[str, Model]) -> ResultSection:
     )
 
 
-def _word_row(word: TellingWord) -> list[Cell]:
+def _word_row(word: PredictiveWord) -> list[Cell]:
     example = f"{word.example_of}: {word.example}" if word.example_of else word.example
     return [
         Link(word.word, query=word.word) if word.unit else word.word,

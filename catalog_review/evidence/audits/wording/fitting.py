@@ -1,4 +1,4 @@
-"""A fitted model of wording: its accuracy, and the words that it relies on."""
+"""Fit a model of wording, and report its accuracy and most predictive words."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ from .prediction import FEWEST_PAIRS, GenderPrediction, pair_count, predict_gend
 from .words import in_context
 
 FEATURES = {"adjectives": "Adjectives", "adjectives_and_nouns": "Adjectives and nouns"}
-TELLING_WORDS = 10
+PREDICTIVE_WORDS = 10
 WORDS_FOR_TOPICS = 30
 TOPICS = 6
 CORRELATIONS = 10
@@ -36,7 +36,7 @@ class Sample:
 
 
 @dataclass
-class TellingWord:
+class PredictiveWord:
     """A word that points to one gender."""
 
     word: str
@@ -64,7 +64,7 @@ class Model:
 
     prediction: GenderPrediction
     fields: dict[str, FieldResult]
-    words: dict[str, list[TellingWord]]
+    words: dict[str, list[PredictiveWord]]
     topics: dict[str, dict[str, list[str]]]
     tones: dict[str, dict[str, float]]
     correlations: list[tuple[str, str, float]]
@@ -85,20 +85,22 @@ def fit_model(
         gender: [n for n in (-own).argsort(kind="stable")[:WORDS_FOR_TOPICS] if own[n] > 0]
         for gender, own in ((WOMEN, weights), (MEN, -weights))
     }
-    telling = {gender: columns[:TELLING_WORDS] for gender, columns in leaning.items()}
+    predictive = {gender: columns[:PREDICTIVE_WORDS] for gender, columns in leaning.items()}
     return Model(
         prediction,
         fields={field: _within(sample, field, repeats, rng) for field in fields},
         words={
             gender: [_describe(sample, n, abs(weights[n]), gender, lexicon) for n in columns]
-            for gender, columns in telling.items()
+            for gender, columns in predictive.items()
         },
         topics={
             gender: dict(list(topics_of([sample.words[n] for n in columns]).items())[:TOPICS])
             for gender, columns in leaning.items()
         },
         tones={gender: _tones(sample, gender, lexicon) for gender in leaning},
-        correlations=_correlations(sample, telling[WOMEN] + telling[MEN], np.flatnonzero(weights)),
+        correlations=_correlations(
+            sample, predictive[WOMEN] + predictive[MEN], np.flatnonzero(weights)
+        ),
     )
 
 
@@ -113,12 +115,12 @@ def _within(sample: Sample, field: str, repeats: int, rng: np.random.Generator) 
 
 def _describe(
     sample: Sample, column: int, weight: float, gender: str, lexicon: ToneLexicon
-) -> TellingWord:
+) -> PredictiveWord:
     word = sample.words[column]
     users = [sample.people[row] for row in sample.matrix[:, [column]].nonzero()[0]]
     person = next((user for user in users if user.gender == gender), users[0])
     tone = lexicon.tones.get(word)
-    return TellingWord(
+    return PredictiveWord(
         word,
         float(weight),
         {own: float(shares[column]) for own, shares in sample.frequency.items()},
@@ -140,16 +142,16 @@ def _tones(sample: Sample, gender: str, lexicon: ToneLexicon) -> dict[str, float
 
 
 def _correlations(
-    sample: Sample, telling: Sequence[int], vocabulary: np.ndarray
+    sample: Sample, predictive: Sequence[int], vocabulary: np.ndarray
 ) -> list[tuple[str, str, float]]:
-    """The strongest correlations between a telling word and any other word of the model."""
+    """The strongest correlations between a predictive word and any other word of the model."""
     used = sample.matrix[:, vocabulary]
     share = used.sum(axis=0) / len(sample.people)
     covariance = (used.T @ used).toarray() / len(sample.people) - np.outer(share, share)
     spread = np.sqrt(share * (1 - share))
     r = covariance / np.maximum(np.outer(spread, spread), 1e-12)
-    tells = np.isin(vocabulary, telling)
-    first, second = np.triu(tells[:, None] | tells, 1).nonzero()
+    is_predictive = np.isin(vocabulary, predictive)
+    first, second = np.triu(is_predictive[:, None] | is_predictive, 1).nonzero()
     words = [sample.words[n] for n in vocabulary]
     return [
         (words[first[n]], words[second[n]], float(r[first[n], second[n]]))

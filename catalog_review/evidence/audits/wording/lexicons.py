@@ -1,4 +1,4 @@
-"""What word lists say of a word: its polarity, how subjective it is, and its topics."""
+"""Look up a word's polarity, subjectivity and topics in lexicons."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

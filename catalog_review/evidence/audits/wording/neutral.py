@@ -1,4 +1,4 @@
-"""Neutral forms for the words that would give a person's gender away."""
+"""Map gendered words to neutral forms."""
 
 import re
 

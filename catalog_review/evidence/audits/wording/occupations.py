@@ -1,4 +1,4 @@
-"""Fields of occupation, so that like is compared with like."""
+"""Map occupations to fields of work."""
 
 from collections.abc import Iterable
 

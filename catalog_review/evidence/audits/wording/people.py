@@ -1,4 +1,4 @@
-"""Biographies, one for each person."""
+"""Merge biographies into one for each person."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -35,7 +35,7 @@ def one_per_person(biographies: Sequence[Biography]) -> list[Biography]:
     links = [
         (n, first_seen.setdefault((kind, " ".join(value.split()).casefold()), n))
         for n, entry in enumerate(biographies)
-        for kind, value in enumerate((entry.key, fold(entry.name), _telling_text(entry)))
+        for kind, value in enumerate((entry.key, fold(entry.name), _identifying_text(entry)))
         if value
     ]
     rows, columns = np.array(links).T
@@ -46,8 +46,8 @@ def one_per_person(biographies: Sequence[Biography]) -> list[Biography]:
     return [_joined(entries) for entries in people.values()]
 
 
-def _telling_text(entry: Biography) -> str:
-    """Enough of the text to know a copy by, even one with another ending."""
+def _identifying_text(entry: Biography) -> str:
+    """The opening, which identifies a copy even if its ending differs."""
     told_apart = (entry.key or entry.name) and len(entry.text) < OPENING
     return "" if told_apart else entry.text[:OPENING]
 

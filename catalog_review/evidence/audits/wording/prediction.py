@@ -1,4 +1,4 @@
-"""Predict gender from words. The better that works, the more the wording differs."""
+"""Predict gender from words by logistic regression, with a shuffled control."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -85,7 +85,7 @@ def balanced_split(
 def _fit(
     matrix: sparse.csr_array, woman: np.ndarray, train: np.ndarray, test: np.ndarray
 ) -> tuple[float, np.ndarray, np.ndarray]:
-    """One repeat's accuracy, vocabulary and weights. The test rows have no say in the words."""
+    """One repeat's accuracy, vocabulary and weights. The vocabulary is from training rows."""
     counts = [matrix[train[woman[train] == side]].sum(axis=0) for side in (True, False)]
     tops = [
         (-count).argsort(kind="stable")[: min(TOP_WORDS, (count > 0).sum())] for count in counts

@@ -1,4 +1,4 @@
-"""The adjectives and common nouns of a text, in neutral forms."""
+"""Extract a text's adjectives and common nouns, in neutral forms."""
 
 import re
 import unicodedata
@@ -49,7 +49,7 @@ def _read(token: str, opens_sentence: bool) -> tuple[str, bool] | None:
     return singularize(form) if tag == "NNS" else form, adjective
 
 
-def words_of(text: str, name: str = "") -> Iterator[CountedWord]:
+def counted_words(text: str, name: str = "") -> Iterator[CountedWord]:
     """Each adjective and common noun, except the words of the subject's own name."""
     own_name = set(_TOKEN.findall(name))
     opens_sentence = True
@@ -63,7 +63,7 @@ def words_of(text: str, name: str = "") -> Iterator[CountedWord]:
 
 def in_context(text: str, form: str, name: str = "") -> str:
     """The first use of a word, with the words around it."""
-    word = next(word for word in words_of(text, name) if word.form == form)
+    word = next(word for word in counted_words(text, name) if word.form == form)
     start, end = max(0, word.start - CONTEXT), word.end + CONTEXT
     before, after = text[start : word.start], text[word.end : end]
     if start:

@@ -1,1 +1,1 @@
-"""What is counted in each unit, and how it is summed up the hierarchy."""
+"""Count measures in each unit, sum them up the hierarchy, and index them."""

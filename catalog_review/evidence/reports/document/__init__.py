@@ -1,1 +1,1 @@
-"""What leaves the building: the report and the statement for visitors."""
+"""Documents for outside readers: the report and the statement for visitors."""

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from catalog_review.catalog.models import Fonds
 from catalog_review.core.charts.chart import Chart, Series
-from catalog_review.evidence.audits.summary import AuditSection, report_sections
+from catalog_review.evidence.audits.models import Audit
 from catalog_review.evidence.reports import model_record
 from catalog_review.evidence.reports.counts.measures import (
     ALL_NOT_ASSESSED,
@@ -80,7 +80,7 @@ class Report:
     examples: list[ReportExample]
     # Work on people's names, which belongs to no one fonds.
     research: dict[str, int]
-    audits: list[AuditSection]
+    audits: list[Audit]
     # For visitors, when the report is of one fonds.
     statement: str
     method: list[str]
@@ -185,7 +185,7 @@ def report_on(fonds: Fonds | None, costing: Costing) -> Report:
         fonds_count=1 if fonds else scope.ranked("to_review").count(),
         examples=examples_of(scope),
         research={} if fonds else _research(),
-        audits=[] if fonds else report_sections(),
+        audits=[] if fonds else list(Audit.latest_of_each_kind().values()),
         statement=statements([scope])[0] if fonds and not scope.hidden else "",
         method=method,
         limits=limits,

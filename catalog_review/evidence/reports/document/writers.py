@@ -85,9 +85,9 @@ def _summary(report: Report) -> Iterator[Sequence[Any]]:
 
 def _audits(report: Report) -> Iterator[list[Any]]:
     for audit in report.audits:
-        yield [f"{audit.title}: {audit.subject}", f"{audit.verdict}. {audit.finding}"]
-        yield ["Date", timezone.localdate(audit.date)]
-        for table in audit.tables:
-            yield from ([], [table.title, table.note], list(table.columns))
-            yield from map(list, table.rows)
+        yield [f"{audit}: {audit.subject}", f"{audit.verdict_label}. {audit.finding}"]
+        yield ["Date", timezone.localdate(audit.finished_at)]
+        for table in audit.headline_tables:
+            yield from ([], [table["title"], table["note"]], table["columns"])
+            yield from table["rows"]
         yield []
