@@ -111,6 +111,8 @@ def requests(client: Client, fonds: Fonds) -> dict[str, Callable[[], Any]]:
         "common years": {"written_from": 2000},
         "undated": {"undated": 1},
         "mine": {"mine": 1},
+        "mine and code": {"mine": 1, "code": "Omission"},
+        "code and common years": {"code": "Omission", "written_from": 2000},
         "fonds, code and field": {"fonds": fonds.pk, "code": "Omission", "element": "title"},
         "kind and code that never meet": {"kind": "honours", "code": "Omission"},
     }

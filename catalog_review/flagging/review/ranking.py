@@ -1,4 +1,4 @@
-"""Flags in the queue's order, read from an index so that a big catalogue costs no more."""
+"""Read flags in the queue's order from an index, at the same cost in any size of catalogue."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -79,6 +79,8 @@ class Ranking:
         if after:
             halves = [Q(score=-after.doubt, pk__gt=after.flag_id), Q(score__lt=-after.doubt)]
         columns = [column for column in QUEUE_COLUMNS if column in self.asked.equalities()]
+        # Someone's fonds narrow the queue as one fonds does, and more than any column after it.
+        mine = "mine" in self.asked.asked and not set(columns) & set(QUEUE_COLUMNS[:3])
         for half in halves:
             if self._few:
                 yield None, half & self._few & self.asked.condition()
@@ -87,12 +89,10 @@ class Ranking:
                 for current in (True,) if status in PENDING else (True, False):
                     # Django writes `current=True` in a way that SQLite finds no index for.
                     run = half & Q(status=status, current__in=[current])
-                    if columns:
-                        yield f"flag_queue_by_{columns[0]}", run
-                    elif "mine" in self.asked.asked and status != Status.REFERRED:
+                    if mine and status != Status.REFERRED:
                         yield "flag_queue_by_fonds", run & self.asked.in_my_fonds()
                     else:
-                        yield "flag_queue", run
+                        yield f"flag_queue_by_{columns[0]}" if columns else "flag_queue", run
 
     @cached_property
     def _few(self) -> Q:
@@ -103,7 +103,7 @@ class Ranking:
             return Q()
         in_status = Q(status__in=asked.statuses, current__in=[True, False])
         probes = [asked.in_subtree(), asked.in_years() and asked.in_years() & in_status]
-        if len(equalities) > 1:
+        if len(equalities) + ("mine" in asked.asked) > 1:
             probes += [Q(pair) & in_status for pair in equalities.items()]
         if "mine" in asked.asked and equalities and Status.REFERRED not in asked.statuses:
             probes.append(asked.in_my_fonds() & in_status)
@@ -128,7 +128,10 @@ def codes_in_use() -> list[str]:
 
 
 def _using(index: str | None, sql: str) -> str:
-    """SQLite keeps no statistics to choose an index by, so it is told. None means by id."""
+    """Name the index for SQLite, which the ORM cannot do. None means by id.
+
+    SQLite has no statistics here, and its own choice takes seconds at a million flags.
+    """
     if on_postgresql():
         return sql
     table = f'FROM "{Flag._meta.db_table}"'
