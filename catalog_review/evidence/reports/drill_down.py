@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from catalog_review.catalog.models import Field, Unit
 from catalog_review.core.accounts.models import User
+from catalog_review.core.text.excerpts import Excerpt, excerpt
 from catalog_review.evidence.reports.counts.index import units_with
 from catalog_review.evidence.reports.counts.measures import Measure
 from catalog_review.evidence.reports.counts.occurrences import Detail, occurrences_in
-from catalog_review.evidence.reports.excerpts import Excerpt, excerpt
 from catalog_review.evidence.reports.scopes import Scope
 from catalog_review.flagging.analysis.flags import visible_flags
 from catalog_review.flagging.analysis.models import Flag

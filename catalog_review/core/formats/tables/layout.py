@@ -1,8 +1,9 @@
-"""Where the catalogue stands in a spreadsheet, and in which of the three formats."""
+"""Find a spreadsheet's header, sheets and format."""
 
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,11 +16,6 @@ from catalog_review.core.formats.tables.grid import Table, candidate_tables, hea
 ATOM_CSV = "atom-csv"
 ASPACE_BULK = "aspace-bulk"
 BOX_LIST = "box-list"
-LABELS = {
-    ATOM_CSV: "AtoM CSV",
-    ASPACE_BULK: "ArchivesSpace bulk spreadsheet",
-    BOX_LIST: "Box list",
-}
 
 # A person's corrections to a box list: {"columns": {label: role}, "encoding": codec}.
 ColumnMapping = dict[str, Any]
@@ -92,9 +88,15 @@ def find_layout(path: Path, mapping: ColumnMapping | None = None, format: str = 
     elif format == ASPACE_BULK:
         columns = known.aspace_columns(header)
     else:
-        columns = known.box_list_columns(header, chosen)
+        columns = known.box_list_columns(header, chosen, partial(_values_of, best))
     unread = dict.fromkeys(table.sheet for table in candidates if table.sheet not in tables)
     return Layout(format, list(tables.values()), columns, list(unread))
+
+
+def _values_of(table: Table, index: int) -> Iterator[str]:
+    """Lazy, as few headings need their column read."""
+    for row in table.rows():
+        yield row.cells[index]
 
 
 def _holds_for_merged_rows(column: Column) -> bool:

@@ -1,10 +1,11 @@
-"""Put revised words into a cell's own white space, which Markdown gives a meaning."""
+"""Keep a cell's white space through a revision, as it matters in Markdown."""
 
 import re
 from dataclasses import dataclass
 
-from catalog_review.core.formats.alignment import matches, pair_lines
+from catalog_review.core.formats.alignment import pair_lines
 from catalog_review.core.formats.tables.cells import plain
+from catalog_review.core.text.diff import matches
 
 _SPACE = r"\s\x00-\x08\x0e-\x1f\ud800-\udfff\ufffe\uffff"
 _LINE_END = re.compile(r"\r\n?|[\n\x0b\x0c]")
