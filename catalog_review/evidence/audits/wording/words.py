@@ -1,4 +1,4 @@
-"""The adjectives and common nouns of a text, in neutral forms."""
+"""Extract a text's adjectives and common nouns, in neutral forms."""
 
 import re
 import unicodedata
@@ -51,7 +51,7 @@ def _read(token: str, opens_sentence: bool) -> tuple[str, bool] | None:
     return singularize(form) if tag == "NNS" else form, adjective
 
 
-def words_of(text: str, name: str = "") -> Iterator[CountedWord]:
+def counted_words(text: str, name: str = "") -> Iterator[CountedWord]:
     """Each adjective and common noun, except the words of the subject's own name."""
     own_name = set(_TOKEN.findall(name))
     opens_sentence = True
@@ -65,5 +65,5 @@ def words_of(text: str, name: str = "") -> Iterator[CountedWord]:
 
 def in_context(text: str, form: str, name: str = "") -> str:
     """The first use of a word, with the words around it."""
-    word = next(word for word in words_of(text, name) if word.form == form)
+    word = next(word for word in counted_words(text, name) if word.form == form)
     return str(excerpt(text, (word.start, word.end), CONTEXT)).strip()
