@@ -8,12 +8,14 @@ import pytest
 from django.urls import reverse
 
 from catalog_review.catalog.models import Field, Restriction, Source
+from catalog_review.core.formats.records import ATOM_ARCHIVISTS_NOTES
 from catalog_review.transfer.exchange.exporting import atom
 from catalog_review.transfer.exchange.exporting.atom import records as why
 from catalog_review.transfer.exchange.exporting.changes import changes_by_unit, unsent_fields
+from catalog_review.transfer.exchange.publicity import set_markings
 from tests.exchange.atom_site import AtomSite
 from tests.exchange.helpers import C, changed, ead, exported, load, rewrite
-from tests.factories import add_field, field_with, unit_titled
+from tests.factories import add_field, field_with, run_jobs, unit_titled
 
 pytestmark = pytest.mark.django_db
 
@@ -145,6 +147,8 @@ def test_text_that_atom_would_mangle_is_left_for_a_person(case, site, archivist,
 
 def test_a_note_that_atom_would_append_or_publish_is_left_for_a_person(case, site, archivist):
     load(case("export.csv"), "export.csv")
+    set_markings(Source.objects.all(), {ATOM_ARCHIVISTS_NOTES}, True, archivist)
+    run_jobs()
     rewrite("Catalogued by A. Smith", "Catalogued by Ann Smith", archivist)
     unit = unit_titled("Photograph")
     add_field(unit, "context_note", "Ours", author=archivist, reason="Why", internal=True)

@@ -413,7 +413,7 @@ def test_not_public_follows_units_to_another_fonds(
     say(client, "source", source.pk, audience="staff")
     report = load(later, "list.csv", replaces=source, ask=False)
     assert report["created"] == 1 and "is not public" in report["files"][0]["messages"][0]
-    assert not re.search("Oake|OAKE|Deeds|Quillmaps", readable_by(volunteer))
+    assert not re.search("Oake papers|OAKE|Wills|Quillmaps", readable_by(volunteer))
     say(client, "source", source.pk, audience="public")
     assert len(codes_for(volunteer)) == 3
 

@@ -329,6 +329,10 @@ def _note_dispute(
         item.conflicts += 1
         # What the source has dropped may be private, and our wording may retell it.
         dropped = words(known.base or known.current) - words(theirs)
+        # A file from before our revision was taken up takes nothing down.
+        is_old_file = known.base_is_ours and wording(theirs) in known.before_base
+        if is_old_file and field.was_public and not field.is_withheld:
+            dropped = frozenset()
         (writes.wholly_withheld if dropped else writes.past_withheld).append(known.id)
     if field.disputed == (theirs if is_conflict else None):
         return is_conflict and item.purpose == Import.Purpose.REREAD
