@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Protocol
 
 import numpy as np
@@ -13,6 +14,17 @@ LIKELY = 0.7
 
 # The ids of an examination's features are below this.
 FEATURE_SPACE = 2**30
+
+
+class Priority(StrEnum):
+    """Whether an archivist should spend time on a flag. A code says only what the wording is."""
+
+    # A reader may be hurt, or a person is hidden.
+    HIGH = "high"
+    # Most teams would look, and many would change it.
+    MEDIUM = "medium"
+    # True to a code, but seldom acted on.
+    LOW = "low"
 
 
 class ModelError(Exception):
@@ -46,6 +58,7 @@ class Span:
     suggestion: str = ""
     # For a name: the offsets of the pronouns, titles and roles that gave it its code.
     evidence: tuple[tuple[int, int], ...] = ()
+    priority: Priority = Priority.LOW
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from classifiers.codes import BIAS_CODES
-from classifiers.contract import Description, ModelError
+from classifiers.contract import Description, ModelError, Priority
 from classifiers.engine import syntax
 from classifiers.engine.batch import Batch
 from classifiers.engine.lexicon import Lexicon
@@ -27,6 +27,7 @@ _CLASS_KEYS = {"patterns", "when", "unless"}
 _KIND_KEYS = {
     "label",
     "codes",
+    "priority",
     "order",
     "overlaps",
     "unless",
@@ -100,7 +101,10 @@ class Language(Lexicon):
     def _kind(self, file: str) -> Kind:
         content, slug = self.files[file], Path(file).stem
         with _blaming(file, content, _KIND_KEYS):
-            rules = tuple(self._rule(slug, *named) for named in content["rules"].items())
+            inherited = {"priority": content.get("priority", Priority.MEDIUM)}
+            rules = tuple(
+                self._rule(slug, name, inherited | entry) for name, entry in content["rules"].items()
+            )
             codes = _listed(content, "codes")
             for rule in rules:
                 if unknown := set(rule.traits) - set(TRAITS):
@@ -120,6 +124,8 @@ class Language(Lexicon):
             "reasons": entry.get("reasons", {}),
             "always": _listed(entry, "always"),
             "suggest": self.neutral[suggest] if isinstance(suggest, str) else suggest,
+            "priority": Priority(entry["priority"]),
+            "low_when": either(self._parsed(entry, "low_when")),
             "flags": _examples(entry, "flags"),
             "traits": _listed(entry, "traits"),
             "weigh_whether": {one: self._class(one) for one in _listed(entry, "weigh_whether")},

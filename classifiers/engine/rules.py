@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from classifiers.contract import Priority
 from classifiers.engine.batch import BACKWARD, Batch, Text
 from classifiers.engine.patterns import Pattern
 
@@ -38,6 +39,9 @@ class Rule:
     reasons: Mapping[str, str]
     # The codes that a match has by definition, whatever the trained stages say.
     always: tuple[str, ...]
+    priority: Priority
+    # A match has low priority where this matches from the same first word.
+    low_when: Pattern
     # Neutral wording, by word or by group of words.
     suggest: Mapping[str, str]
     flags: tuple[Example, ...]
@@ -72,6 +76,7 @@ class Match:
     first: int
     stop: int
     head: range
+    priority: Priority = Priority.LOW
     # For each class in the rule's `weigh_whether`, whether the head is of it.
     answers: tuple[bool, ...] = ()
 
@@ -112,8 +117,8 @@ def _matches(batch: Batch, kind: Kind, rule: Rule) -> Iterator[Match]:
     firsts = rule.include_before.ends(batch, starts, BACKWARD)
     stops = rule.include_after.ends(batch, ends)
     stands = (firsts < stops) & (kind.unless.ends(batch, firsts) == 0)
-    answers = [pattern.ends(batch, starts) > 0 for pattern in rule.weigh_whether.values()]
-    for first, stop, start, end, *rest in np.c_[firsts, stops, starts, ends, *answers][
-        stands
-    ].tolist():
-        yield Match(rule, first, stop, range(start, end), tuple(map(bool, rest)))
+    tests = (rule.low_when, *rule.weigh_whether.values())
+    rows = np.c_[firsts, stops, starts, ends, *(test.ends(batch, starts) > 0 for test in tests)]
+    for first, stop, start, end, is_low, *answers in rows[stands].tolist():
+        priority = Priority.LOW if is_low else rule.priority
+        yield Match(rule, first, stop, range(start, end), priority, tuple(map(bool, answers)))

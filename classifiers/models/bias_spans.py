@@ -65,7 +65,8 @@ class BiasSpans:
         batch = self.tagged.batch
         offsets = batch.offsets(text, match.first, match.stop)
         reason = match.rule.reasons[code].replace("{words}", text.quote(*offsets))
-        return Span(code, *offsets, reason, match.rule.kind, score, match.suggestion(batch, text))
+        suggestion = match.suggestion(batch, text)
+        return Span(code, *offsets, reason, match.rule.kind, score, suggestion, (), match.priority)
 
     def _heaviest_matches(self, matches: list[Match], code: str) -> list[Match]:
         weights = {match: self.svms.weight_of(match, code, self.features) for match in matches}

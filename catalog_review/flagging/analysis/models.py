@@ -51,15 +51,14 @@ class Analysis(models.Model):
 def pack_spans(spans: tuple[Span, ...]) -> list[list]:
     return [
         [s.code, s.start, s.end, s.reason, s.kind, round(s.score, 4), s.suggestion, s.evidence]
+        + [s.priority]
         for s in spans
     ]
 
 
 def unpack_spans(packed: list[list]) -> list[Span]:
-    return [
-        Span(code, start, end, reason, kind, score, suggestion, tuple(map(tuple, evidence)))
-        for code, start, end, reason, kind, score, suggestion, evidence in packed
-    ]
+    """Earlier models' spans lack the last values."""
+    return [Span(*row[:7], tuple(map(tuple, row[7])), *row[8:]) for row in packed]  # type: ignore[call-arg]
 
 
 class Assessment(models.Model):
