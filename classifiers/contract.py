@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -31,6 +31,14 @@ class ModelError(Exception):
     """A model or a corpus cannot be used. The message is written for the user."""
 
 
+class Markup(NamedTuple):
+    """Words that the source marks as a person, or else as a body, a place or a work."""
+
+    start: int
+    end: int
+    is_person: bool
+
+
 @dataclass(frozen=True, slots=True)
 class Description:
     text: str
@@ -41,6 +49,7 @@ class Description:
     fonds: str = ""
     # What `detection.language_of_fonds` gave. It decides where the text is too short to tell.
     fonds_language: str = ""
+    markup: tuple[Markup, ...] = ()
 
 
 # Never changed once made. Freezing would triple the cost of making one.
@@ -59,6 +68,8 @@ class Span:
     # For a name: the offsets of the pronouns, titles and roles that gave it its code.
     evidence: tuple[tuple[int, int], ...] = ()
     priority: Priority = Priority.LOW
+    # On a full name and on a flag for a partial one: equal where they may be one person.
+    name_key: str = ""
 
 
 @dataclass(frozen=True, slots=True)

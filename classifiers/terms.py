@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import Generic, NamedTuple, TypeVar
 
 from classifiers.contract import Description, Span
+from classifiers.embedded_html import Rendered
 from classifiers.languages import ENGLISH
 from classifiers.languages.detection import is_in_language
 
@@ -145,6 +146,10 @@ class TermMatcher:
 
     def spans(self, description: Description, fonds: Iterable[Hashable] = ()) -> list[Span]:
         """Hits in order. Within one category, a term inside a longer one is not reported."""
+        rendered = Rendered(description)
+        return list(rendered.restored(tuple(self._spans(rendered.description, fonds))))
+
+    def _spans(self, description: Description, fonds: Iterable[Hashable]) -> list[Span]:
         text = description.text
         plain = term_words(text)
         if self._clues.isdisjoint(plain) and self._clues.isdisjoint(pairwise(plain)):

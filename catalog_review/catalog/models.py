@@ -124,6 +124,8 @@ class Field(models.Model):
     identifier = models.TextField(blank=True)
     internal = models.BooleanField(default=False)
     withdrawn = models.BooleanField(default=False)
+    # Where the source marks up names in the imported wording. See core.text.markup.
+    markup = models.TextField(blank=True, db_default="")
     current = models.ForeignKey("Revision", models.PROTECT, related_name="+")
     # The wording that the source last had: the base of a three-way merge.
     imported = models.ForeignKey("Revision", models.PROTECT, null=True, related_name="+")

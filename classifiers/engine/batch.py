@@ -74,6 +74,16 @@ class Batch:
         self._profile_at[positions] = new[inverse]
         self._cache.clear()
 
+    def marked_up(self, descriptions: Sequence[Description], is_person: bool) -> list[int]:
+        """The positions of the words in the descriptions' markup of one sort."""
+        positions: list[int] = []
+        for description, text in zip(descriptions, self.texts, strict=True):
+            for markup in description.markup:
+                if markup.is_person == is_person:
+                    starts = self.tokens.starts[text.first : text.stop]
+                    positions += range(*(text.first + starts.searchsorted(markup[:2])))
+        return positions
+
     def mark_ranges(self, ranges: Sequence[tuple[int, int]], label: str) -> None:
         firsts, stops = np.array(ranges, dtype=int).reshape(-1, 2).T
         for step, near, far in ((FORWARD, firsts, stops), (BACKWARD, stops, firsts)):

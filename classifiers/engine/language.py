@@ -13,12 +13,16 @@ from classifiers.engine import syntax
 from classifiers.engine.batch import Batch
 from classifiers.engine.lexicon import Lexicon
 from classifiers.engine.patterns import InTurn, Marked, Named, Not, OneWord, Pattern, also, either
+from classifiers.engine.respelling import Respeller
 from classifiers.engine.rules import TRAITS, Example, Kind, Rule
 from classifiers.engine.tokens import Tokenizer
 from classifiers.engine.words import WordClassifier
 
 # Classes that the engine marks in a text: on single words, and on ranges of them.
-MARKS = "possible_name name_word name_title last_title first_given_name main_name".split()
+MARKS = """
+    possible_name name_word name_title last_title given_name first_given_name main_name
+    marked_as_person marked_as_other
+""".split()
 RANGES = """
     candidate name partial_name titled_name inverted_name peer_name feminine_name masculine_name
     name_given_in_full
@@ -47,6 +51,7 @@ class Language(Lexicon):
         self.code = folder.name
         self.word_classifier = WordClassifier(self)
         self._tokenizer = Tokenizer(self, self.word_classifier)
+        self._respeller = Respeller(self)
         # Every class and rule by name, and the definitions that are not compiled yet.
         self.patterns: dict[str, Pattern] = {label: Marked(label) for label in RANGES}
         for name in (*self.word_classifier.classes, *MARKS):
@@ -66,11 +71,14 @@ class Language(Lexicon):
         self.rules = {rule.name: rule for kind in self.kinds.values() for rule in kind.rules}
 
     def tokenize(self, descriptions: Sequence[Description]) -> Batch:
-        batch = Batch(descriptions, self._tokenizer.tokenize([one.text for one in descriptions]))
+        texts = [self._respeller.respelt(one.text) for one in descriptions]
+        batch = Batch(descriptions, self._tokenizer.tokenize(texts))
         forenames = self.find("month_as_forename", batch)
         for at in batch.where(["month_or_forename"]).tolist():
             shape = "forename" if at in forenames else "not_a_name"
             batch.replace(at, self.word_classifier.describe(batch.words[at].text, shape))
+        for mark, is_person in (("marked_as_person", True), ("marked_as_other", False)):
+            batch.mark(batch.marked_up(descriptions, is_person), mark)
         return batch
 
     def find(self, name: str, batch: Batch) -> dict[int, int]:

@@ -33,6 +33,8 @@ class Name:
     order: str
     code: str = UNKNOWN
     evidence: list[int] = field(default_factory=list)
+    # A woman named by her husband's name.
+    is_husbands: bool = False
 
     @property
     def is_partial(self) -> bool:
@@ -61,7 +63,7 @@ def _reshaped(language: Language, batch: Batch, tagged: np.ndarray) -> Batch:
         for position in range(first, stop)
         if not batch.words[position].group
     ]
-    tagged = np.append(tagged, by_context).astype(int)
+    tagged = np.r_[tagged, by_context, list(language.find("name_by_markup", batch))].astype(int)
     view = batch.copy()
     view.mark(tagged[batch.has(frozenset(["forename"]), tagged)], "tagged_forename")
     view.mark(tagged[batch.has(_TAGGABLE, tagged)], "tagged_word")
@@ -89,7 +91,7 @@ def _parts(view: Batch, first: int, stop: int, order: str) -> Name:
             titles.append(at)
         elif "unknown_mark" in classes:
             unknown.append(at)
-        elif "comma" in classes:
+        elif not classes.isdisjoint(("comma", "open_bracket")):
             commas.append(at)
     if order == "peer":
         return Name(first, stop, titles, [], [], order)

@@ -1,5 +1,6 @@
 """Find each text's names and pronouns, mark them for the patterns, and run the rules."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from operator import attrgetter, itemgetter
@@ -7,6 +8,7 @@ from operator import attrgetter, itemgetter
 import numpy as np
 
 from classifiers.codes import FEMININE, MASCULINE
+from classifiers.context import MAN, WOMAN
 from classifiers.engine.batch import Batch, Text
 from classifiers.engine.gender import GenderLinker, is_titled_woman
 from classifiers.engine.language import Language
@@ -19,6 +21,7 @@ _PARTS: dict[str, Callable[[Name], list[int]]] = {
     "name_word": lambda name: name.given + name.surname,
     "name_title": lambda name: name.titles,
     "last_title": lambda name: name.titles[-1:],
+    "given_name": lambda name: name.given,
     "first_given_name": lambda name: name.given[:1],
     "main_name": lambda name: (name.surname or name.given)[-1:],
 }
@@ -31,6 +34,13 @@ class Parse:
     # The position and the gender code of each pronoun.
     pronouns: list[tuple[int, str]]
     matches: list[Match]
+
+    def partial_name_at(self, words: range) -> Name | None:
+        """The name that these words are, if it is partial."""
+        number = bisect_left(self.names, words.start, key=attrgetter("first"))
+        name = self.names[number] if number < len(self.names) else None
+        is_whole = name and (name.first, name.stop) == (words.start, words.stop)
+        return name if is_whole and name and name.is_partial else None
 
 
 def parse(
@@ -61,7 +71,9 @@ def parse(
     ):
         if own_names:
             linker.assign_codes(text, own_names, [p for p in own_pronouns if p[0] not in generic])
-            in_full.update(_given_in_full(batch, own_names, husbands))
+            for name in own_names:
+                name.is_husbands = name.first in husbands
+            in_full.update(_given_in_full(batch, own_names))
         if own_near:
             named = {batch.words[at].lower for n in own_names for at in n.given + n.surname}
             possible_names += [at for at in own_near if batch.words[at].lower not in named]
@@ -74,14 +86,14 @@ def parse(
     return list(map(Parse, batch.texts, names, pronouns, matches))
 
 
-def _given_in_full(batch: Batch, names: list[Name], husbands: dict[int, int]) -> Iterator[int]:
+def _given_in_full(batch: Batch, names: list[Name]) -> Iterator[int]:
     """The start of each partial name whose owner the text also names in full."""
     if not (partial := [name for name in names if name.is_partial]):
         return
     known: set[tuple[str, bool]] = set()
     for name in (name for name in names if not name.is_partial):
         words = [batch.words[at].lower for at in name.given + name.surname]
-        if name.first not in husbands:
+        if not name.is_husbands:
             known.update((word, is_titled_woman(name)) for word in words)
         if name.code == FEMININE and not name.titles:
             known.add((words[-1], True))
@@ -89,3 +101,13 @@ def _given_in_full(batch: Batch, names: list[Name], husbands: dict[int, int]) ->
         for at in _PARTS["main_name"](name):
             if (batch.words[at].lower, is_titled_woman(name)) in known:
                 yield name.first
+
+
+def name_key(batch: Batch, name: Name) -> str:
+    """The surname and what the text says of gender, as "John Gow" does not say who "Mrs Gow" is."""
+    is_woman = name.code == FEMININE
+    has_only_initials = name.given and all(batch.words[at].shape == "initials" for at in name.given)
+    if not name.surname or name.is_husbands or (is_woman and has_only_initials):
+        return ""
+    is_man = name.code == MASCULINE and name.is_partial and bool(name.titles)
+    return batch.words[name.surname[-1]].lower + WOMAN * is_woman + MAN * is_man

@@ -88,11 +88,12 @@ class Match:
         if not (neutral := suggest.get(spelling) or suggest.get(word.group)):
             return ""
         kept = len(word.lower) - len(spelling) if spelling in suggest else 0
-        if word.text[kept:].isupper():
-            neutral = neutral.upper()
-        elif word.text[kept].isupper():
-            neutral = neutral[0].upper() + neutral[1:]
         start, head_start = batch.tokens.starts[[self.first, self.head.start]]
+        written = text.source[head_start + kept : head_start + len(word.text)]
+        if written.isupper():
+            neutral = neutral.upper()
+        elif written[0].isupper():
+            neutral = neutral[0].upper() + neutral[1:]
         return text.source[start : head_start + kept] + neutral
 
 

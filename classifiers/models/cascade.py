@@ -11,6 +11,7 @@ import numpy as np
 
 from classifiers.codes import BIAS_CODES, GENERALIZATION, STEREOTYPE
 from classifiers.contract import Description, Examination, Prediction
+from classifiers.embedded_html import Rendered
 from classifiers.engine.language import Language
 from classifiers.engine.parsing import Parse
 from classifiers.languages.detection import is_in_language
@@ -79,7 +80,7 @@ class Cascade:
             ids = np.split(bias.features.ids, np.flatnonzero(np.diff(bias.features.rows)) + 1)
             rows = zip(bias.tagged.parses, predictions, margins, ids, strict=True)
             for number, row in zip(numbers, rows, strict=True):
-                found[number] = self._examination(bias, *row)
+                found[number] = self._examination(bias, Rendered(descriptions[number]), *row)
         return found
 
     def tag(self, descriptions: Sequence[Description]) -> TaggedBatch:
@@ -107,12 +108,14 @@ class Cascade:
         self, descriptions: Sequence[Description]
     ) -> tuple[list[Prediction], list[list[float]], BiasSpans]:
         """The predictions, the SVMs' margins, and what gave the spans of the bias codes."""
-        tagged = self.tag(descriptions)
+        rendered = list(map(Rendered, descriptions))
+        tagged = self.tag([one.description for one in rendered])
         features = Features(tagged, self.svms.rule_weights)
         margins, bias = self.svms.margins(tagged, features), BiasSpans(tagged, features, self.svms)
         role_threshold, threshold = self.tagger.thresholds.tolist()
         predictions = []
-        for parse, spans, own_margins, probabilities in zip(
+        for own, parse, spans, own_margins, probabilities in zip(
+            rendered,
             tagged.parses,
             context_spans(tagged, role_threshold),
             margins.tolist(),
@@ -127,12 +130,13 @@ class Cascade:
             scores[GENERALIZATION] = words[0].score if words else 0.0
             spans += [span for span in words if span.score > threshold]
             spans.sort(key=attrgetter("start", "end"))
-            predictions.append(Prediction(tuple(spans), scores))
+            predictions.append(Prediction(own.restored(tuple(spans)), scores))
         return predictions, margins.tolist(), bias
 
     def _examination(
         self,
         bias: BiasSpans,
+        rendered: Rendered,
         parse: Parse,
         prediction: Prediction,
         margins: list[float],
@@ -140,13 +144,14 @@ class Cascade:
     ) -> Examination:
         scores, threshold = prediction.scores, self.tagger.thresholds.item(1)
         candidates = {
-            code: tuple(bias.weighed(parse, code, scores[code])) for code in WEIGHED_CODES
+            code: tuple(bias.weighed(parse, code, scores[code], True)) for code in WEIGHED_CODES
         }
         words = bias.generalizations(parse) or [
-            bias.span(parse.text, match, GENERALIZATION, 0.0)
+            bias.span(parse, match, GENERALIZATION, 0.0)
             for match in bias.heaviest_words(parse.text, STEREOTYPE)
         ]
         candidates[GENERALIZATION] = tuple([s for s in words if s.score > threshold] or words[:1])
+        candidates = {code: rendered.restored(spans) for code, spans in candidates.items()}
         by_code = dict(zip(WEIGHED_CODES, margins, strict=True))
         # Scaled so that a text with no gendered word sits where an SVM puts a clear negative.
         by_code[GENERALIZATION] = scores[GENERALIZATION] / threshold - 1

@@ -8,6 +8,7 @@ from classifiers.codes import GENDERED_PRONOUN, GENDERED_ROLE, NON_BINARY, OCCUP
 from classifiers.contract import Span
 from classifiers.engine.batch import Batch, Text
 from classifiers.engine.names import Name
+from classifiers.engine.parsing import name_key
 from classifiers.models.tagged import TaggedBatch
 
 _RULE_BASED = " This comes from a rule, as the training data has no examples."
@@ -48,11 +49,12 @@ def context_spans(tagged: TaggedBatch, role_threshold: float) -> Iterator[list[S
 
 def _name_span(batch: Batch, text: Text, name: Name) -> Span:
     offsets = batch.offsets(text, name.first, name.stop)
+    key = "" if name.is_partial else name_key(batch, name)
     if name.code == UNKNOWN:
-        return Span(UNKNOWN, *offsets, _NO_EVIDENCE)
+        return Span(UNKNOWN, *offsets, _NO_EVIDENCE, name_key=key)
     words = " and ".join(dict.fromkeys(f"“{batch.words[at].text}”" for at in name.evidence))
     reason = f"The text refers to this person with {words}." + _RULE_BASED * (
         name.code == NON_BINARY
     )
     evidence = tuple(batch.offsets(text, at, at + 1) for at in sorted(name.evidence))
-    return Span(name.code, *offsets, reason, evidence=evidence)
+    return Span(name.code, *offsets, reason, evidence=evidence, name_key=key)

@@ -20,6 +20,9 @@ WEIGHED_CODES = (OMISSION, STEREOTYPE)
 FIRST_TRAIT, FIRST_WORDING, FIRST_RULE = 2**8, 2**16, 2**20
 _UNEXPLAINED_PENALTIES = (0.3, 0.5)
 _HEADING_PENALTY = 1.5
+# The corpus has only these fields. In any other, a code is given only by definition.
+TRAINED_FIELDS = ("Title", "Scope and Contents", "Biographical / Historical", "Processing Information")
+_OTHER_FIELD_PENALTY = 100
 _LEAST_MARGIN = 0.05
 
 _TEMPLATES = (
@@ -102,6 +105,7 @@ def rule_effects(tagged: TaggedBatch) -> tuple[np.ndarray, np.ndarray]:
     for column, code in enumerate(WEIGHED_CODES):
         penalty[[row for row, rule in rules if code in rule.reasons], column] = 0
         is_always[[row for row, rule in rules if code in rule.always], column] = True
+    penalty[[text.field not in TRAINED_FIELDS for text in batch.texts]] = _OTHER_FIELD_PENALTY
     return penalty, is_always
 
 

@@ -28,5 +28,9 @@ ELEMENTS = {
     "rules": "Rules or Conventions",
 }
 
-# The four that the models were trained on. Term lists read every element.
-CLASSIFIED_ELEMENTS = ("title", "scope", "biography", "processing")
+# The models learn from these four, as the corpus has no others.
+TRAINED_ELEMENTS = ("title", "scope", "biography", "processing")
+# Notes that explain old wording have to quote it. Term lists read every element.
+CLASSIFIED_ELEMENTS = tuple(
+    element for element in ELEMENTS if element not in ("context_note", "content_warning", "extent")
+)

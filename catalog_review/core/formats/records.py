@@ -32,6 +32,8 @@ class FieldRecord:
     identifier: str = ""
     # What made it internal, if a person may overrule that.
     marking: str = ""
+    # The names and titles that the source marks up, as `core.text.markup` writes them.
+    markup: str = field(default="", compare=False)
 
 
 @dataclass(slots=True)

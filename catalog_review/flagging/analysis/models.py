@@ -51,7 +51,7 @@ class Analysis(models.Model):
 def pack_spans(spans: tuple[Span, ...]) -> list[list]:
     return [
         [s.code, s.start, s.end, s.reason, s.kind, round(s.score, 4), s.suggestion, s.evidence]
-        + [s.priority]
+        + [s.priority, s.name_key]
         for s in spans
     ]
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.db.models import Q
 
 from catalog_review.catalog.models import Field, Fonds, Unit
-from catalog_review.core.formats.elements import CLASSIFIED_ELEMENTS
+from catalog_review.core.formats.elements import TRAINED_ELEMENTS
 from classifiers.languages import ENGLISH
 from classifiers.languages.detection import FONDS_SAMPLE, language_of_fonds
 
@@ -55,7 +55,7 @@ def fonds_languages(fonds_ids: Collection[int]) -> dict[int, str]:
     texts = defaultdict(list)
     for sample in samples:
         fields = Field.objects.filter(
-            unit__in=sample.values("pk"), element__in=CLASSIFIED_ELEMENTS, withdrawn=False
+            unit__in=sample.values("pk"), element__in=TRAINED_ELEMENTS, withdrawn=False
         )
         ordered = fields.order_by("unit__position", "pk")
         for fonds_id, text in ordered.values_list("unit__fonds", "current__text"):

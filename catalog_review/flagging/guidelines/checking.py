@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.utils.safestring import SafeString
 
-from catalog_review.core.formats.elements import CLASSIFIED_ELEMENTS, ELEMENTS
+from catalog_review.core.formats.elements import TRAINED_ELEMENTS, ELEMENTS
 from catalog_review.flagging.analysis.active_model import active_classifier
 from catalog_review.flagging.guidelines.contents import Page, all_pages
 from catalog_review.flagging.guidelines.shipped import slug_for
@@ -14,7 +14,7 @@ from catalog_review.flagging.terms.scanning import term_spans
 from classifiers.codes import BIAS_CODES, CODES
 from classifiers.contract import Description, Span
 
-FIELD_CHOICES = [(element, ELEMENTS[element]) for element in CLASSIFIED_ELEMENTS]
+FIELD_CHOICES = [(element, ELEMENTS[element]) for element in TRAINED_ELEMENTS]
 
 
 @dataclass(frozen=True)

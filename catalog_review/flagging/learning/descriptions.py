@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 
 from catalog_review.catalog.models import Field, Revision
 from catalog_review.core.database import batched
-from catalog_review.core.formats.elements import CLASSIFIED_ELEMENTS, ELEMENTS
+from catalog_review.core.formats.elements import TRAINED_ELEMENTS, ELEMENTS
 from catalog_review.flagging.analysis.texts import fonds_languages
 from classifiers.contract import Description
 
@@ -14,7 +14,7 @@ from classifiers.contract import Description
 def classified_fields(fonds_id: int) -> QuerySet[Field]:
     return Field.objects.filter(
         unit__fonds=fonds_id,
-        element__in=CLASSIFIED_ELEMENTS,
+        element__in=TRAINED_ELEMENTS,
         withdrawn=False,
         unit__withdrawn=False,
     ).exclude(current__text="")
@@ -30,7 +30,7 @@ def descriptions_of(revision_ids: Iterable[int]) -> dict[int, Description]:
     found = {}
     for batch in batched(ids, 5000):
         revisions = Revision.objects.filter(
-            pk__in=batch, restriction=None, field__element__in=CLASSIFIED_ELEMENTS
+            pk__in=batch, restriction=None, field__element__in=TRAINED_ELEMENTS
         )
         rows = revisions.values_list(
             "pk",

@@ -1,5 +1,8 @@
 """Find the fields of one EAD unit."""
 
+from collections.abc import Iterator
+
+from ...text.markup import placed
 from ..markup.flow import Passage, text_of
 from ..markup.nodes import Node
 from .vocabulary import (
@@ -28,6 +31,7 @@ _HEADINGS = {
     "content advisory": "content_warning",
     "context note": "context_note",
 }
+_NAMING = frozenset({"persname", "corpname", "geogname", "title"})
 # AtoM exports these settings as notes.
 _SETTINGS = frozenset({"publicationstatus", "statusdescription", "levelofdetail"})
 
@@ -37,6 +41,20 @@ def passages_of(unit: Node) -> list[Passage]:
     passages: list[Passage] = []
     _collect(unit, False, passages)
     return passages
+
+
+def markup_of(passage: Passage) -> str:
+    return placed(_names_in(passage.node), passage.text)
+
+
+def _names_in(node: Node) -> Iterator[tuple[str, bool]]:
+    is_italic = node.name == "emph" and "italic" in node.get("render")
+    if node.name in _NAMING or is_italic:
+        yield node.text(), node.name == "persname"
+    else:
+        for child in node.children:
+            if not isinstance(child, str):
+                yield from _names_in(child)
 
 
 def _collect(group: Node, internal: bool, passages: list[Passage]) -> None:

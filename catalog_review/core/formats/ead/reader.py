@@ -14,7 +14,7 @@ from ..records import ATOM_ARCHIVISTS_NOTES, MARKED_INTERNAL, FieldRecord, ReadL
 from ..spool import Spool
 from ..status import mark
 from . import facts
-from .passages import passages_of
+from .passages import markup_of, passages_of
 from .vocabulary import UNITS, is_internal, type_of
 
 # Such an export does not mark the unpublished paragraphs of a published note.
@@ -91,7 +91,7 @@ def _read_unit(node: Node) -> UnitRecord:
         position=node.index,
         parent=parent,
         fields=[
-            FieldRecord(p.element, p.text, occurrence, p.internal, p.node.get("id"))
+            FieldRecord(p.element, p.text, occurrence, p.internal, p.node.get("id"), "", markup_of(p))
             for occurrence, p in numbered(passages)
         ],
         identifier=node.get("id"),

@@ -54,6 +54,7 @@ class _Details(NamedTuple):
     identifier: str
     internal: bool
     withdrawn: bool
+    markup: str
 
 
 @dataclass(slots=True)
@@ -109,8 +110,10 @@ def update_units(matches: list[MatchedUnit], item: Import, job: Job) -> None:
             Unit.objects.filter(pk=unit_id).update(**dict(zip(_COMPARED, values, strict=True)))
         if (record.position, record.container) != (position, container):
             moved.append((record.position, record.container, unit_id))
+        details_before = len(writes.details)
         reworded = _merge_fields(match, fields[unit_id], writes)
-        if reworded or values != before:
+        # New markup changes nothing that a reader sees, but flags depend on it.
+        if reworded or values != before or len(writes.details) > details_before:
             changed.append(unit_id)
         if before[_COMPARED.index("withdrawn")]:
             returned.append(unit_id)
@@ -286,7 +289,7 @@ def _all_as_before(stored: list[_Stored], records: list[FieldRecord]) -> bool:
 
 
 def _details_of(record: FieldRecord) -> _Details:
-    return _Details(record.element, record.occurrence, record.identifier, record.internal, False)
+    return _Details(record.element, record.occurrence, record.identifier, record.internal, False, record.markup)
 
 
 def _apply(

@@ -1,0 +1,47 @@
+"""Undo what typing does to a name: capitals and wrapped lines. Every offset stays as it was."""
+
+import re
+
+from classifiers.engine.lexicon import Lexicon
+from classifiers.engine.tokens import LOWER, UPPER
+
+_WORD = re.compile(r"(?<![\w'’])[^\W\d_]{2,}|(?<=\w['’])S\b|(?<=\b[OD]['’])\w+|\bA(?= )")
+
+
+class Respeller:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+        self._titles = lexicon.words("address", "listed_sure_title")
+        self._shelfmarks = lexicon.words("abbreviation_in_capitals")
+        self._small = lexicon.words("small_word", "kin", "kin_plural", "pronoun")
+        self._capitals = re.compile(rf"\b{UPPER}{{2,}}(?:[-.,'’()&\s]+{UPPER}+\b)+")
+        self._titles_in_capitals = re.compile(r"\b[A-Z]{3,}(?=\.? [A-Z])")
+        title = f"(?i:{lexicon.any_of('address', 'listed_sure_title')})"
+        given = rf"(?:(?i:{lexicon.any_of('man_forename')})|{UPPER}\.)"
+        self._wrapped = re.compile(
+            rf"(\b{title}\.?(?: {given}){{0,3}} ?)\n(?= ?{UPPER})|({LOWER}{{2}} ?)\n(?= ?{LOWER})"
+        )
+
+    def respelt(self, text: str) -> str:
+        spelt = self._capitals.sub(self._in_ordinary_case, text)
+        spelt = self._titles_in_capitals.sub(self._title_in_ordinary_case, spelt)
+        if "\n" in spelt:
+            # A name may be wrapped after its title and again after its forename.
+            for _ in range(2):
+                spelt = self._wrapped.sub(r"\1\2 ", spelt)
+        # A few letters change their length with their case.
+        return spelt if len(spelt) == len(text) else text
+
+    def _in_ordinary_case(self, run: re.Match[str]) -> str:
+        """Only where it is about people, since "OBE FRS" is right as it is."""
+        words = _WORD.findall(run[0].lower())
+        if not any(len(w) > 2 and w in self._lexicon.groups or w in self._titles - self._shelfmarks for w in words):
+            return run[0]
+        return _WORD.sub(self._word_in_ordinary_case, run[0])
+
+    def _word_in_ordinary_case(self, found: re.Match[str]) -> str:
+        word = found[0].lower()
+        return word if word in self._small else word.capitalize()
+
+    def _title_in_ordinary_case(self, found: re.Match[str]) -> str:
+        return found[0].capitalize() if found[0].lower() in self._titles else found[0]
