@@ -46,7 +46,9 @@ class Rendered:
         return tuple(map(self._restored, spans))
 
     def _restored(self, span: Span) -> Span:
-        (start, end), *evidence = (self._back(*pair) for pair in [(span.start, span.end), *span.evidence])
+        (start, end), *evidence = (
+            self._back(*pair) for pair in [(span.start, span.end), *span.evidence]
+        )
         return replace(span, start=start, end=end, evidence=tuple(evidence))
 
     def _to(self, offset: int) -> int:

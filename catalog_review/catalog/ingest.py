@@ -88,7 +88,14 @@ def add_source_fields(unit_ids: Sequence[int], records: Sequence[UnitRecord], re
     now = timezone.now()
     fields, revisions = [], []
     for (field_id, revision_id), (unit_id, year, field) in zip(ids, found, strict=True):
-        details = (field.element, field.occurrence, field.identifier, field.internal, False, field.markup)
+        details = (
+            field.element,
+            field.occurrence,
+            field.identifier,
+            field.internal,
+            False,
+            field.markup,
+        )
         fields.append((field_id, unit_id, revision_id, revision_id, *details))
         revisions.append((revision_id, field_id, 1, field.text, reason, now, year))
     details_names = ("element", "occurrence", "identifier", "internal", "withdrawn", "markup")

@@ -111,7 +111,8 @@ class Language(Lexicon):
         with _blaming(file, content, _KIND_KEYS):
             inherited = {"priority": content.get("priority", Priority.MEDIUM)}
             rules = tuple(
-                self._rule(slug, name, inherited | entry) for name, entry in content["rules"].items()
+                self._rule(slug, name, inherited | entry)
+                for name, entry in content["rules"].items()
             )
             codes = _listed(content, "codes")
             for rule in rules:

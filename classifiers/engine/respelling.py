@@ -35,7 +35,10 @@ class Respeller:
     def _in_ordinary_case(self, run: re.Match[str]) -> str:
         """Only where it is about people, since "OBE FRS" is right as it is."""
         words = _WORD.findall(run[0].lower())
-        if not any(len(w) > 2 and w in self._lexicon.groups or w in self._titles - self._shelfmarks for w in words):
+        if not any(
+            len(w) > 2 and w in self._lexicon.groups or w in self._titles - self._shelfmarks
+            for w in words
+        ):
             return run[0]
         return _WORD.sub(self._word_in_ordinary_case, run[0])
 

@@ -21,7 +21,12 @@ FIRST_TRAIT, FIRST_WORDING, FIRST_RULE = 2**8, 2**16, 2**20
 _UNEXPLAINED_PENALTIES = (0.3, 0.5)
 _HEADING_PENALTY = 1.5
 # The corpus has only these fields. In any other, a code is given only by definition.
-TRAINED_FIELDS = ("Title", "Scope and Contents", "Biographical / Historical", "Processing Information")
+TRAINED_FIELDS = (
+    "Title",
+    "Scope and Contents",
+    "Biographical / Historical",
+    "Processing Information",
+)
 _OTHER_FIELD_PENALTY = 100
 _LEAST_MARGIN = 0.05
 

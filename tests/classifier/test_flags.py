@@ -59,7 +59,7 @@ FLAGS = [
     ("Each reader must show his ticket.", GENERALIZATION, "generic-he", "his"),
     ("An essay on the future of mankind.", GENERALIZATION, "generic-man", "mankind"),
     ("Minutes signed by the chairman.", GENERALIZATION, "gendered-job-title", "chairman"),
-    ("She graduated M.A. in 1921.", GENERALIZATION, "gendered-word", "M.A."),
+    ("Notes on the workmanship.", "Generalization", "gendered-word", "workmanship"),
 ]
 
 

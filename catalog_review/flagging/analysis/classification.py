@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable
+from itertools import starmap
 
 from django.db import transaction
 
@@ -10,6 +11,7 @@ from catalog_review.core.formats.elements import CLASSIFIED_ELEMENTS, ELEMENTS
 from catalog_review.core.jobs.queue import announce, enqueue_for_units
 from catalog_review.core.jobs.registry import Event
 from catalog_review.core.jobs.run import Run, TryLater
+from catalog_review.core.text.markup import places_in
 from catalog_review.flagging.analysis import flags
 from catalog_review.flagging.analysis.active_model import (
     active_classifier,
@@ -23,9 +25,10 @@ from catalog_review.flagging.analysis.models import (
     Outcome,
     pack_spans,
 )
+from catalog_review.flagging.analysis.name_context import judged_in_context
 from catalog_review.flagging.analysis.texts import FieldText, digest, field_texts
 from classifiers.codes import BIAS_CODES
-from classifiers.contract import Classifier, Description, Prediction
+from classifiers.contract import Classifier, Description, Markup, Prediction
 
 log = logging.getLogger(__name__)
 
@@ -46,21 +49,23 @@ def classify_units(run: Run) -> None:
     else:
         fresh = _analyse(classifier, unseen)
     analyses |= fresh
-    bias_spans = {
-        key: [span for span in analysis.spans if span.code in BIAS_CODES]
-        for key, analysis in analyses.items()
-    }
+    spans = {key: analysis.spans for key, analysis in analyses.items()}
 
     with run.step():
         lock("flags")
         if active_version() != classifier.version:
             raise TryLater("The model changed meanwhile.", seconds=0)
         _store(analyses.values())
-        texts = flags.still_current(texts)
+        current = flags.still_current(texts)
+        by_field = {field_id: spans[key] for field_id, key in keys.items()}
+        # A unit that changed meanwhile is left whole to the job that follows.
+        stale = {text.unit_id for text in set(texts).difference(current)}
+        texts = [text for text in current if text.unit_id not in stale]
+        judged = judged_in_context(set(unit_ids) - stale, texts, by_field, run.job)
         assessed = Assessment.objects.filter(field__unit__in=unit_ids)
         read_before = set(assessed.values_list("revision", flat=True))
         _record_assessments(texts, keys)
-        found = {field_id: bias_spans[key] for field_id, key in keys.items()}
+        found = {pk: [s for s in own if s.code in BIAS_CODES] for pk, own in judged.items()}
         flags.reconcile(Origin.MODEL, texts, found, classifier.version, read_before)
         announce(Event.FLAGS_CHANGED, unit_ids, run.job)
 
@@ -80,7 +85,7 @@ def retry_failures() -> int:
 def _key(classifier: Classifier, text: FieldText) -> str:
     fonds = fonds_as_read(classifier, text.fonds_id)
     languages = text.language, text.fonds_language
-    return digest(classifier.version, fonds, text.element, *languages, text.text)
+    return digest(classifier.version, fonds, text.element, *languages, text.markup, text.text)
 
 
 def _analyse(classifier: Classifier, texts: dict[str, FieldText]) -> dict[str, Analysis]:
@@ -91,6 +96,7 @@ def _analyse(classifier: Classifier, texts: dict[str, FieldText]) -> dict[str, A
             t.language,
             fonds_as_read(classifier, t.fonds_id),
             t.fonds_language,
+            tuple(starmap(Markup, places_in(t.markup))),
         )
         for t in texts.values()
     ]

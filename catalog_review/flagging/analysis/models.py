@@ -69,6 +69,18 @@ class Assessment(models.Model):
     analysis = models.ForeignKey(Analysis, models.PROTECT, related_name="+")
 
 
+class NameKey(models.Model):
+    """A surname that a unit gives in a full name, or that a flag on a partial name there wants."""
+
+    unit = models.ForeignKey(Unit, models.CASCADE, related_name="+")
+    fonds = models.ForeignKey(Fonds, models.CASCADE, related_name="+", db_index=False)
+    key = models.TextField()
+    is_given = models.BooleanField()
+
+    class Meta:
+        indexes = [models.Index(fields=["fonds", "is_given", "key", "unit"], name="name_key")]
+
+
 class Origin(models.TextChoices):
     MODEL = "model", "Classifier"
     TERM = "term", "Term list"

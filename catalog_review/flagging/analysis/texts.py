@@ -5,10 +5,11 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import Case, F, Q, When
 
 from catalog_review.catalog.models import Field, Fonds, Unit
 from catalog_review.core.formats.elements import TRAINED_ELEMENTS
+from catalog_review.core.text.markup import carried
 from classifiers.languages import ENGLISH
 from classifiers.languages.detection import FONDS_SAMPLE, language_of_fonds
 
@@ -25,11 +26,16 @@ class FieldText(NamedTuple):
     # The field or its unit has gone from the source.
     withdrawn: bool
     fonds_language: str
+    markup: str
 
 
 def field_texts(unit_ids: Iterable[int], **filters: object) -> list[FieldText]:
     fields = Field.objects.filter(unit__in=unit_ids, **filters)
-    rows = fields.annotate(gone=Q(withdrawn=True) | Q(unit__withdrawn=True)).values_list(
+    is_revised_markup = ~Q(markup="") & ~Q(current=F("imported"))
+    rows = fields.annotate(
+        gone=Q(withdrawn=True) | Q(unit__withdrawn=True),
+        marked_up=Case(When(is_revised_markup, then="imported__text")),
+    ).values_list(
         "pk",
         "unit",
         "unit__fonds",
@@ -39,9 +45,16 @@ def field_texts(unit_ids: Iterable[int], **filters: object) -> list[FieldText]:
         "current__written_year",
         "unit__description_language",
         "gone",
+        "markup",
+        "marked_up",
     )
     languages = fonds_languages({row[2] for row in rows})
-    return [FieldText(*row, languages.get(row[2], "")) for row in rows]
+    texts = []
+    for *row, markup, marked_up in rows:
+        if marked_up:
+            markup = carried(markup, marked_up, row[5])
+        texts.append(FieldText._make([*row, languages.get(row[2], ""), markup]))
+    return texts
 
 
 def fonds_languages(fonds_ids: Collection[int]) -> dict[int, str]:

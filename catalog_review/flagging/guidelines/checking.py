@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.utils.safestring import SafeString
 
-from catalog_review.core.formats.elements import TRAINED_ELEMENTS, ELEMENTS
+from catalog_review.core.formats.elements import ELEMENTS, TRAINED_ELEMENTS
 from catalog_review.flagging.analysis.active_model import active_classifier
 from catalog_review.flagging.guidelines.contents import Page, all_pages
 from catalog_review.flagging.guidelines.shipped import slug_for

@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 
 from catalog_review.catalog.models import Field, Revision
 from catalog_review.core.database import batched
-from catalog_review.core.formats.elements import TRAINED_ELEMENTS, ELEMENTS
+from catalog_review.core.formats.elements import ELEMENTS, TRAINED_ELEMENTS
 from catalog_review.flagging.analysis.texts import fonds_languages
 from classifiers.contract import Description
 

@@ -19,7 +19,7 @@ from catalog_review.evidence.audits.presenting import forget_units
 from catalog_review.evidence.reports.counts.rollups import count_units
 from catalog_review.evidence.reports.models import Contribution
 from catalog_review.flagging.analysis.jobs import clear_unused
-from catalog_review.flagging.analysis.models import Assessment, Flag, Origin
+from catalog_review.flagging.analysis.models import Assessment, Flag, NameKey, Origin
 from catalog_review.flagging.learning.models import Question, Round
 from catalog_review.flagging.people.models import Mention
 from catalog_review.flagging.people.summaries import summarise
@@ -41,6 +41,7 @@ _ROWS_OF_A_UNIT: dict[type[Model], str] = {
     exchange.UnitChange: "unit",
     Flag: "unit",
     Assessment: "field__unit",
+    NameKey: "unit",
     catalog.SearchEntry: "unit",
     catalog.Restriction: "revision__field__unit",
     catalog.Withholding: "revision__field__unit",

@@ -91,7 +91,9 @@ def _read_unit(node: Node) -> UnitRecord:
         position=node.index,
         parent=parent,
         fields=[
-            FieldRecord(p.element, p.text, occurrence, p.internal, p.node.get("id"), "", markup_of(p))
+            FieldRecord(
+                p.element, p.text, occurrence, p.internal, p.node.get("id"), "", markup_of(p)
+            )
             for occurrence, p in numbered(passages)
         ],
         identifier=node.get("id"),

@@ -289,7 +289,9 @@ def _all_as_before(stored: list[_Stored], records: list[FieldRecord]) -> bool:
 
 
 def _details_of(record: FieldRecord) -> _Details:
-    return _Details(record.element, record.occurrence, record.identifier, record.internal, False, record.markup)
+    return _Details(
+        record.element, record.occurrence, record.identifier, record.internal, False, record.markup
+    )
 
 
 def _apply(

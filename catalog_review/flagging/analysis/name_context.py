@@ -1,0 +1,106 @@
+"""Judge partial names by the full names in their fonds, and again when those change."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from django.db.models import Exists, OuterRef
+
+from catalog_review.catalog.models import Unit
+from catalog_review.catalog.paths import ids_in, subtree_range
+from catalog_review.core.database import batched, insert_rows
+from catalog_review.core.jobs.models import Job
+from catalog_review.core.jobs.queue import enqueue_for_units
+from catalog_review.flagging.analysis.models import NameKey
+from catalog_review.flagging.analysis.texts import FieldText
+from classifiers import context
+from classifiers.contract import Span
+
+# SQLite finds no index for a bare boolean.
+_GIVEN, _WANTED = {"is_given__in": [True]}, {"is_given__in": [False]}
+
+
+class _Row(NamedTuple):
+    fonds: int
+    key: str
+    is_given: bool
+    unit: int
+
+
+def judged_in_context(
+    unit_ids: Collection[int],
+    texts: Sequence[FieldText],
+    spans: Mapping[int, Sequence[Span]],
+    job: Job,
+) -> dict[int, list[Span]]:
+    """Takes and gives spans by field id. `texts` are all those of the units. Hold the flags' lock."""
+    rows = {row for text in texts for row in _rows_of(text, spans.get(text.field_id, ()))}
+    before, elsewhere = _replace(unit_ids, rows)
+    given_before, given = ({row[:2] for row in own if row.is_given} for own in (before, rows))
+    affected = {*_wanting((given ^ given_before) - elsewhere), *_wanting_below(before ^ rows)}
+    enqueue_for_units("analysis.classify", affected.difference(unit_ids), job)
+
+    in_fonds = defaultdict(set)
+    for fonds_id, key in given | elsewhere:
+        in_fonds[fonds_id].add(key)
+    above = _given_above({row.unit for row in rows if not row.is_given})
+    return {
+        text.field_id: context.in_context(
+            spans.get(text.field_id, ()), above.get(text.unit_id, set()), in_fonds[text.fonds_id]
+        )
+        for text in texts
+    }
+
+
+def _rows_of(text: FieldText, spans: Sequence[Span]) -> Iterator[_Row]:
+    for is_given, keys in ((True, context.keys_given(spans)), (False, context.keys_wanted(spans))):
+        yield from (_Row(text.fonds_id, key, is_given, text.unit_id) for key in keys)
+
+
+def _replace(unit_ids: Collection[int], rows: set[_Row]) -> tuple[set[_Row], set[tuple[int, str]]]:
+    """Returns the units' earlier rows, and those of their keys that other units give."""
+    own = NameKey.objects.filter(unit__in=unit_ids)
+    stored = {_Row(*row): pk for pk, *row in own.values_list("pk", *_Row._fields)}
+    insert_rows(NameKey, _Row._fields, sorted(rows - stored.keys()))
+    others = NameKey.objects.filter(fonds=OuterRef("fonds"), key=OuterRef("key"), **_GIVEN)
+    elsewhere = set(
+        own.filter(Exists(others.exclude(unit__in=unit_ids))).values_list("fonds", "key")
+    )
+    for gone in batched((pk for row, pk in stored.items() if row not in rows), 5000):
+        NameKey.objects.filter(pk__in=gone).delete()
+    return set(stored), elsewhere
+
+
+def _wanting(keys: set[tuple[int, str]]) -> Iterator[int]:
+    waiting = NameKey.objects.filter(fonds__in={fonds_id for fonds_id, _ in keys}, **_WANTED)
+    for some in batched({key for _, key in keys}, 5000):
+        for *key, unit_id in waiting.filter(key__in=some).values_list("fonds", "key", "unit"):
+            if tuple(key) in keys:
+                yield unit_id
+
+
+def _wanting_below(changed: set[_Row]) -> Iterator[int]:
+    """The units that want a key which one of their ancestors has begun or ceased to give."""
+    keys = defaultdict(list)
+    for row in changed:
+        if row.is_given:
+            keys[row.unit].append(row.key)
+    has_children = Exists(Unit.objects.filter(parent=OuterRef("pk")))
+    for parent in Unit.objects.filter(has_children, pk__in=keys).only("fonds", "path"):
+        for some in batched(keys[parent.pk], 5000):
+            wanting = NameKey.objects.filter(fonds=parent.fonds_id, key__in=some, **_WANTED)
+            below = wanting.filter(unit__path__range=subtree_range(parent.path))
+            yield from below.values_list("unit", flat=True)
+
+
+def _given_above(unit_ids: set[int]) -> dict[int, set[str]]:
+    """The keys that each unit or one of its ancestors gives."""
+    paths = Unit.objects.filter(pk__in=unit_ids).values_list("pk", "path")
+    lineages = {pk: ids_in(path) for pk, path in paths}
+    given = defaultdict(set)
+    for some in batched(set().union(*lineages.values()), 5000):
+        rows = NameKey.objects.filter(unit__in=some).values_list("unit", "key", "is_given")
+        for unit_id, key, is_given in rows:
+            if is_given:
+                given[unit_id].add(key)
+    return {pk: set().union(*map(given.__getitem__, ids)) for pk, ids in lineages.items()}
