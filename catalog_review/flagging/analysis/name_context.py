@@ -33,7 +33,7 @@ def judged_in_context(
     spans: Mapping[int, Sequence[Span]],
     job: Job,
 ) -> dict[int, list[Span]]:
-    """Takes and gives spans by field id. `texts` are all those of the units. Hold the flags' lock."""
+    """Takes and gives spans by field id. `texts` are all the units'. Hold the lock on flags."""
     rows = {row for text in texts for row in _rows_of(text, spans.get(text.field_id, ()))}
     before, elsewhere = _replace(unit_ids, rows)
     given_before, given = ({row[:2] for row in own if row.is_given} for own in (before, rows))
