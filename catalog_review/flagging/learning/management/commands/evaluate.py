@@ -9,7 +9,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 from tqdm import tqdm
 
-from catalog_review.core.outputs import written_aside
+from catalog_review.core.outputs import atomic_write
 from catalog_review.flagging.learning.corpus_files import read_corpus_file
 from classifiers.codes import CODES
 from classifiers.corpus import Row
@@ -65,7 +65,7 @@ class Command(BaseCommand):
             _write_predictions(options["predictions"], corpus.rows, predicted)
         if directory := options["record"]:
             figures = (read_evaluation(directory) or {}) | {options["folds"] or "learn": summary}
-            with written_aside(directory / EVALUATION) as draft:
+            with atomic_write(directory / EVALUATION) as draft:
                 draft.write_text(json.dumps(figures, indent=1) + "\n", "utf-8")
 
     def _check(self, options: dict[str, Any]) -> None:
@@ -88,7 +88,7 @@ def _write_predictions(path: Path, rows: Sequence[Row], predicted: evaluation.Pr
     def joined(codes: Iterable[str]) -> str:
         return ";".join(sorted(codes, key=CODES.index))
 
-    with written_aside(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+    with atomic_write(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(["id", "codes"])
         writer.writerows((row.id, joined(predicted[row.id])) for row in rows if row.id in predicted)
