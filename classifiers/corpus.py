@@ -55,9 +55,11 @@ class Phrase:
 class Corpus:
     rows: tuple[Row, ...]
     phrases: tuple[Phrase, ...] = ()
+    # Other archives' text, from which only names are learnt.
+    uncoded: tuple[Description, ...] = ()
 
     def subset(self, rows: Iterable[Row]) -> "Corpus":
-        return Corpus(tuple(rows), self.phrases)
+        return Corpus(tuple(rows), self.phrases, self.uncoded)
 
 
 def read_csv(path: Path, required: tuple[str, ...]) -> Iterator[Record]:

@@ -1,11 +1,8 @@
 """Model-labelled name boundaries, made once by a pretrained tagger and used in training only.
 
-    python -m classifiers.labels.pretrained_names CORPUS
-
-rewrites the stored offsets. It needs torch and transformers; nothing else here does.
+`python -m benchmarks.label_names` stores them. It needs torch and transformers; nothing else does.
 """
 
-import csv
 import gzip
 import hashlib
 import json
@@ -87,13 +84,8 @@ def _without_breaks(text: str, names: list[list[int]]) -> list[list[int]]:
     return sorted([at - len(BREAK) * sum(b < at for b in breaks) for at in name] for name in names)
 
 
-def main(corpus: str) -> None:
-    csv.field_size_limit(2**31 - 1)
-    with Path(corpus).open(encoding="utf-8", newline="") as file:
-        texts = list(dict.fromkeys(row["text"] for row in csv.DictReader(file)))
-    offsets = {text_key(t): names for t, names in zip(texts, tag(texts), strict=True) if names}
+def store_labels(texts: list[str]) -> None:
+    """Label these texts, and keep the stored labels of all others."""
+    found = {text_key(text): names for text, names in zip(texts, tag(texts), strict=True)}
+    offsets = {key: names for key, names in (stored_offsets() | found).items() if names}
     OFFSETS.write_bytes(gzip.compress(json.dumps(offsets, sort_keys=True).encode(), mtime=0))
-
-
-if __name__ == "__main__":
-    main(sys.argv[1])

@@ -7,7 +7,7 @@ from classifiers.languages import ENGLISH
 from classifiers.models.cascade import Cascade
 from classifiers.models.features import WordHashes
 from classifiers.models.tagged import TaggedBatch
-from classifiers.models.training.crf import train_crf
+from classifiers.models.training.crf import train_crf, uncoded_examples
 from classifiers.models.training.svms import train_svms
 from classifiers.models.training.tagger import train_tagger
 
@@ -22,6 +22,7 @@ def train_cascade(corpus: Corpus, language: Language = ENGLISH) -> Cascade:
     hashes = WordHashes(batch)
     tagger, linguistic = train_tagger(language, rows, batch, hashes)
     is_role = linguistic[:, 0] > tagger.thresholds[0]
-    crf, labels, strength = train_crf(language, rows, batch, hashes, is_role)
+    more = uncoded_examples(language, tagger, corpus.uncoded) if corpus.uncoded else []
+    crf, labels, strength = train_crf(language, rows, batch, hashes, is_role, more)
     tagged = TaggedBatch(language, batch, hashes, linguistic, labels, strength)
     return Cascade(language, tagger, crf, train_svms(rows, tagged))

@@ -10,6 +10,7 @@ from string import ascii_lowercase
 import numpy as np
 
 from classifiers.codes import NAME_CODES, OCCUPATION, OMISSION
+from classifiers.contract import Description
 from classifiers.corpus import Row
 from classifiers.engine.batch import Batch
 from classifiers.engine.language import Language
@@ -18,6 +19,7 @@ from classifiers.engine.names import find_names
 from classifiers.labels.pretrained_names import stored_offsets, text_key
 from classifiers.models.crf import JOB, LABELS, NAME, OUTSIDE, TABLE_SIZE, Crf, runs, word_features
 from classifiers.models.features import WordHashes, hashes_of
+from classifiers.models.tagger import LinguisticTagger
 from classifiers.models.training.crfsuite import new_crf
 from classifiers.models.training.sampling import inner_folds
 
@@ -30,11 +32,16 @@ _DISGUISED = 0.3
 _PLAIN_SHAPES = ("forename", "initials", "unknown_mark")
 
 # The features of each word of a run, and its label.
-_Run = tuple[list[list[str]], list[str]]
+Run = tuple[list[list[str]], list[str]]
 
 
 def train_crf(
-    language: Language, rows: Sequence[Row], batch: Batch, hashes: WordHashes, is_role: np.ndarray
+    language: Language,
+    rows: Sequence[Row],
+    batch: Batch,
+    hashes: WordHashes,
+    is_role: np.ndarray,
+    more: Sequence[Run] = (),
 ) -> tuple[Crf, np.ndarray, np.ndarray]:
     """The CRF, and its out-of-fold label and strength for every position of the batch."""
     random = np.random.default_rng(0)
@@ -42,25 +49,60 @@ def train_crf(
     sizes = Counter(row.fonds for row in rows)
     shares = [_MOST_ROWS_OF_A_FONDS / sizes[row.fonds] for row in rows]
     is_used = is_sound & (random.random(len(rows)) < shares)
+    every = _examples(language, batch, hashes, is_role, truth, random)
+    examples = [(owner, run) for owner, run in every if is_used[owner]]
+    folds = inner_folds(rows, _FOLDS)
+    labels, strength = np.zeros(len(truth), dtype=int), np.zeros(len(truth))
+    for fold in range(_FOLDS):
+        crf = _fit([run for owner, run in examples if folds[owner] != fold] + [*more])
+        held_out = folds[batch.owners] == fold
+        found = crf.tag(batch, hashes, is_role)
+        labels[held_out], strength[held_out] = (values[held_out] for values in found)
+    return _fit([run for _, run in examples] + [*more]), labels, strength
+
+
+def uncoded_examples(
+    language: Language, tagger: LinguisticTagger, descriptions: Sequence[Description]
+) -> list[Run]:
+    """Examples of names, from other archives' markup and the stored offsets."""
+    batch = language.tokenize(descriptions)
+    hashes = WordHashes(batch)
+    is_role = tagger.probabilities(language, batch, hashes)[:, 0] > tagger.thresholds[0]
+    truth = uncoded_labels(language, batch)
+    every = _examples(language, batch, hashes, is_role, truth, np.random.default_rng(0))
+    # Only the corpus says which jobs its annotators would code.
+    return [run for _, run in every if str(JOB) not in run[1]]
+
+
+def uncoded_labels(language: Language, batch: Batch) -> np.ndarray:
+    """The markup overrules the model's labels."""
+    labels = np.full(len(batch.words), OUTSIDE)
+    labels[batch.where(JOB_GROUPS)] = JOB
+    for name in find_names(language, batch, labelled_name_words(batch)):
+        if "marked_as_other" not in batch.classes_at(name.first):
+            labels[name.given + name.surname] = NAME
+    return labels
+
+
+def _examples(
+    language: Language,
+    batch: Batch,
+    hashes: WordHashes,
+    is_role: np.ndarray,
+    truth: np.ndarray,
+    random: np.random.Generator,
+) -> list[tuple[int, Run]]:
+    """Each run of words, with the number of its text."""
     positions, opens = runs(batch)
     disguised = _with_unfamiliar_forenames(language, batch, hashes, truth == NAME, random)
     features = np.stack(word_features(disguised, is_role, positions), axis=1).astype(str).tolist()
     for number in np.flatnonzero(random.random(len(positions)) < _HIDDEN):
         del features[number][0]
-    tags, owners = truth[positions].astype(str).tolist(), batch.owners[positions]
-    examples = [
+    tags, owners = truth[positions].astype(str).tolist(), batch.owners[positions].tolist()
+    return [
         (owners[first], (features[first:stop], tags[first:stop]))
         for first, stop in pairwise([*np.flatnonzero(opens).tolist(), len(positions)])
-        if is_used[owners[first]]
     ]
-    folds = inner_folds(rows, _FOLDS)
-    labels, strength = np.zeros(len(truth), dtype=int), np.zeros(len(truth))
-    for fold in range(_FOLDS):
-        crf = _fit([run for owner, run in examples if folds[owner] != fold])
-        held_out = folds[batch.owners] == fold
-        found = crf.tag(batch, hashes, is_role)
-        labels[held_out], strength[held_out] = (values[held_out] for values in found)
-    return _fit([run for _, run in examples]), labels, strength
 
 
 def labelled_name_words(batch: Batch) -> np.ndarray:
@@ -110,7 +152,7 @@ def _with_unfamiliar_forenames(
     return changed
 
 
-def _fit(examples: list[_Run]) -> Crf:
+def _fit(examples: list[Run]) -> Crf:
     """Train with CRFsuite, and keep the weights as arrays."""
     weights = np.zeros((TABLE_SIZE, len(LABELS)), dtype=np.float32)
     transitions = np.zeros((len(LABELS), len(LABELS)), dtype=np.float32)

@@ -33,6 +33,9 @@ class Command(BaseCommand):
         mode.add_argument(
             "--learn", type=int, metavar="N", help="Answer N questions in each unseen fonds."
         )
+        parser.add_argument(
+            "--finding-aids", type=Path, metavar="ZIP", help="EAD files to learn more names from."
+        )
         parser.add_argument("--recipe", choices=RECIPES, default=DEFAULT)
         parser.add_argument(
             "--fonds",
@@ -47,7 +50,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         self._check(options)
-        corpus = read_corpus_file(options["corpus"])
+        corpus = read_corpus_file(options["corpus"], options["finding_aids"])
         recipe = options["recipe"]
         progress = partial(tqdm, desc="Training and scoring", unit="model")
         if options["folds"]:
