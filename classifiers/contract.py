@@ -9,9 +9,6 @@ import numpy as np
 
 from classifiers.codes import CODES
 
-# A calibrated score from here up is shown as "likely", and below it as "possible".
-LIKELY = 0.7
-
 # The ids of an examination's features are below this.
 FEATURE_SPACE = 2**30
 
@@ -25,6 +22,11 @@ class Priority(StrEnum):
     MEDIUM = "medium"
     # True to a code, but seldom acted on.
     LOW = "low"
+
+    def moved(self, steps: int) -> "Priority":
+        """So many steps higher, or lower if negative, as far as there are any."""
+        order = list(Priority)
+        return order[min(max(order.index(self) - steps, 0), len(order) - 1)]
 
 
 class ModelError(Exception):

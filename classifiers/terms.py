@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Generic, NamedTuple, TypeVar
 
-from classifiers.contract import Description, Span
+from classifiers.contract import Description, Priority, Span
 from classifiers.languages import ENGLISH
 from classifiers.languages.detection import is_in_language
 
@@ -16,6 +16,11 @@ T = TypeVar("T")
 CODE_PREFIX = "Term: "
 # An exception that does not contain its term applies within this many words of it.
 NEARBY_WORDS = 12
+# A listed word is no prediction. These only place its flags among the classifier's.
+SCORES = {Priority.HIGH: 0.95, Priority.MEDIUM: 0.8, Priority.LOW: 0.5}
+IN_A_NAME = "Here it seems to be part of the name of a body or a law."
+# A name is looked for this many words to each side of a term.
+_LONGEST_NAME = 6
 
 # Chinese and Japanese have no spaces, so each of their characters is a word.
 _IDEOGRAPH = "\u3040-\u30ff\u3400-\u9fff"
@@ -34,6 +39,8 @@ _ADDRESS = re.compile(
 )
 _PAUSE = re.compile(r"[.,;:!?()\[\]|]|\n\s*\n")
 _ABBREVIATIONS = frozenset(map(str.lower, ENGLISH.words("abbreviation")))
+_BODIES = frozenset(ENGLISH.words("body_or_law"))
+_JOINING = frozenset(ENGLISH.words("inside_name_of_body"))
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -43,7 +50,7 @@ class ListedTerm:
     category: str
     reason: str
     suggestion: str = ""
-    score: float = 0.5
+    priority: Priority = Priority.MEDIUM
     except_phrases: tuple[str, ...] = ()
     except_fonds: frozenset[Hashable] = frozenset()
     english_only: bool = False
@@ -85,6 +92,28 @@ class _Words:
 
     def pauses(self, first: int, stop: int) -> frozenset[int]:
         return frozenset(at - first for at in range(first + 1, stop) if self.pause_before(at))
+
+    def in_name_of_body(self, first: int, stop: int) -> bool:
+        """As in "Kelder Lunatic Asylum" and "Society for the Relief of the Insane"."""
+        if not self._capitalised(stop - 1):
+            return False
+        for at in range(stop, min(stop + _LONGEST_NAME, len(self.folded))):
+            if self.pause_before(at) or not self._capitalised(at) and self.folded[at] != "s":
+                break
+            if self.folded[at] in _BODIES:
+                return True
+        for at in reversed(range(max(first - _LONGEST_NAME, 0), first)):
+            if self.pause_before(at + 1):
+                break
+            if self._capitalised(at) and self.folded[at] in _BODIES:
+                return self.folded[at + 1] in _JOINING
+            if not self._capitalised(at) and self.folded[at] not in _JOINING:
+                break
+        return False
+
+    def _capitalised(self, index: int) -> bool:
+        """Text that is all in capitals shows no names."""
+        return self.text[slice(*self.places[index])].istitle()
 
     def blank_out_addresses(self) -> None:
         chunks = _CHUNK.finditer(self.text)
@@ -164,9 +193,7 @@ class TermMatcher:
         for first, stop, term in sorted(hits, key=lambda hit: (hit[0], -hit[1])):
             if stop > reached.get(term.category, 0):
                 reached[term.category] = stop
-                start, end = words.places[first][0], words.places[stop - 1][1]
-                code = code_for(term.category)
-                spans.append(Span(code, start, end, term.reason, "", term.score, term.suggestion))
+                spans.append(_span(words, first, stop, term))
         return spans
 
     def _excepted(self, words: _Words, first: int, stop: int, term: ListedTerm) -> bool:
@@ -178,6 +205,15 @@ class TermMatcher:
             start <= first and stop <= end if contains_term else end > first - NEARBY_WORDS
             for start, end, contains_term in phrases.find(words, starts)
         )
+
+
+def _span(words: _Words, first: int, stop: int, term: ListedTerm) -> Span:
+    place = words.places[first][0], words.places[stop - 1][1]
+    reason, priority = term.reason, term.priority
+    if words.in_name_of_body(first, stop):
+        reason, priority = f"{reason} {IN_A_NAME}", priority.moved(-1)
+    code = code_for(term.category)
+    return Span(code, *place, reason, "", SCORES[priority], term.suggestion, priority=priority)
 
 
 def _exceptions_of(term: ListedTerm) -> _Exceptions:

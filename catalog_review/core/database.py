@@ -1,4 +1,4 @@
-"""Locks, bulk inserts and collation, which differ between SQLite and PostgreSQL."""
+"""Locks, bulk inserts, index hints and collation, which differ between SQLite and PostgreSQL."""
 
 import json
 import zlib
@@ -70,6 +70,19 @@ def reserve_ids(model: type[models.Model], count: int) -> Sequence[int]:
         cursor.execute("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = %s", [table])
         first = cursor.fetchone()[0] + 1
     return range(first, first + count)
+
+
+def using_index(index: str | None, rows: models.QuerySet) -> tuple[str, Sequence[Any]]:
+    """SQL and parameters that name the index for SQLite, which the ORM cannot do. None is by id.
+
+    SQLite has no statistics here, and its own choice takes seconds at a million flags.
+    """
+    sql, parameters = rows.query.sql_with_params()
+    if on_postgresql():
+        return sql, parameters
+    table = f'FROM "{rows.model._meta.db_table}"'
+    hint = f"INDEXED BY {index}" if index else "NOT INDEXED"
+    return sql.replace(table, f"{table} {hint}", 1), parameters
 
 
 class OrderedTextField(models.TextField):

@@ -13,11 +13,13 @@ from catalog_review.catalog.visibility import readable_versions
 from catalog_review.catalog.words import words_of
 from catalog_review.core.accounts.models import User
 from catalog_review.core.database import batched, insert_rows, lock
-from catalog_review.flagging.analysis.models import Flag, Origin, Status
+from catalog_review.flagging.analysis.models import Flag, Origin, Status, urgency
+from catalog_review.flagging.analysis.priorities import prioritise
 from catalog_review.flagging.analysis.texts import FieldText, digest
 from classifiers.contract import Span
 
 Identity = tuple[str, str]
+_COLUMNS = [column for column in Flag._meta.concrete_fields if not column.primary_key]
 
 
 def visible_flags(user: User) -> QuerySet[Flag]:
@@ -54,14 +56,15 @@ def reconcile(
         for flag in Flag.objects.filter(field__in=field_ids):
             existing[flag.field_id].append(flag)
 
-    new_rows: list[dict[str, Any]] = []
-    changed = set()
+    new: list[Flag] = []
+    before = {flag.pk: _columns(flag) for flags in existing.values() for flag in flags}
     for text in texts:
         flags, spans = existing.get(text.field_id, []), found.get(text.field_id, ())
         if not (flags or spans):
             continue
         groups = _group(() if text.withdrawn else spans, text.text, flags)
         changed_by = model_version if text.revision_id in read_before and not text.withdrawn else ""
+        home = {"unit_id": text.unit_id, "fonds_id": text.fonds_id, "element": text.element}
         for flag in flags:
             group = groups.pop((flag.code, flag.fingerprint), None)
             if flag.origin not in (origin, Origin.PERSON):
@@ -76,19 +79,17 @@ def reconcile(
                 state["changed_by"] = changed_by
                 if _has_come_back(flag, text, state):
                     state["status"] = Status.OPEN
-            if _update(flag, {**state, "fonds_id": text.fonds_id, "element": text.element}):
-                changed.add(text.unit_id)
+            vars(flag).update(state | home)
         for (code, words), group in groups.items():
             identity = {"field_id": text.field_id, "code": code, "fingerprint": words}
-            home = {"unit_id": text.unit_id, "fonds_id": text.fonds_id, "element": text.element}
             state = _state(group, text, model_version)
-            state |= {"origin": origin, "status": Status.OPEN, "changed_by": changed_by}
-            new_rows.append({**identity, **home, **state})
-            changed.add(text.unit_id)
-    if new_rows:
-        names = [name.removesuffix("_id") for name in new_rows[0]]
-        insert_rows(Flag, names, [tuple(row.values()) for row in new_rows], "DO NOTHING")
-    return changed
+            new.append(Flag(**identity, **home, **state, origin=origin, changed_by=changed_by))
+
+    known = [flag for flags in existing.values() for flag in flags]
+    prioritise([*known, *new])
+    rows = [tuple(_columns(flag).values()) for flag in new]
+    insert_rows(Flag, [column.name for column in _COLUMNS], rows, "DO NOTHING")
+    return {flag.unit_id for flag in (*new, *(f for f in known if _save(f, before[f.pk])))}
 
 
 def still_current(texts: Sequence[FieldText]) -> list[FieldText]:
@@ -129,7 +130,7 @@ def _group(spans: Iterable[Span], text: str, flags: Sequence[Flag]) -> dict[Iden
 
 
 def _state(spans: Sequence[Span], text: FieldText, model_version: str) -> dict[str, Any]:
-    best = max(spans, key=lambda span: span.score)
+    best = max(spans, key=lambda span: (urgency(span.priority), span.score))
     return {
         **_found_in(text),
         "places": sorted([span.start, span.end] for span in spans),
@@ -138,6 +139,7 @@ def _state(spans: Sequence[Span], text: FieldText, model_version: str) -> dict[s
         "reason": best.reason,
         "suggestion": best.suggestion,
         "score": best.score,
+        "base_priority": best.priority,
         "model_version": model_version,
     }
 
@@ -171,10 +173,10 @@ def _found_in(text: FieldText) -> dict[str, Any]:
     }
 
 
-def _update(flag: Flag, state: dict[str, Any]) -> bool:
-    changes = {name: value for name, value in state.items() if getattr(flag, name) != value}
-    row = Flag.objects.filter(pk=flag.pk)
-    if changes.get("current") is False:
-        # A person may have taken it in hand since it was read.
-        row = row.filter(in_hand=flag.in_hand)
-    return bool(changes and row.update(**changes))
+def _columns(flag: Flag) -> dict[str, Any]:
+    return {column.attname: getattr(flag, column.attname) for column in _COLUMNS}
+
+
+def _save(flag: Flag, before: Mapping[str, Any]) -> bool:
+    changes = {name: value for name, value in _columns(flag).items() if before[name] != value}
+    return bool(changes and Flag.objects.filter(pk=flag.pk).update(**changes))

@@ -3,15 +3,25 @@ from django.db.models import Max
 
 from catalog_review.catalog.models import Unit
 from catalog_review.core.database import lock
-from catalog_review.core.jobs.queue import UNITS_PER_JOB, enqueue, enqueue_for_units
+from catalog_review.core.jobs.queue import UNITS_PER_JOB, announce, enqueue, enqueue_for_units
 from catalog_review.core.jobs.registry import Event, job
 from catalog_review.core.jobs.run import Run
 from catalog_review.flagging.analysis.classification import classify_units
-from catalog_review.flagging.analysis.models import Analysis
+from catalog_review.flagging.analysis.models import Analysis, Flag
+from catalog_review.flagging.analysis.priorities import reprioritise
 
 ANALYSES_PER_STEP = 5000
+PRIORITISE = "analysis.prioritise"
 
 job("analysis.classify", "Classifying descriptions", follows=Event.TEXT_CHANGED)(classify_units)
+
+
+@job(PRIORITISE, "Putting the queue in order")
+def prioritise_units(run: Run) -> None:
+    with run.step():
+        lock("flags")
+        reprioritise(Flag.objects.filter(unit__in=run.payload["units"]))
+        announce(Event.FLAGS_CHANGED, run.payload["units"], run.job)
 
 
 def queue_for_every_unit(run: Run, kind: str) -> None:

@@ -4,7 +4,7 @@ from django.utils import timezone
 
 from catalog_review.catalog.models import Field, Fonds, Revision, Unit
 from catalog_review.core.accounts.models import User
-from classifiers.contract import LIKELY, Span
+from classifiers.contract import Priority, Span
 from classifiers.kinds import KINDS
 
 
@@ -93,12 +93,20 @@ class Status(models.TextChoices):
 PENDING = (Status.OPEN, Status.POSTPONED, Status.RESEARCH, Status.REFERRED)
 # A person agreed that the flag was right, whatever they then did about it.
 UPHELD = (Status.CONFIRMED, Status.KEPT, Status.CONTEXT, Status.WARNED, Status.REVISED)
-# The flags that are listed and counted. One whose words went before anyone decided is neither.
-STANDING = Q(current=True) | ~Q(status__in=PENDING)
+
+PRIORITIES = [(priority.value, priority.capitalize()) for priority in Priority]
+# The priorities that count as work to do.
+QUEUED = (Priority.HIGH, Priority.MEDIUM)
+# In place of a priority, while house policy has switched off the kind of an undecided flag.
+OFF = "off"
+urgency = (OFF, *reversed(Priority)).index
+
+# The flags that are listed and counted. One that went before anyone decided is neither.
+STANDING = (Q(current=True) & ~Q(priority=OFF)) | ~Q(status__in=PENDING)
 
 # After the column that it filters on, each of the queue's indexes has the queue's order.
 # The columns that narrow the queue most come first.
-QUEUE_ORDER = ("status", "current", "-score", "id")
+QUEUE_ORDER = ("status", "current", "rank", "id")
 QUEUE_COLUMNS = ("text_digest", "fingerprint", "fonds", "kind", "code", "element", "origin")
 # Filters that are often combined. Having them all, an index rules flags out without the table.
 _ALSO_INDEXED = {"kind": ("code", "element", "origin"), "code": ("element", "origin")}
@@ -121,11 +129,16 @@ class Flag(models.Model):
     reason = models.TextField()
     suggestion = models.TextField(blank=True)
     score = models.FloatField()
+    # What its rule, its term or local learning gave, and what it has now: see priorities.py.
+    base_priority = models.CharField(max_length=6, choices=PRIORITIES, default="medium")
+    priority = models.CharField(max_length=6, default="medium")
+    # Its place in the queue, lowest first: see ranks.py.
+    rank = models.IntegerField(default=0)
     model_version = models.CharField(max_length=64, blank=True)
     # False once the words are gone, or no longer flagged.
     current = models.BooleanField(default=True)
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
-    # A person has postponed it, passed it on or put it back, so no model may drop it.
+    # A person has postponed it, passed it on or put it back, so no model or policy may drop it.
     in_hand = models.BooleanField(default=False, db_default=False)
     # The model whose taking over raised or dropped it, if that is how it last came or went.
     changed_by = models.CharField(max_length=64, blank=True, db_default="")
@@ -164,9 +177,43 @@ class Flag(models.Model):
         return self.status in PENDING
 
     @property
-    def likelihood(self) -> str:
-        return "likely" if self.score >= LIKELY else "possible"
+    def queued(self) -> bool:
+        return self.pending and self.priority in QUEUED
 
     @property
     def kind_label(self) -> str:
         return KINDS[self.kind].label if self.kind in KINDS else ""
+
+
+class Treatment(models.TextChoices):
+    HIGH = "high", "Raise all to high"
+    AT_LEAST_MEDIUM = "at-least-medium", "Raise low ones to medium"
+    # For a fonds that is an exception to the archive's policy.
+    USUAL = "usual", "Leave as usual"
+    AT_MOST_MEDIUM = "at-most-medium", "Lower high ones to medium"
+    LOW = "low", "Lower all to low"
+    OFF = "off", "Switch off"
+
+
+class Policy(models.Model):
+    """House policy on one kind of flag. That of a fonds overrules that of the archive."""
+
+    kind = models.CharField(max_length=60)
+    # None for the whole archive.
+    fonds = models.ForeignKey(Fonds, models.CASCADE, null=True, related_name="+")
+    treatment = models.CharField(max_length=15, choices=Treatment)
+    set_by = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    set_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["kind", "fonds"], name="one_fonds_policy"),
+            models.UniqueConstraint(
+                fields=["kind"], condition=Q(fonds=None), name="one_archive_policy"
+            ),
+        ]
+
+    @property
+    def kind_label(self) -> str:
+        """A later release may have dropped the kind."""
+        return KINDS[self.kind].label if self.kind in KINDS else self.kind

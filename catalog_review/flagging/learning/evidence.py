@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from catalog_review.core.database import batched
 from catalog_review.flagging.analysis.active_model import shipped_classifier
-from catalog_review.flagging.analysis.models import PENDING, UPHELD, Flag, Origin, Status
+from catalog_review.flagging.analysis.models import PENDING, QUEUED, UPHELD, Flag, Origin, Status
 from catalog_review.flagging.learning.descriptions import classified_fields, descriptions_of
 from catalog_review.flagging.learning.models import Question
 from catalog_review.flagging.review.models import Decision
@@ -73,9 +73,9 @@ def _from_flags() -> Iterator[tuple[int, str, bool]]:
     )
     waiting = Flag.objects.filter(code__in=BIAS_CODES, status__in=PENDING, current=True)
     for batch in batched(latest[:MOST_DECISIONS], 5000):
-        undecided = set(
-            waiting.filter(field__in={row[1] for row in batch}).values_list("field", "code")
-        )
+        # Nobody is asked to decide the low flags, so a dismissal cannot wait for them.
+        queued = waiting.filter(field__in={row[1] for row in batch}, priority__in=QUEUED)
+        undecided = set(queued.values_list("field", "code"))
         for revision_id, field_id, code, verdict in batch:
             if verdict in UPHELD or (field_id, code) not in undecided:
                 yield revision_id, code, verdict in UPHELD

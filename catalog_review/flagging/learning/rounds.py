@@ -16,7 +16,12 @@ from catalog_review.flagging.analysis.flags import places_of
 from catalog_review.flagging.analysis.models import STANDING, Flag, Origin, Status
 from catalog_review.flagging.learning.descriptions import classified_fields
 from catalog_review.flagging.learning.models import Question, Round
-from catalog_review.flagging.review.decisions import LONGEST_FLAG, add_flag, decide
+from catalog_review.flagging.review.decisions import (
+    LONGEST_FLAG,
+    add_flag,
+    bring_into_queue,
+    decide,
+)
 from catalog_review.flagging.review.ledger import Act
 from catalog_review.flagging.review.teamwork import add_comment
 from classifiers.codes import BIAS_CODES
@@ -61,7 +66,7 @@ def standing_questions(round_: Round) -> QuerySet[Question]:
 
 def open_flags(field: Field) -> QuerySet[Flag]:
     return field.flags.filter(
-        origin=Origin.MODEL, code__in=BIAS_CODES, current=True, status=Status.OPEN, in_hand=False
+        STANDING, origin=Origin.MODEL, code__in=BIAS_CODES, status=Status.OPEN, in_hand=False
     )
 
 
@@ -88,9 +93,15 @@ def finish(round_: Round, user: User) -> None:
     lock("flags")
     for question in standing_questions(round_).filter(codes__isnull=False):
         field, author = question.revision.field, question.answered_by or user
-        flagged = field.flags.filter(current=True).exclude(status=Status.DISMISSED)
-        for code in sorted(set(question.codes) - set(flagged.values_list("code", flat=True))):
-            _add_missed_flag(question, code, author)
+        flagged = list(field.flags.filter(current=True).exclude(status=Status.DISMISSED))
+        for code in sorted(question.codes):
+            own = [flag for flag in flagged if flag.code == code]
+            if any(flag.queued or not flag.pending for flag in own):
+                continue
+            if own and not question.words:
+                bring_into_queue([max(own, key=lambda flag: flag.score)])
+            else:
+                _add_missed_flag(question, code, author)
         # A spot check hides the flags, so its answers are no verdict on them.
         wrong = open_flags(field).exclude(code__in=question.codes)
         if not round_.is_spot_check and (ids := list(wrong.values_list("pk", flat=True))):

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from django.db.models import F, Q
 
-from catalog_review.flagging.analysis.models import PENDING, Flag, ModelVersion, Origin
+from catalog_review.flagging.analysis.models import PENDING, QUEUED, Flag, ModelVersion, Origin
 from catalog_review.flagging.learning.descriptions import classified_fields
 from catalog_review.flagging.learning.estimates import Estimate
 from catalog_review.flagging.learning.models import Round
@@ -40,7 +40,8 @@ def result_of(round_: Round) -> SpotCheckResult:
     flagged = [codes or [] for was_flagged, codes in answers if was_flagged]
     unflagged = [codes or [] for was_flagged, codes in answers if not was_flagged]
     missed = _estimate(unflagged, round_.unflagged_total)
-    waiting = Flag.objects.filter(fonds=round_.fonds_id, current=True, status__in=PENDING).count()
+    undecided = Flag.objects.filter(fonds=round_.fonds_id, current=True, status__in=PENDING)
+    waiting = undecided.filter(priority__in=QUEUED).count()
     return SpotCheckResult(
         round_,
         _estimate(flagged, round_.flagged_total),

@@ -24,7 +24,8 @@ class BulkPlan:
     verdict: str
     # The note to add, the words to put in place of the flagged ones, or the whole new text.
     wording: str
-    whole_text: bool
+    # The fingerprint of the words that a revision replaces, or empty for the whole text.
+    fingerprint: str
     colleague: User | None
 
     @property
@@ -32,9 +33,10 @@ class BulkPlan:
         return Status(self.verdict).label
 
     def new_text(self, field: Field, flags: Sequence[Flag]) -> str:
-        if self.whole_text:
+        if not self.fingerprint:
             return clean_text(self.wording)
-        places = [place for flag in flags for place in places_in(field.current, flag)]
+        same = [flag for flag in flags if flag.fingerprint == self.fingerprint]
+        places = [place for flag in same for place in places_in(field.current, flag)]
         return clean_text(replaced(field.current.text, places, self.wording))
 
     def preview(self, group: Group) -> SafeString:

@@ -16,12 +16,14 @@ from catalog_review.core.jobs.queue import announce
 from catalog_review.core.jobs.registry import Event
 from catalog_review.flagging.analysis.flags import fingerprint, places_of, visible_flags
 from catalog_review.flagging.analysis.models import STANDING, Flag, Origin, Status
+from catalog_review.flagging.analysis.priorities import reprioritise
 from catalog_review.flagging.analysis.texts import digest
 from catalog_review.flagging.review import ledger
 from catalog_review.flagging.review.ledger import Act
 from catalog_review.flagging.review.models import Action
 from catalog_review.flagging.review.teamwork import add_comment
 from classifiers.codes import BIAS_CODES
+from classifiers.contract import Priority
 from classifiers.kinds import KINDS
 
 NOTE_ELEMENTS = {Status.CONTEXT.value: "context_note", Status.WARNED.value: "content_warning"}
@@ -36,7 +38,7 @@ LONGEST_FLAG = 1000
 
 class Flagged(NamedTuple):
     flag: Flag
-    # Its status before, if these words had a flag already.
+    # Its status before, if these words had a flag that was decided or in the queue.
     was: str
 
 
@@ -132,7 +134,7 @@ def add_flag(
     """Flag words that nothing else found. `start` counts code points and picks one occurrence.
 
     `reason` is for the team, so it is kept as a comment. With `reopen`, a flag on these words that
-    was dismissed goes back into the queue.
+    was dismissed goes back into the queue. One of low priority always joins it.
     """
     check_role(author, Role.ARCHIVIST)
     if code not in ADDED_CODES or (kind and (kind not in KINDS or code not in KINDS[kind].codes)):
@@ -150,15 +152,25 @@ def add_flag(
     matched = revision.text[slice(*places[0])]
     identity: dict[str, Any] = {"field": field, "code": code, "fingerprint": fingerprint(matched)}
     known = Flag.objects.filter(**identity).first()
-    was = known.status if known and (known.current or not known.pending) else ""
+    was = known.status if known and (known.current and known.queued or not known.pending) else ""
     is_settled = was == Status.DISMISSED or (was == Status.REVISED and known and not known.current)
     flag = known if known and known.current else _raise(identity, revision, places, kind, author)
+    if not was:
+        bring_into_queue([flag])
     if reason.strip():
         add_comment(field, reason, author=author, based_on=revision.pk, flag=flag)
     if is_settled and reopen:
         decide([flag.pk], Status.OPEN, Act(author, "Flagged again."))
-        flag.refresh_from_db()
+    flag.refresh_from_db()
     return Flagged(flag, was)
+
+
+def bring_into_queue(flags: Collection[Flag]) -> None:
+    """A person has asked for a look at these words. Hold the lock on flags."""
+    found = Flag.objects.filter(pk__in=[flag.pk for flag in flags if flag.origin != Origin.PERSON])
+    found.update(in_hand=True)
+    reprioritise(Flag.objects.filter(field__in={flag.field_id for flag in flags}))
+    announce(Event.FLAGS_CHANGED, {flag.unit_id for flag in flags})
 
 
 def _raise(
@@ -176,6 +188,7 @@ def _raise(
             "reason": f"Flagged by {author}.",
             "suggestion": "",
             "score": 1.0,
+            "base_priority": Priority.MEDIUM,
             "model_version": "",
             "current": True,
             "unit_id": field.unit_id,

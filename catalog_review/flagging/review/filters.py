@@ -16,7 +16,9 @@ from catalog_review.core.errors import Refused
 from catalog_review.core.formats.elements import ELEMENTS
 from catalog_review.flagging.analysis.flags import visible_flags
 from catalog_review.flagging.analysis.models import PENDING, STANDING, UPHELD, Flag, Origin, Status
+from catalog_review.flagging.analysis.ranks import rank_range
 from catalog_review.flagging.review.models import Assignment
+from classifiers.contract import Priority
 from classifiers.kinds import KINDS
 
 STATUS_GROUPS: dict[str, tuple[str, ...]] = {
@@ -32,6 +34,12 @@ STATUS_CHOICES = [
     ("upheld", "All that were upheld"),
     ("all", "Any status"),
 ]
+# The highest and lowest priority that each value of the filter keeps.
+PRIORITY_GROUPS: dict[str, tuple[str, str]] = {
+    "queued": (Priority.HIGH, Priority.MEDIUM),
+    **{priority.value: (priority, priority) for priority in Priority},
+    "all": (Priority.HIGH, Priority.LOW),
+}
 # The column of Flag that each parameter must equal.
 COLUMNS = {
     "text": "text_digest",
@@ -67,6 +75,9 @@ class QueueFilter(forms.Form):
     kind = _choice("Kind", "Any kind", [(kind.slug, kind.label) for kind in KINDS.values()])
     element = _choice("Field", "Any field", ELEMENTS.items())
     status = forms.ChoiceField(choices=STATUS_CHOICES, required=False)
+    priority = forms.ChoiceField(
+        choices=[(name, name) for name in PRIORITY_GROUPS], required=False, widget=forms.HiddenInput
+    )
     origin = _choice("Found by", "Anything", Origin.choices)
     phrase = _digest()
     text = _digest()
@@ -106,6 +117,15 @@ class QueueFilter(forms.Form):
     def statuses(self) -> tuple[str, ...]:
         return STATUS_GROUPS.get(self.status_asked, (self.status_asked,))
 
+    @property
+    def priority_asked(self) -> str:
+        """Low flags are left out of the work to do, but never out of what has been done."""
+        return self.asked.get("priority", "queued" if set(self.statuses) <= {*PENDING} else "all")
+
+    @property
+    def ranks(self) -> tuple[int, int]:
+        return rank_range(*PRIORITY_GROUPS[self.priority_asked])
+
     def equalities(self) -> dict[str, Any]:
         """Values by column. Each column has an index in the queue's order."""
         asked = self.parameters
@@ -136,7 +156,8 @@ class QueueFilter(forms.Form):
         return Q(**self.equalities()) & self.in_subtree() & self.in_years() & mine
 
     def condition(self) -> Q:
-        return STANDING & Q(status__in=self.statuses) & self.apart_from_status()
+        listed = STANDING & Q(status__in=self.statuses, rank__range=self.ranks)
+        return listed & self.apart_from_status()
 
     def flags(self) -> QuerySet[Flag]:
         """Every flag that matches and that this person may see, in no order."""

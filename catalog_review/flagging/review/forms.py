@@ -1,16 +1,20 @@
 import json
 import re
+from operator import itemgetter
 from typing import Any
 from uuid import uuid5
 
 from django import forms
+from django.db.models.functions import Lower
 
+from catalog_review.catalog.models import Fonds
 from catalog_review.core.accounts.models import User
 from catalog_review.core.errors import Refused
-from catalog_review.flagging.analysis.models import Status
+from catalog_review.flagging.analysis.models import Policy, Status, Treatment
 from catalog_review.flagging.review.decisions import ADDED_CODES, NOTE_ELEMENTS
 from catalog_review.flagging.review.ledger import Act
 from catalog_review.flagging.review.models import Voice
+from catalog_review.flagging.review.policy import PolicyChange
 from catalog_review.flagging.review.teamwork import reviewers
 from classifiers.codes import BIAS_CODES
 from classifiers.kinds import KINDS
@@ -161,6 +165,33 @@ class UndoForm(StrictForm):
 class RestrictionForm(StrictForm):
     note = forms.CharField(required=False)
     lift = forms.BooleanField(required=False)
+
+
+class PolicyForm(StrictForm):
+    kind = forms.ChoiceField(label="Kind of flag")
+    fonds = forms.ModelChoiceField(
+        Fonds.objects.order_by(Lower("title")),
+        label="Where",
+        required=False,
+        empty_label="The whole archive",
+    )
+    treatment = forms.ChoiceField(
+        label="What to do",
+        choices=[*Treatment.choices, ("", "Take back the policy")],
+        required=False,
+        initial=Treatment.LOW,
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, label_suffix="", **kwargs)
+        # A policy can be taken back even if this release has dropped its kind.
+        kinds = {slug: slug for slug in Policy.objects.values_list("kind", flat=True)}
+        kinds |= {kind.slug: kind.label for kind in KINDS.values()}
+        self.fields["kind"].choices = sorted(kinds.items(), key=itemgetter(1))  # type: ignore[attr-defined]
+
+    @property
+    def change(self) -> PolicyChange:
+        return PolicyChange(**self.values)
 
 
 class AssignmentForm(StrictForm):

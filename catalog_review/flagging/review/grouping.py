@@ -1,16 +1,16 @@
 """Flags that can be decided together: the same words, or the same whole text."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from operator import attrgetter
 
 from django.utils.safestring import SafeString, mark_safe
 
 from catalog_review.catalog.models import Field
 from catalog_review.core.accounts.models import User
 from catalog_review.flagging.analysis.flags import visible_flags
-from catalog_review.flagging.analysis.models import Flag
+from catalog_review.flagging.analysis.models import STANDING, Flag
+from catalog_review.flagging.analysis.phrases import PHRASE_COLUMNS, phrases_of
 from catalog_review.flagging.review.highlighted_field import marks_of
 from catalog_review.flagging.review.highlights import REACH, excerpt, highlight
 from catalog_review.flagging.review.ledger import MOST_FLAGS
@@ -60,10 +60,10 @@ class Group:
         return mark_safe("<br>".join(excerpt(current.text, marks, at) for at in centres or [0]))
 
 
-def excerpt_of(field: Field, flags: Sequence[Flag]) -> SafeString:
-    """The words around the most likely of a description's flags."""
-    marks = [mark for flag in flags for mark in marks_of(flag, field.current)]
-    places = places_in(field.current, max(flags, key=attrgetter("score")))
+def excerpt_of(field: Field, flag: Flag, flags: Sequence[Flag]) -> SafeString:
+    """The words around `flag`, with all of `flags` marked."""
+    marks = [mark for each in flags for mark in marks_of(each, field.current)]
+    places = places_in(field.current, flag)
     return excerpt(field.current.text, marks, places[0][0] if places else 0)
 
 
@@ -81,6 +81,25 @@ def first_groups(ranked: Sequence[Ranked]) -> list[int]:
     """The ids of as many flags as one page can show and one action can take."""
     texts = set(list(dict.fromkeys(row.text_digest for row in ranked))[:MOST_GROUPS])
     return [row.position.flag_id for row in ranked if row.text_digest in texts][:MOST_FLAGS]
+
+
+def with_twins(user: User, flag_ids: Sequence[int], statuses: Collection[str]) -> list[int]:
+    """Each flag, then the others of its phrase that have one of the statuses."""
+    fields = Flag.objects.filter(pk__in=flag_ids).values("field")
+    near = visible_flags(user).filter(STANDING, field__in=fields)
+    rows = near.values_list("id", "status", *PHRASE_COLUMNS, named=True)
+    phrase_of = {
+        row.id: [twin.id for twin in phrase]
+        for phrase in phrases_of(row for row in rows if row.status in statuses)
+        for row in phrase
+    }
+    chosen: dict[int, None] = {}
+    for flag_id in flag_ids:
+        phrase = dict.fromkeys([flag_id, *phrase_of.get(flag_id, ())])
+        if len(chosen) + sum(pk not in chosen for pk in phrase) > MOST_FLAGS:
+            break
+        chosen |= phrase
+    return list(chosen)
 
 
 def groups_of(user: User, flag_ids: Sequence[int]) -> list[Group]:

@@ -11,7 +11,15 @@ from catalog_review.catalog.models import Field, Revision
 from catalog_review.core.accounts.models import User
 from catalog_review.core.formats.elements import CLASSIFIED_ELEMENTS
 from catalog_review.flagging.analysis.flags import visible_flags
-from catalog_review.flagging.analysis.models import STANDING, Assessment, Flag, Outcome, Status
+from catalog_review.flagging.analysis.models import (
+    STANDING,
+    Assessment,
+    Flag,
+    Outcome,
+    Status,
+    urgency,
+)
+from catalog_review.flagging.analysis.phrases import phrases_of
 from catalog_review.flagging.review.highlights import Highlight, highlight, mark_of, style_of
 from catalog_review.flagging.review.rewording import places_in
 from classifiers.codes import BIAS_CODES, CODES, MEANINGS
@@ -38,7 +46,7 @@ class ContextCode:
 @dataclass
 class HighlightedField:
     field: Field
-    flags: list[Flag]
+    phrases: list[list[Flag]]
     assessment: Assessment | None
     # The wording is the source's own, though it may have been restored here.
     inherited: bool
@@ -59,8 +67,32 @@ class HighlightedField:
         return self.field.element in CLASSIFIED_ELEMENTS
 
     @property
-    def pending_count(self) -> int:
-        return sum(flag.pending for flag in self.flags)
+    def flags(self) -> list[Flag]:
+        return [flag for phrase in self.phrases for flag in phrase]
+
+    @property
+    def items(self) -> list[list[Flag]]:
+        """The phrases, each split where its flags were given different verdicts."""
+        return [
+            [flag for flag in phrase if flag.status == status]
+            for phrase in self.phrases
+            for status in dict.fromkeys(flag.status for flag in phrase)
+        ]
+
+    @property
+    def queued_count(self) -> int:
+        return sum(any(flag.queued for flag in phrase) for phrase in self.phrases)
+
+    @property
+    def low_count(self) -> int:
+        pending = sum(any(flag.pending for flag in phrase) for phrase in self.phrases)
+        return pending - self.queued_count
+
+    def twins_of(self, flag: Flag) -> list[Flag]:
+        """The other flags of its phrase that the same verdict would decide."""
+        statuses = (flag.status, Status.OPEN) if flag.pending else (flag.status,)
+        (phrase,) = (phrase for phrase in self.phrases if flag in phrase)
+        return [each for each in phrase if each != flag and each.status in statuses]
 
     @property
     def flag_codes(self) -> list[str]:
@@ -77,11 +109,13 @@ class HighlightedField:
         return highlight(self.field.current.text, marks)
 
     def html_for_review(self) -> SafeString:
-        """Flags by number, with the context codes and the evidence for a flagged name."""
+        """Phrases by number, with the context codes and the evidence for a flagged name."""
         current = self.field.current
         marks = [mark_of(span, flagged=False) for span in self.context_spans]
-        for number, flag in enumerate(self.flags, 1):
-            marks += marks_of(flag, current, str(number), active=flag == self.active)
+        for number, item in enumerate(self.items, 1):
+            for flag in item:
+                label = str(number) if flag == item[0] else None
+                marks += marks_of(flag, current, label, active=flag == self.active)
         for span in self._names_in_active_flag():
             marks += [
                 Highlight(*at, "evidence", f"Evidence for {span.code}") for at in span.evidence
@@ -136,24 +170,27 @@ def highlight_field(user: User, fields: Sequence[Field]) -> list[HighlightedFiel
     ]
 
 
-def in_reading_order(flags: Iterable[Flag], revision: Revision) -> list[Flag]:
-    """Flags whose words have gone come first."""
-    return sorted(flags, key=lambda flag: (places_in(revision, flag)[:1], flag.pk))
+def in_reading_order(flags: Iterable[Flag], revision: Revision) -> list[list[Flag]]:
+    """Phrases, each led by the flag that matters most. Those whose words have gone come first."""
+    ordered = sorted(flags, key=lambda flag: (-urgency(flag.base_priority), -flag.score, flag.pk))
+    return sorted(
+        phrases_of(ordered),
+        key=lambda phrase: min((places_in(revision, flag)[:1], flag.pk) for flag in phrase),
+    )
 
 
 def marks_of(
-    flag: Flag, revision: Revision, label: str = "", active: bool = False
+    flag: Flag, revision: Revision, label: str | None = "", active: bool = False
 ) -> list[Highlight]:
+    """An empty label stands for the flag's code, and None for no label."""
     settled = not flag.pending and flag.status != Status.CONFIRMED
-    style = "settled" if settled else style_of(flag.code)
+    styles = ["settled" if settled else style_of(flag.code)]
+    if active or (flag.pending and not flag.queued):
+        styles.append("active" if active else "low")
     title = f"{flag.code}: {flag.get_status_display()}"
+    if label == "" and not settled:
+        label = flag.code
     return [
-        Highlight(
-            start,
-            end,
-            f"{style} active" if active else style,
-            title,
-            label or ("" if settled else flag.code),
-        )
+        Highlight(start, end, " ".join(styles), title, label or "")
         for start, end in places_in(revision, flag)
     ]

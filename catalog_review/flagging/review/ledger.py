@@ -18,6 +18,7 @@ from catalog_review.core.formats.text import clean_text
 from catalog_review.core.jobs.queue import announce
 from catalog_review.core.jobs.registry import Event
 from catalog_review.flagging.analysis.models import PENDING, Flag
+from catalog_review.flagging.analysis.priorities import reprioritise
 from catalog_review.flagging.review.models import Action, Decision, Voice
 
 # One action is one transaction, which must not keep other people waiting.
@@ -67,11 +68,9 @@ def check_size(count: int, most: int, things: str) -> None:
 
 
 def lock_flags(flag_ids: Iterable[int]) -> list[Flag]:
-    ids = list(flag_ids)
-    if len(ids) > 1:
-        # Classification locks flags in an order of its own.
-        lock("flags")
-    return list(Flag.objects.select_for_update(no_key=True).filter(pk__in=ids).order_by("pk"))
+    """A decision can move the other flags of its description, so all writers share one lock."""
+    lock("flags")
+    return list(Flag.objects.filter(pk__in=list(flag_ids)).order_by("pk"))
 
 
 def latest_decisions(flag_ids: Iterable[int]) -> dict[int, Decision]:
@@ -125,6 +124,7 @@ def finish(
             moved.filter(current=False, revision=F("field__current"), **present).update(
                 current=True
             )
+    reprioritise(Flag.objects.filter(field__in={decision.flag.field_id for decision in decisions}))
     announce(Event.FLAGS_CHANGED, {decision.flag.unit_id for decision in decisions})
     return Action.objects.create(
         batch=act.batch,

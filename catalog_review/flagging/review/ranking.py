@@ -1,14 +1,14 @@
-"""Flags in the queue's order, read from an index so that a big catalogue costs no more."""
+"""Read flags in the queue's order from an index, at the same cost in any size of catalogue."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
-from math import isfinite
 from typing import Any, NamedTuple
 
 from django.db import connection
 from django.db.models import Q
 
-from catalog_review.core.database import on_postgresql
+from catalog_review.core.database import using_index
 from catalog_review.core.errors import Refused
 from catalog_review.flagging.analysis.flags import visible_flags
 from catalog_review.flagging.analysis.models import PENDING, QUEUE_COLUMNS, Flag, Status
@@ -19,30 +19,25 @@ FEW = 3000
 
 
 class Position(NamedTuple):
-    """A place in the queue: most likely first, then in the order in which flags were raised."""
+    """A place in the queue: by rank, then in the order in which flags were raised."""
 
-    doubt: float
+    rank: int
     flag_id: int
 
     @classmethod
     def of(cls, flag: Flag) -> "Position":
-        return cls(-flag.score, flag.pk)
+        return cls(flag.rank, flag.pk)
 
     @classmethod
     def parse(cls, text: str) -> "Position | None":
         if not text:
             return None
-        score, _, flag_id = text.partition("_")
-        try:
-            position = cls(-float(score), int(flag_id))
-        except ValueError:
-            position = None
-        if position and isfinite(position.doubt) and 0 <= position.flag_id < 2**63:
-            return position
+        if found := re.fullmatch(r"([0-9]{1,9})_([0-9]{1,18})", text):
+            return cls(*map(int, found.groups()))
         raise Refused("That is not a place in the queue.")
 
     def __str__(self) -> str:
-        return f"{-self.doubt!r}_{self.flag_id}"
+        return f"{self.rank}_{self.flag_id}"
 
 
 class Ranked(NamedTuple):
@@ -61,24 +56,26 @@ class Ranking:
         selects = []
         parameters: list[Any] = []
         matching = visible_flags(self.asked.user).filter(self.asked.apart_from_status())
-        columns = matching.values_list("score", "pk", "field", "fingerprint", "text_digest")
+        columns = matching.values_list("rank", "pk", "field", "fingerprint", "text_digest")
         for number, (index, run) in enumerate(self._runs(after)):
-            query = columns.filter(run).order_by("-score", "pk")[:count].query
-            sql, values = query.sql_with_params()
-            selects.append(f"SELECT * FROM ({_using(index, sql)}) run_{number}")
+            sql, values = using_index(index, columns.filter(run).order_by("rank", "pk")[:count])
+            selects.append(f"SELECT * FROM ({sql}) run_{number}")
             parameters += values
         with connection.cursor() as cursor:
-            cursor.execute(
-                " UNION ".join(selects) + f" ORDER BY 1 DESC, 2 LIMIT {count}", parameters
-            )
-            return [Ranked(Position(-row[0], row[1]), *row[2:]) for row in cursor.fetchall()]
+            cursor.execute(" UNION ".join(selects) + f" ORDER BY 1, 2 LIMIT {count}", parameters)
+            return [Ranked(Position(*row[:2]), *row[2:]) for row in cursor.fetchall()]
 
     def _runs(self, after: Position | None) -> Iterator[tuple[str | None, Q]]:
         # One condition for both halves would read again every flag that ties with `after`.
-        halves = [Q()]
+        first, last = self.asked.ranks
+        halves = [Q(rank__range=(first, last))]
         if after:
-            halves = [Q(score=-after.doubt, pk__gt=after.flag_id), Q(score__lt=-after.doubt)]
+            halves = [Q(rank__range=(max(first, after.rank + 1), last))]
+            if first <= after.rank <= last:
+                halves.append(Q(rank=after.rank, pk__gt=after.flag_id))
         columns = [column for column in QUEUE_COLUMNS if column in self.asked.equalities()]
+        # Someone's fonds narrow the queue as one fonds does, and more than any column after it.
+        mine = "mine" in self.asked.asked and not set(columns) & set(QUEUE_COLUMNS[:3])
         for half in halves:
             if self._few:
                 yield None, half & self._few & self.asked.condition()
@@ -87,12 +84,10 @@ class Ranking:
                 for current in (True,) if status in PENDING else (True, False):
                     # Django writes `current=True` in a way that SQLite finds no index for.
                     run = half & Q(status=status, current__in=[current])
-                    if columns:
-                        yield f"flag_queue_by_{columns[0]}", run
-                    elif "mine" in self.asked.asked and status != Status.REFERRED:
+                    if mine and status != Status.REFERRED:
                         yield "flag_queue_by_fonds", run & self.asked.in_my_fonds()
                     else:
-                        yield "flag_queue", run
+                        yield f"flag_queue_by_{columns[0]}" if columns else "flag_queue", run
 
     @cached_property
     def _few(self) -> Q:
@@ -103,7 +98,7 @@ class Ranking:
             return Q()
         in_status = Q(status__in=asked.statuses, current__in=[True, False])
         probes = [asked.in_subtree(), asked.in_years() and asked.in_years() & in_status]
-        if len(equalities) > 1:
+        if len(equalities) + ("mine" in asked.asked) > 1:
             probes += [Q(pair) & in_status for pair in equalities.items()]
         if "mine" in asked.asked and equalities and Status.REFERRED not in asked.statuses:
             probes.append(asked.in_my_fonds() & in_status)
@@ -125,11 +120,3 @@ def codes_in_use() -> list[str]:
             " FROM codes WHERE code IS NOT NULL) SELECT code FROM codes WHERE code IS NOT NULL"
         )
         return [code for (code,) in cursor.fetchall()]
-
-
-def _using(index: str | None, sql: str) -> str:
-    """SQLite keeps no statistics to choose an index by, so it is told. None means by id."""
-    if on_postgresql():
-        return sql
-    table = f'FROM "{Flag._meta.db_table}"'
-    return sql.replace(table, f"{table} INDEXED BY {index}" if index else f"{table} NOT INDEXED", 1)

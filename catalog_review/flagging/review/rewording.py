@@ -12,7 +12,7 @@ from catalog_review.catalog.words import words_of
 from catalog_review.core.database import lock
 from catalog_review.core.errors import Refused
 from catalog_review.flagging.analysis.flags import places_of
-from catalog_review.flagging.analysis.models import PENDING, Flag, Status
+from catalog_review.flagging.analysis.models import OFF, PENDING, Flag, Status
 from catalog_review.flagging.review import ledger
 from catalog_review.flagging.review.ledger import Act
 from catalog_review.flagging.review.models import Action, Decision
@@ -109,7 +109,8 @@ def _settle(
     flags = defaultdict(list)
     on_fields = Flag.objects.filter(field__in=[revision.field_id for revision in revisions])
     for flag in ledger.lock_flags(on_fields.values_list("pk", flat=True)):
-        flags[flag.field_id].append(flag)
+        if flag.priority != OFF:
+            flags[flag.field_id].append(flag)
     decisions = []
     for revision in revisions:
         old, change = before[revision.field_id], changes[revision.field_id]

@@ -19,6 +19,10 @@ def reviewers() -> QuerySet[User]:
     return User.objects.filter(is_active=True, role__gte=Role.ARCHIVIST).order_by("name", "pk")
 
 
+def managers() -> QuerySet[User]:
+    return reviewers().filter(role=Role.MANAGER)
+
+
 @transaction.atomic
 def add_comment(
     field: Field, text: str, *, author: User, based_on: int, flag: Flag | None = None

@@ -4,6 +4,7 @@ from catalog_review.flagging.review.views import (
     acting,
     bulk,
     history,
+    policy,
     proposals,
     queue,
     team,
@@ -28,5 +29,7 @@ urlpatterns = [
     path("proposals/<int:proposal_id>/", proposals.answer, name="proposal"),
     path("decisions/", team.actions, name="actions"),
     path("undo/", team.undo_action, name="undo"),
+    path("policy/", policy.index, name="policy"),
+    path("policy/change/", policy.change, name="change_policy"),
     path("assignments/", team.assignments, name="assignments"),
 ]

@@ -14,6 +14,7 @@ from catalog_review.core.formats.tables.delimited import NO_SEPARATOR, Dialect, 
 from catalog_review.core.formats.tables.grid import Table, candidate_tables, header_key
 from catalog_review.flagging.terms.editing import MOST_TERMS, tidy
 from catalog_review.flagging.terms.models import Term, TermList
+from classifiers.contract import Priority
 
 MOST_BYTES = 20 * 1024**2
 
@@ -43,10 +44,15 @@ COLUMNS = {
         "replacement",
     ),
     "except_phrases": ("exceptions", "exception", "except"),
-    "usually_harmful": ("usually harmful",),
+    "priority": ("priority", "usually harmful"),
 }
 _ATTRIBUTES = {header_key(name): key for key, names in COLUMNS.items() for name in names}
-_YES = ("yes", "y", "true", "1", "x")
+# Earlier releases wrote yes or nothing, under "usually harmful".
+_PRIORITIES = {
+    **{priority.value: priority for priority in Priority},
+    **dict.fromkeys(("yes", "y", "true", "1", "x"), Priority.HIGH),
+    **dict.fromkeys(("", "no", "n", "false", "0"), Priority.MEDIUM),
+}
 _PADDING = " ,;|\t\u00a0"
 
 NumberedRow = tuple[int, dict[str, str]]
@@ -98,12 +104,14 @@ def read_terms(path: Path, category: str) -> TermFile:
 def as_sheet(term_list: TermList) -> Sheet:
     rows = term_list.terms.order_by("category", "key").values_list(*COLUMNS)
     header = [names[0] for names in COLUMNS.values()]
-    return Sheet("Terms", header, [(*texts, "yes" if harmful else "") for *texts, harmful in rows])
+    return Sheet("Terms", header, list(rows))
 
 
 def _term(cells: dict[str, str], category: str) -> Term:
-    harmful = cells.pop("usually_harmful", "").strip().casefold() in _YES
-    term = Term(**cells, usually_harmful=harmful)
+    given = cells.pop("priority", "").strip()
+    if given.casefold() not in _PRIORITIES:
+        raise FormatError(f"A priority is high, medium or low, not “{given[:40]}”.")
+    term = Term(**cells, priority=_PRIORITIES[given.casefold()].value)
     term.wording = term.wording.strip(_PADDING)
     term.category = term.category.strip() or category
     term.other_forms = term.other_forms.replace("|", "\n")

@@ -65,19 +65,22 @@ class TermForm(_WithExceptedFonds):
             "category",
             "explanation",
             "suggestion",
-            "usually_harmful",
+            "priority",
             "except_phrases",
         ]
         labels = {
             "wording": "Term",
             "suggestion": "Suggested wording",
-            "usually_harmful": "Usually harmful, so show it earlier in the queue",
             "except_phrases": "Exceptions",
         }
         help_texts = {
             "wording": "A word or a phrase. Capitals and a final full stop make no difference.",
             "other_forms": "Plurals and other spellings, one a line. Only whole words match.",
             "explanation": "Reviewers read this beside each flag.",
+            "priority": (
+                "High for a slur or a euphemism for violence, medium for dated wording. "
+                "Low flags are counted, but stay out of the queue."
+            ),
             "except_phrases": (
                 "One a line. A phrase that contains the term, such as “fat cattle”, excepts that "
                 f"phrase. Any other, such as “sheep”, excepts the term within {NEARBY_WORDS} words."

@@ -48,4 +48,5 @@ def by_fonds(term: Term, user: User) -> list[FondsHits]:
 def _fonds_hits(flag: Flag, count: int) -> FondsHits:
     marks = [Highlight(start, end, "other", flag.code) for start, end in flag.places]
     words = excerpt(flag.revision.text, marks, marks[0].start, reach=70)
-    return FondsHits(count, flag, words, queue_url(fonds=flag.fonds_id, code=flag.code))
+    url = queue_url(fonds=flag.fonds_id, code=flag.code, priority="all")
+    return FondsHits(count, flag, words, url)

@@ -7,6 +7,7 @@ from django.utils import timezone
 from catalog_review.catalog.models import Fonds
 from catalog_review.core.accounts.models import User
 from catalog_review.core.database import OrderedTextField
+from catalog_review.flagging.analysis.models import PRIORITIES
 from classifiers.terms import code_for
 
 LONGEST_TERM = 200
@@ -41,7 +42,7 @@ class Term(models.Model):
     category = models.CharField(max_length=LONGEST_CATEGORY)
     explanation = models.TextField(blank=True)
     suggestion = models.TextField(blank=True)
-    usually_harmful = models.BooleanField(default=False)
+    priority = models.CharField(max_length=6, choices=PRIORITIES, default="medium")
     # These two hold one entry a line.
     other_forms = models.TextField(blank=True)
     except_phrases = models.TextField(blank=True)

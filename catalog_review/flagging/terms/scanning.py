@@ -14,11 +14,9 @@ from catalog_review.flagging.analysis.flags import reconcile
 from catalog_review.flagging.analysis.models import Flag, Origin
 from catalog_review.flagging.analysis.texts import FieldText, field_texts
 from catalog_review.flagging.terms.models import Term, TermList
-from classifiers.contract import Description, Span
+from classifiers.contract import Description, Priority, Span
 from classifiers.terms import ListedTerm, TermMatcher
 
-# A listed word is no prediction. These only place its flags in the queue, as likely or possible.
-HARMFUL_SCORE, DEPENDS_SCORE = 0.8, 0.5
 # A note that an archivist adds about a term has to be able to quote it.
 _NOTES_ON_WORDING = ("context_note", "content_warning")
 
@@ -87,7 +85,7 @@ def _listed_terms(term_list: TermList) -> Iterator[ListedTerm]:
             term.category,
             term.explanation or f"“{term.wording}” is on the term list “{term_list.name}”.",
             term.suggestion,
-            HARMFUL_SCORE if term.usually_harmful else DEPENDS_SCORE,
+            Priority(term.priority),
             tuple(term.except_phrases.splitlines()),
             left_out | excepted[term.pk],
             term_list.english_only,

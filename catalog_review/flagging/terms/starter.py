@@ -8,6 +8,7 @@ from django.db import transaction
 from catalog_review.core.database import lock
 from catalog_review.flagging.terms.editing import add_terms, tidy
 from catalog_review.flagging.terms.models import OfferedTerm, Term, TermList
+from classifiers.contract import Priority
 
 NAME = "Starter list (model-written)"
 ABOUT = (
@@ -29,7 +30,7 @@ def starter_terms() -> list[Term]:
                 explanation=entry["why"],
                 suggestion=entry.get("use", ""),
                 except_phrases=entry.get("except", "").replace("|", "\n"),
-                usually_harmful=entry.get("harmful", False),
+                priority=entry.get("priority", Priority.MEDIUM),
             )
         )
         for category, entries in tomllib.loads(text).items()

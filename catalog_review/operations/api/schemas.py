@@ -8,6 +8,7 @@ from ninja import Field, Schema
 
 from catalog_review.flagging.analysis.models import Status
 from catalog_review.flagging.review.models import Voice
+from classifiers.contract import Priority
 
 Row = TypeVar("Row")
 Id = Annotated[int, Field(ge=0, le=2**62)]
@@ -34,6 +35,9 @@ class FlagFilters(Paging):
     kind: str | None = None
     element: str | None = None
     status: str = Field("open", description="A status, or pending, decided, upheld or all.")
+    priority: Literal["high", "medium", "low", "queued", "all"] = Field(
+        "all", description="One priority, or queued for high and medium."
+    )
     origin: Literal["model", "term", "person"] | None = None
     written_from: int | None = Field(None, description="The earliest year of the wording.")
     written_to: int | None = None
@@ -58,6 +62,7 @@ class SpanOut(Schema):
     reason: str
     kind: str
     score: float
+    priority: Priority = Field(description="From its rule or term, without house policy.")
     suggestion: str
     evidence: list[tuple[int, int]]
 
@@ -141,6 +146,8 @@ class FlagOut(Schema):
     reason: str
     suggestion: str
     score: float
+    priority: Priority = Field(description="As in the queue: after house policy, by phrase.")
+    base_priority: Priority = Field(description="What its rule, its term or local learning gave.")
     status: Status
     current: bool = Field(description="False once the words are gone or no longer flagged.")
 

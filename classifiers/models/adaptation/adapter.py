@@ -9,12 +9,16 @@ from typing import Any, Self
 import numpy as np
 from scipy.special import expit, logit
 
-from classifiers.contract import Description, Examination, Prediction
+from classifiers.contract import Description, Examination, Prediction, Priority, Span
 from classifiers.models import first_format
 from classifiers.models.adaptation.cases import THRESHOLD, Cases, Examiner
 from classifiers.models.adaptation.correction import Correction
 
 RAISED_HERE = "Raised because of this archive's decisions on similar descriptions."
+MOVED_UP = "This archive's decisions on similar descriptions have raised its priority."
+MOVED_DOWN = "This archive's decisions on similar descriptions have lowered its priority."
+# In log odds. Decisions that change the odds about fourfold move a priority by one step.
+STRONG_SHIFT = 1.4
 
 
 @dataclass(frozen=True)
@@ -96,16 +100,33 @@ def _corrected(
     if odds <= THRESHOLD:
         own = []
     elif own:
-        own = [replace(span, score=_shifted(span.score, shift)) for span in own]
+        own = [replace(span, score=_shifted(span.score, shift)) for span in _moved(own, shift)]
     else:
         score = float(expit(odds))
         own = [
             replace(span, score=score, reason=f"{span.reason} {RAISED_HERE}")
             for span in examined.candidates[code]
         ]
+        if own and all(span.priority == Priority.LOW for span in own):
+            own[0] = replace(own[0], priority=Priority.MEDIUM)
     spans = [span for span in prediction.spans if span.code != code] + own
     spans.sort(key=lambda span: (span.start, span.end))
     return Prediction(tuple(spans), prediction.scores | {code: score})
+
+
+def _moved(spans: list[Span], shift: float) -> list[Span]:
+    """A shift is of the whole description, so it raises only the span that matters most."""
+    if abs(shift) < STRONG_SHIFT:
+        return spans
+    steps, note = (1, MOVED_UP) if shift > 0 else (-1, MOVED_DOWN)
+    foremost = min(spans, key=lambda span: (list(Priority).index(span.priority), -span.score))
+    return [
+        replace(span, priority=priority, reason=f"{span.reason} {note}")
+        if (priority := span.priority.moved(steps)) != span.priority
+        and (shift < 0 or span is foremost)
+        else span
+        for span in spans
+    ]
 
 
 def _shifted(score: float, shift: float) -> float:

@@ -31,6 +31,11 @@ def meaning(code: str) -> str:
 
 
 @register.filter
+def codes(flags: Sequence[Flag]) -> list[str]:
+    return list(dict.fromkeys(flag.code for flag in flags))
+
+
+@register.filter
 def guidance(flag: Flag) -> str:
     """The address of the guideline page for a flag."""
     slug = "term-lists" if flag.origin == Origin.TERM else flag.kind or slugify(flag.code)

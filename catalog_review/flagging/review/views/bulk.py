@@ -15,7 +15,13 @@ from catalog_review.flagging.analysis.models import Status
 from catalog_review.flagging.review import receipts
 from catalog_review.flagging.review.bulk import BulkPlan
 from catalog_review.flagging.review.forms import BULK_VERDICTS, BulkForm
-from catalog_review.flagging.review.grouping import Group, commonest, first_groups, groups_of
+from catalog_review.flagging.review.grouping import (
+    Group,
+    commonest,
+    first_groups,
+    groups_of,
+    with_twins,
+)
 from catalog_review.flagging.review.ledger import MOST_FLAGS, check_size
 from catalog_review.flagging.review.models import Voice
 from catalog_review.flagging.review.queue import Queue
@@ -54,7 +60,7 @@ def _choosing(
 ) -> HttpResponse:
     asked = queue.asked.asked
     ranked = queue.ranking.first(MOST_FLAGS + 1)
-    flag_ids = first_groups(ranked)
+    flag_ids = with_twins(request.user, first_groups(ranked), queue.asked.statuses)
     groups = groups_of(request.user, flag_ids)
     ticked = set(request.POST.getlist("chosen"))
     verdicts = dict(BULK_VERDICTS)
@@ -65,7 +71,7 @@ def _choosing(
             (group, group.excerpt(), not request.POST or group.choice in ticked) for group in groups
         ],
         "asked": asked,
-        "more": len(flag_ids) < len(ranked),
+        "more": not {row.position.flag_id for row in ranked} <= set(flag_ids),
         "verdicts": verdicts,
         "voices": Voice.choices,
         "colleagues": reviewers().exclude(pk=request.user.pk),
@@ -80,7 +86,8 @@ def _preview_or_apply(request: SignedInRequest, queue: Queue, form: BulkForm) ->
     if values["verdict"] == Status.REVISED and not {"phrase", "text"} & set(asked):
         raise Refused("Only the same words, or the same text, can be revised together.")
     check_size(len(values["chosen"]), MOST_FLAGS, "flags")
-    plan = BulkPlan(values["verdict"], values["text"], "text" in asked, values["colleague"])
+    replacing = "" if "text" in asked else asked.get("phrase", "")
+    plan = BulkPlan(values["verdict"], values["text"], replacing, values["colleague"])
     chosen = groups_of(request.user, list(values["chosen"]))
     if "apply" in request.POST:
         action = plan.apply(chosen, values["chosen"], queue.asked.statuses, form.act(request.user))

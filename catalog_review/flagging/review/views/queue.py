@@ -9,17 +9,29 @@ from catalog_review.core.accounts.access import SignedInRequest, requires
 from catalog_review.core.accounts.models import Role
 from catalog_review.core.jobs.models import UNFINISHED, Job
 from catalog_review.flagging.analysis.models import Assessment, Outcome
+from catalog_review.flagging.analysis.phrases import phrases_of
+from catalog_review.flagging.analysis.priorities import policies_in_force
+from catalog_review.flagging.review.dismissals import dismissal_runs
 from catalog_review.flagging.review.filters import QueueFilter
 from catalog_review.flagging.review.forms import PlaceForm
 from catalog_review.flagging.review.grouping import excerpt_of
-from catalog_review.flagging.review.queue import MOST_COUNTED, Queue
+from catalog_review.flagging.review.highlighted_field import in_reading_order
+from catalog_review.flagging.review.queue import Queue, Visit
 from catalog_review.flagging.review.ranking import Position, codes_in_use
 from classifiers.codes import BIAS_CODES
+from classifiers.contract import Priority
 
 PAGE_SIZE = 25
 MOST_FONDS_OFFERED = 500
 UNITS_SAMPLED = 200
 FURTHER_FILTERS = {"origin", "written_from", "written_to", "undated"}
+PRIORITY_LINKS = {
+    "queued": "High and medium",
+    "high": "High",
+    "medium": "Medium",
+    "low": "Low",
+    "all": "All",
+}
 
 
 def queue_of(request: SignedInRequest) -> Queue:
@@ -31,41 +43,33 @@ def index(request: SignedInRequest) -> HttpResponse:
     queue = queue_of(request)
     asked = queue.asked.asked
     after = Position.parse(request.GET.get("after", ""))
-    entries, more = queue.page(PAGE_SIZE, after)
+    visits, more = queue.page(PAGE_SIZE, after)
     fields = Field.objects.select_related("current", "unit__fonds").in_bulk(
-        [entry.field_id for entry in entries]
+        [visit.field_id for visit in visits]
     )
-    rows = [
-        {
-            "field": fields[entry.field_id],
-            "best": min(entry.flags, key=Position.of),
-            "others": len(entry.flags) - 1,
-            "excerpt": excerpt_of(fields[entry.field_id], entry.flags),
-            "url": queue.url("review:field", entry.field_id, at=entry.position),
-        }
-        for entry in entries
-    ]
+    rows = [_row(queue, visit, fields[visit.field_id]) for visit in visits]
     context: dict[str, Any] = {
         "form": _offering(queue.asked),
         "asked": asked,
         "most_fonds": MOST_FONDS_OFFERED,
         "further": bool(FURTHER_FILTERS & set(asked)),
+        "priorities": PRIORITY_LINKS,
         "rows": rows,
         "after": after,
         "first_page": queue.url("review:index"),
-        "next_page": more and queue.url("review:index", after=entries[-1].position),
+        "next_page": more and queue.url("review:index", after=visits[-1].position),
         "start": queue.url("review:next"),
         "together": queue.url("review:together"),
         "classifying": Job.objects.filter(kind="analysis.classify", state__in=UNFINISHED).exists(),
         "not_assessed": "fonds" in asked and _partly_unread(asked["fonds"]),
     }
     if not after:
-        counted = queue.head
-        context |= {
-            "flag_count": min(len(counted), MOST_COUNTED),
-            "uncounted": len(counted) > MOST_COUNTED,
-            "description_count": len({row.field_id for row in counted}),
-        }
+        context["tally"] = queue.tally()
+    if not after and queue.asked.priority_asked == "queued":
+        low = QueueFilter(request.user, queue.asked.parameters | {"priority": Priority.LOW})
+        context["low"] = Queue(low).tally()
+    if request.user.is_manager:
+        context["runs"] = dismissal_runs(policies_in_force()).values()
     return render(request, "review/queue.html", context)
 
 
@@ -76,6 +80,17 @@ def following(request: SignedInRequest) -> HttpResponse:
     field = get_object_or_404(fields, pk=place["field"]) if place["field"] else None
     at = Position.parse(request.GET.get("at", ""))
     return redirect(queue_of(request).following(field, place["flag"], place["also"], at))
+
+
+def _row(queue: Queue, visit: Visit, field: Field) -> dict[str, Any]:
+    first = in_reading_order(visit.flags, field.current)[0][0]
+    return {
+        "field": field,
+        "flag": first,
+        "others": len(phrases_of(visit.all_flags)) - 1,
+        "excerpt": excerpt_of(field, first, visit.all_flags),
+        "url": queue.url("review:field", field.pk, at=visit.position),
+    }
 
 
 def _offering(form: QueueFilter) -> QueueFilter:

@@ -11,8 +11,15 @@ from catalog_review.catalog.visibility import public_fields, visible_fields
 from catalog_review.core.accounts.access import SignedInRequest, requires
 from catalog_review.core.accounts.models import Role, User
 from catalog_review.core.formats.elements import ELEMENTS
-from catalog_review.flagging.analysis.models import Flag, Status
+from catalog_review.flagging.analysis.models import QUEUED, Flag, Origin, Status
+from catalog_review.flagging.analysis.priorities import (
+    Policies,
+    own_priority,
+    policies_in_force,
+    under_policy,
+)
 from catalog_review.flagging.review.diffs import word_diff
+from catalog_review.flagging.review.dismissals import dismissal_runs
 from catalog_review.flagging.review.filters import QueueFilter
 from catalog_review.flagging.review.forms import CONCERNS, PlaceForm
 from catalog_review.flagging.review.highlighted_field import HighlightedField, highlight_field
@@ -20,7 +27,7 @@ from catalog_review.flagging.review.models import Proposal, Voice
 from catalog_review.flagging.review.queue import MOST_COUNTED, Queue
 from catalog_review.flagging.review.ranking import Position
 from catalog_review.flagging.review.rewording import places_in, replaced
-from catalog_review.flagging.review.teamwork import reviewers
+from catalog_review.flagging.review.teamwork import managers, reviewers
 from catalog_review.flagging.review.views.queue import queue_of
 from catalog_review.flagging.review.visibility import (
     visible_comments,
@@ -50,12 +57,13 @@ def review_page(
     user, queue = request.user, queue_of(request)
     field = field_for(user, field_id)
     (highlighted,) = highlight_field(user, [field])
-    matching = queue.matching([field.pk])[field.pk]
+    at = Position.parse(request.GET.get("at", ""))
     flag = highlighted.active = _in_hand(
-        highlighted, PlaceForm(request.GET).values["flag"], matching
+        highlighted, PlaceForm(request.GET).values["flag"], queue.in_visit(field.pk, at)
     )
-    at = Position.parse(request.GET.get("at", "")) or min(map(Position.of, matching), default=None)
     place = {"flag": flag and flag.pk, "at": at}
+    twins = highlighted.twins_of(flag) if flag else []
+    also = " ".join(str(twin.pk) for twin in twins) or None
     decisions = visible_decisions(user).filter(flag__field=field).order_by("pk")
     decided = list(decisions.select_related("author", "colleague"))
     comments = visible_comments(user).filter(revision__field=field)
@@ -67,9 +75,10 @@ def review_page(
         "ancestors": field.unit.ancestors(),
         "highlighted": highlighted,
         "flag": flag,
+        "twins": twins,
         "flag_links": [
-            (each, queue.url("review:field", field.pk, flag=each.pk, at=at))
-            for each in highlighted.flags
+            (item, queue.url("review:field", field.pk, flag=item[0].pk, at=at))
+            for item in highlighted.items
         ],
         "neighbours": _neighbours(user, field),
         "decisions": [decision for decision in decided if flag and decision.flag_id == flag.pk],
@@ -85,7 +94,7 @@ def review_page(
         "colleagues": reviewers().exclude(pk=user.pk),
         "urls": {
             "queue": queue.url("review:index"),
-            "next": queue.url("review:next", field=field.pk, **place),
+            "next": queue.url("review:next", field=field.pk, **place, also=also),
             **{
                 name: queue.url(f"review:{name}", field.pk, **place)
                 for name in ("decide", "flag", "comment", "propose")
@@ -93,7 +102,7 @@ def review_page(
         },
     }
     if flag:
-        context |= _about(flag, highlighted, user)
+        context |= _about(flag, twins, highlighted, user)
         context["voice"] = context["decisions"][-1].voice if context["decisions"] else ""
     if refusal:
         sent = request.POST
@@ -112,33 +121,58 @@ def _in_hand(
 ) -> Flag | None:
     return min(
         highlighted.flags,
-        key=lambda flag: (flag.pk != asked_for, flag not in matching, not flag.pending),
+        key=lambda flag: (
+            flag.pk != asked_for,
+            flag not in matching,
+            not flag.queued,
+            not flag.pending,
+        ),
         default=None,
     )
 
 
-def _about(flag: Flag, highlighted: HighlightedField, user: User) -> dict[str, Any]:
+def _about(
+    flag: Flag, twins: list[Flag], highlighted: HighlightedField, user: User
+) -> dict[str, Any]:
     current = highlighted.field.current
     places = places_in(current, flag)
     others = [each for each in highlighted.flags if each != flag and each.status == Status.OPEN]
-    # The same words under another code usually get the same verdict.
-    twins = [each for each in others if flag.pending and each.fingerprint == flag.fingerprint]
+    policies = policies_in_force()
     about: dict[str, Any] = {
-        "number": highlighted.flags.index(flag) + 1,
+        "number": next(n for n, item in enumerate(highlighted.items, 1) if flag in item),
         "place_count": len(places),
-        "twins": twins,
+        "why_priority": _why_priority(flag, twins, policies),
         "naming": flag.kind in NAMING_KINDS,
         "others": [each.pk for each in others if each not in twins],
     }
     if flag.suggestion and places:
         about["suggested"] = replaced(current.text, places, flag.suggestion)
     if user.is_archivist:
+        if flag.queued and flag.origin == Origin.MODEL:
+            about |= {"run": dismissal_runs(policies).get(flag.kind), "managers": managers()}
+        priority = {} if flag.priority in QUEUED else {"priority": "all"}
         about["alike"] = [
             {"by": name, "count": count, "url": same.url("review:together")}
             for name, value in (("phrase", flag.fingerprint), ("text", flag.text_digest))
-            if (count := _others_in(same := Queue(QueueFilter(user, {name: value})), flag))
+            if (
+                count := _others_in(
+                    same := Queue(QueueFilter(user, {name: value, **priority})), flag
+                )
+            )
         ]
     return about
+
+
+def _why_priority(flag: Flag, twins: list[Flag], policies: Policies) -> str:
+    """Why it is not what its rule or term gave, if it is not."""
+    if not flag.pending or flag.priority == flag.base_priority:
+        return ""
+    if flag.priority == under_policy(flag, policies):
+        return "House policy gives it this priority."
+    if flag.priority == own_priority(flag, policies):
+        return "It is in the queue because someone has asked for a look at it."
+    # A change of policy may not have reached it yet.
+    return "It has the priority of another flag on these words." if twins else ""
 
 
 def _others_in(queue: Queue, flag: Flag) -> str:

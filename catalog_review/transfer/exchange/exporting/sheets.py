@@ -77,7 +77,7 @@ def flag_list(flags: QuerySet[Flag], comments: QuerySet[Comment]) -> Sheet:
     """The caller narrows the flags and the comments to what the reader may see."""
     header = (
         *("fonds", "unit", "reference", "field", "code", "kind", "matched", "reason", "score"),
-        *("status", "origin", "still present", "audience", "text"),
+        *("status", "origin", "still present", "audience", "text", "priority", "suggestion"),
     )
     notes = dict(comments.exclude(flag=None).order_by("pk").values_list("flag", "text"))
     return Sheet("Flags", header, _flag_rows(flags, notes))
@@ -88,7 +88,7 @@ def _flag_rows(flags: QuerySet[Flag], notes: dict[int, str]) -> Iterator[tuple[A
     rows = flags.order_by("fonds", "unit__position", "field", "code", "matched").values_list(
         *("fonds__title", "unit__title", "unit__dates", "unit__reference_code", "element", "code"),
         *("kind", "matched", "reason", "score", "status", "origin", "current", "revision__text"),
-        *("pk", "public"),
+        *("pk", "public", "priority", "suggestion"),
         named=True,
     )
     for row in rows.iterator(ROWS_PER_QUERY):
@@ -99,5 +99,5 @@ def _flag_rows(flags: QuerySet[Flag], notes: dict[int, str]) -> Iterator[tuple[A
             *(row.fonds__title, unit, row.unit__reference_code, ELEMENTS[row.element], row.code),
             *(kind, row.matched, reason, round(row.score, 3), row.status, row.origin),
             *("yes" if row.current else "no", "public" if row.public else "internal"),
-            row.revision__text,
+            *(row.revision__text, row.priority, row.suggestion),
         )
