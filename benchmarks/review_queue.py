@@ -29,9 +29,11 @@ from catalog_review.catalog.paths import child_path
 from catalog_review.core.accounts.models import Role, User
 from catalog_review.core.database import insert_rows, on_postgresql, reserve_ids
 from catalog_review.flagging.analysis.models import Flag, Status
+from catalog_review.flagging.analysis.ranks import rank_range
 from catalog_review.flagging.analysis.texts import digest
 from catalog_review.flagging.review.filters import queue_url
 from catalog_review.flagging.review.teamwork import assign
+from classifiers.contract import Priority
 from classifiers.kinds import KINDS
 from tests.factories import make_fonds, make_user
 
@@ -41,7 +43,7 @@ clock = time.perf_counter
 
 
 def add_fonds(chance: random.Random) -> Fonds:
-    """One flagged item in each unit, most of them open, with many equal scores."""
+    """One flagged item in each unit, most of them open, with many equal ranks."""
     fonds = make_fonds("Invented papers", ["Large series", "Small series"])
     large, small = Unit.objects.filter(parent=fonds.unit).order_by("pk")
     rows: dict[Any, list[dict[str, Any]]] = {Unit: [], Field: [], Revision: [], Flag: []}
@@ -49,6 +51,7 @@ def add_fonds(chance: random.Random) -> Fonds:
     for number, (unit, field, revision) in enumerate(zip(*ids, strict=True)):
         above, kind = small if number < 50 else large, chance.choice(list(KINDS.values()))
         element = chance.choices(["title", "scope", "biography"], [45, 54, 1])[0]
+        priority = chance.choices(list(Priority), [1, 2, 7])[0]
         home = {"unit": unit, "element": element}
         path = child_path(above.path, unit)
         rows[Unit].append(
@@ -76,7 +79,10 @@ def add_fonds(chance: random.Random) -> Fonds:
                 "fingerprint": digest(str(int(chance.paretovariate(0.3)))),
                 "text_digest": digest(str(field)),
                 "places": [[12, 25]],
-                "score": round(chance.uniform(0.5, 1), 1),
+                "score": 0.9,
+                "priority": priority,
+                "base_priority": priority,
+                "rank": rank_range(priority, priority)[0] + chance.randrange(6),
                 "status": chance.choice(Status.values) if chance.random() < 0.2 else Status.OPEN,
                 "written_year": chance.choice([None, *range(1990, 2020)]) if number else 1950,
             }
@@ -94,11 +100,14 @@ def add_fonds(chance: random.Random) -> Fonds:
 
 def requests(client: Client, fonds: Fonds) -> dict[str, Callable[[], Any]]:
     large, small = Unit.objects.filter(parent=fonds.unit).order_by("pk")
-    flag = Flag.objects.filter(status=Status.OPEN, fingerprint=digest("1")).latest("pk")
+    flag = Flag.objects.filter(
+        status=Status.OPEN, fingerprint=digest("1"), priority="medium"
+    ).latest("pk")
     filters: dict[str, dict[str, Any]] = {
         "no filter": {},
         "any status": {"status": "all"},
-        "a deep page, any status": {"status": "all", "after": f"0.7_{flag.pk - 500}"},
+        "a deep page, any status": {"status": "all", "after": f"{flag.rank}_{flag.pk - 500}"},
+        "low priority": {"priority": "low"},
         "fonds": {"fonds": fonds.pk},
         "large series": {"unit": large.pk},
         "small series": {"unit": small.pk},
@@ -118,7 +127,7 @@ def requests(client: Client, fonds: Fonds) -> dict[str, Callable[[], Any]]:
     }
     pages = {f"queue: {name}": queue_url(**given) for name, given in filters.items()}
     pages["review page"] = reverse("review:field", args=[flag.field_id])
-    pages["next flag"] = f"{reverse('review:next')}?at=0.7_{flag.pk}"
+    pages["next flag"] = f"{reverse('review:next')}?at={flag.rank}_{flag.pk}"
     pages["repeated wording"] = reverse("review:repeated")
 
     def postpone() -> Any:

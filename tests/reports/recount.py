@@ -61,7 +61,7 @@ def assert_rollups_equal_a_full_recount():
 
 def _listed_under(keys):
     for key in keys:
-        if not key.startswith(("public", "todo", "hidden")):
+        if not key.startswith(("public", "priority", "todo", "hidden")):
             yield key
         if key.startswith(("flag|", "unread|", "judged|", "decided|")):
             yield key[: key.rindex("|") + 1]
@@ -116,11 +116,16 @@ def _of_field(field, hidden):
 
 def _of_flags(field, hidden):
     codes = defaultdict(set)
+    phrases = []
     for flag in field.flags.all():
         if flag.status in UNDECIDED:
-            if not flag.current:
+            if not flag.current or flag.priority == "off":
                 continue
-            yield "todo"
+            yield f"priority|{flag.priority}"
+            if flag.priority != "low":
+                own = {flag.fingerprint, *(at for place in flag.places for at in range(*place))}
+                joined = own.union(*(phrase for phrase in phrases if phrase & own))
+                phrases = [phrase for phrase in phrases if not phrase & own] + [joined]
             standing = "raised" if flag.origin == "person" else "machine"
         else:
             last = flag.decisions.latest("pk")
@@ -147,6 +152,7 @@ def _of_flags(field, hidden):
             yield f"kind|{standing}|{flag.kind or 'none'}"
             yield f"field|{standing}|{field.element}"
             yield f"period|{standing}|{_decade(flag.written_year)}"
+    yield from ["todo"] * len(phrases)
     for standing, found in codes.items():
         if {"Omission", "Stereotype"} <= found:
             yield f"overlap|{standing}|both"

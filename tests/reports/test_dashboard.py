@@ -26,6 +26,7 @@ from catalog_review.flagging.learning.spot_checks import result_of
 from catalog_review.flagging.review.decisions import decide
 from catalog_review.flagging.review.filters import QueueFilter
 from catalog_review.flagging.review.ledger import Act
+from catalog_review.flagging.review.queue import Queue
 from catalog_review.flagging.review.undoing import undo
 from tests.factories import field_with, make_fonds, run_jobs, unit_titled
 from tests.reports.helpers import judge, reword
@@ -47,7 +48,8 @@ def number_behind(link, scope, user):
     address = urlsplit(link)
     query = QueryDict(address.query)
     if address.path == reverse("review:index"):
-        return QueueFilter(user, query).flags().count()
+        tally = Queue(QueueFilter(user, query)).tally()
+        return tally.phrases if query["priority"] == "queued" else tally.flags
     measure = Measure.parse(query["measure"])
     assert address.path == f"{scope.url}descriptions/" and describe(measure)
     listing = descriptions_behind(scope, measure, user)
@@ -63,6 +65,7 @@ def test_every_count_links_to_just_that_many_things(fonds, archivist, level):
     scope = scope_of({"catalogue": None, "fonds": fonds, **units}[level])
     dashboard = dashboard_of(scope, team_pace())
     numbers = [(each.count, each.link) for each in dashboard.headlines]
+    numbers += [(dashboard.to_decide, dashboard.queue_url), (dashboard.low, dashboard.low_url)]
     for chart in [*dashboard.charts.values(), *model_record.local_charts(scope).values()]:
         for series in chart.series:
             whole = series.numeric and not (series.places or series.percent)
@@ -133,7 +136,7 @@ def test_pace_is_assumed_until_measured_and_ignores_bulk_and_undone_actions(arch
     decide(ids[30:], "postponed", Act(archivist, seconds=300))
     decide(ids[30:], "confirmed", Act(archivist, seconds=30))
     assert team_pace().hours(80) == 1
-    assert team_pace().assumption.startswith("At 45 seconds a flag")
+    assert team_pace().assumption.startswith("At 45 seconds a phrase")
 
 
 def test_progress_is_by_day_at_first_and_by_month_later():

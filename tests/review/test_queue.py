@@ -6,6 +6,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from catalog_review.flagging.analysis.models import Flag, Status
+from catalog_review.flagging.analysis.ranks import rank_range
 from catalog_review.flagging.review import queue as queue_module
 from catalog_review.flagging.review import ranking
 from catalog_review.flagging.review.decisions import decide
@@ -14,6 +15,7 @@ from catalog_review.flagging.review.ledger import Act
 from catalog_review.flagging.review.queue import Queue
 from catalog_review.flagging.review.ranking import Position
 from catalog_review.flagging.review.teamwork import assign
+from classifiers.contract import Priority
 from tests.factories import make_fonds, run_jobs, unit_titled
 from tests.review.support import flag_on, form_for, page_of, raise_flags, reword
 
@@ -70,10 +72,11 @@ def test_paging_any_filter_gives_every_description_once_in_order(archivist, monk
     assign(fonds, archivist, by=archivist)
     for flag in Flag.objects.order_by("pk"):
         flag.status = chance.choice(["open", "open", *Status.values])
-        flag.current, flag.score = chance.random() < 0.8, chance.choice([0.1 + 0.2, 0.7, 1.0])
+        flag.current, flag.priority = chance.random() < 0.8, chance.choice(list(Priority))
+        flag.rank = rank_range(flag.priority, flag.priority)[0] + chance.randrange(2)
         flag.save()
     options = {"fonds": fonds.pk, "unit": unit_titled("Series B").pk, "code": "Omission"}
-    options |= {"written_to": 1990, "mine": 1, "element": "title"}
+    options |= {"written_to": 1990, "mine": 1, "element": "title", "priority": "medium"}
 
     for _ in range(7):
         filters = dict(chance.sample(sorted(options.items()), chance.randint(0, 3)))
@@ -84,13 +87,21 @@ def test_paging_any_filter_gives_every_description_once_in_order(archivist, monk
             listed += [entry.field_id for entry in page]
             after = Position.parse(str(page[-1].position)) if page else None
 
-        in_order = asked.flags().order_by("-score", "pk").values_list("field", flat=True)
+        in_order = asked.flags().order_by("rank", "pk").values_list("field", flat=True)
         assert listed == list(dict.fromkeys(in_order)), filters
 
 
 @pytest.mark.parametrize(
     "query",
-    ["status=lost", "fonds=x", f"unit={10**30}", "after=nan_1", f"after=1_{10**30}", "phrase=1"],
+    [
+        "status=lost",
+        "fonds=x",
+        f"unit={10**30}",
+        "after=nan_1",
+        f"after=1_{10**30}",
+        "phrase=1",
+        "priority=off",
+    ],
 )
 def test_a_filter_that_cannot_be_read_is_refused(client_as, archivist, query):
     assert client_as(archivist).get(f"/review/?{query}").status_code == 400
@@ -102,7 +113,7 @@ def test_a_flag_whose_words_went_undecided_leaves_the_queue(papers, client_as, a
     assert titles(client_as(archivist), status="all") == ["Letters", "Diary"]
 
 
-def test_skipping_visits_each_flag_and_then_ends(papers, client_as, archivist):
+def test_skipping_visits_each_phrase_and_then_ends(papers, client_as, archivist):
     client, address, seen = client_as(archivist), reverse("review:next"), []
 
     while "urls" in (context := client.get(address, follow=True).context):
@@ -112,7 +123,6 @@ def test_skipping_visits_each_flag_and_then_ends(papers, client_as, archivist):
     assert seen == [
         ("Mrs Tom Ashby", "Omission"),
         ("his wife", "Omission"),
-        ("his wife", "Stereotype"),
         ("chairman", "Generalization"),
     ]
 

@@ -20,7 +20,7 @@ class ReportForm(forms.Form):
     )
     currency = forms.CharField(help_text="Such as £ or EUR.", max_length=8, required=False)
     minutes = forms.FloatField(
-        label="Minutes for each flag",
+        label="Minutes for each phrase",
         help_text="Leave it empty to use the figure below.",
         min_value=0.01,
         max_value=600,

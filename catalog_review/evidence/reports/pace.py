@@ -1,10 +1,12 @@
-"""Estimate the team's review time for a flag. No one person's pace is measured."""
+"""Estimate the team's review time for a phrase. No one person's pace is measured."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
-from django.db.models import Count, Q, Sum
+from django.db.models import F
 
 from catalog_review.flagging.analysis.models import PENDING
+from catalog_review.flagging.analysis.phrases import PHRASE_COLUMNS, phrases_of
 from catalog_review.flagging.review.models import Action, Decision
 
 ASSUMED_MINUTES = 2.0
@@ -18,13 +20,13 @@ class Pace:
     # Completes "This figure is …".
     basis: str
 
-    def hours(self, flags: int) -> float:
-        return flags * self.minutes / 60
+    def hours(self, phrases: int) -> float:
+        return phrases * self.minutes / 60
 
     @property
     def assumption(self) -> str:
         time = (self.minutes, "minute") if self.minutes >= 1 else (self.minutes * 60, "second")
-        return f"At {spell_amount(*time)} a flag. This figure is {self.basis}."
+        return f"At {spell_amount(*time)} a phrase. This figure is {self.basis}."
 
 
 def spell_amount(amount: float, unit: str) -> str:
@@ -38,25 +40,23 @@ def team_pace(chosen_minutes: float | None = None) -> Pace:
         return Pace(chosen_minutes, "one that was entered by hand, not measured")
     recent = Action.objects.filter(undoes=None, undone_by=None).order_by("-pk")[:RECENT_ACTIONS]
     small = [batch for batch, flags in recent.values_list("batch", "flag_count") if flags <= 20]
-    actions = (
-        Decision.objects.filter(batch__in=small, seconds__isnull=False)
-        .values("batch")
-        .annotate(
-            descriptions=Count("revision", distinct=True),
-            spent=Sum("seconds"),
-            decided=Count("pk", filter=~Q(verdict__in=PENDING)),
-        )
-        .values_list("descriptions", "spent", "decided")
+    timed = Decision.objects.filter(batch__in=small, seconds__isnull=False)
+    of_flag = {column: F(f"flag__{column}") for column in ("field_id", "fingerprint", "places")}
+    rows = timed.annotate(**of_flag).values_list(
+        "batch", "seconds", "verdict", *PHRASE_COLUMNS, named=True
     )
-    single = [(seconds, decided) for descriptions, seconds, decided in actions if descriptions == 1]
-    flags = sum(decided for _, decided in single)
-    if flags < FEWEST_TIMED:
+    actions = defaultdict(list)
+    for row in rows:
+        actions[row.batch].append(row)
+    single = [own for own in actions.values() if len({row.revision_id for row in own}) == 1]
+    phrases = sum(len(phrases_of(r for r in own if r.verdict not in PENDING)) for own in single)
+    if phrases < FEWEST_TIMED:
         return Pace(
             ASSUMED_MINUTES,
             f"an assumption, until the team has made {FEWEST_TIMED} timed decisions",
         )
     return Pace(
-        sum(seconds for seconds, _ in single) / flags / 60,
-        f"the team’s average time on the review page over its last {flags:,} timed decisions."
+        sum(row.seconds for own in single for row in own) / phrases / 60,
+        f"the team’s average time on the review page over its last {phrases:,} timed decisions."
         " It leaves out bulk actions, and research done away from the page",
     )

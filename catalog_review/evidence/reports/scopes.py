@@ -109,14 +109,18 @@ class Scope:
     def link(self, measure: Measure) -> str:
         """The address of a figure's descriptions: the queue, if it can show just those."""
         if filters := self._queue_filters(measure):
-            return queue_url(**self.parameters, **{"status": "pending", **filters})
+            return queue_url(
+                **self.parameters, **{"status": "pending", "priority": "all", **filters}
+            )
         return f"{self.url}descriptions/?{urlencode({'measure': str(measure)})}"
 
     def _queue_filters(self, measure: Measure) -> dict[str, str] | None:
         model: dict[str, str] = {"origin": Origin.MODEL}
         match measure.family, *measure.parts:
             case [Family.TO_DECIDE]:
-                return {"status": "pending"}
+                return {"priority": "queued"}
+            case [Family.PRIORITY, priority]:
+                return {"priority": priority}
             case [Family.STATUS, Status.OPEN]:
                 return {"status": Status.OPEN}
             case [Family.FLAG, Standing.MACHINE, code] if code == ANY:

@@ -15,7 +15,13 @@ UNITS_PER_BLOCK = 63
 # A language is as its file wrote it, and PostgreSQL limits the size of an index entry.
 LONGEST_KEY = 200
 # No figure of these links to a list of descriptions.
-UNLISTED = (Family.PUBLIC, Family.PUBLIC_CHANGED, Family.PUBLIC_WRITTEN, Family.TO_DECIDE)
+UNLISTED = (
+    Family.PUBLIC,
+    Family.PUBLIC_CHANGED,
+    Family.PUBLIC_WRITTEN,
+    Family.PRIORITY,
+    Family.TO_DECIDE,
+)
 
 
 class IndexChanges:

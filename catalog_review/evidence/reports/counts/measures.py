@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from catalog_review.flagging.analysis.models import PENDING, UPHELD, Origin, Outcome
+from classifiers.contract import Priority
 
 # As a measure's last part, it stands for the total over that part. No counted part is empty.
 ANY = ""
@@ -42,6 +43,9 @@ class Family(StrEnum):
     FIELD = "field", "standing", "element"
     PERIOD = "period", "standing", "decade"
     PHRASE = "phrase", "standing", "code", "fingerprint"
+    # Undecided flags.
+    PRIORITY = "priority", "priority"
+    # Phrases in the queue, however many flags each has.
     TO_DECIDE = "todo"
     STATUS = "status", "status"
     DECIDED = "decided", "day of the decision in force"
@@ -98,6 +102,7 @@ class Measure(NamedTuple):
 UNITS, PUBLIC = Family.UNITS.of(), Family.PUBLIC.of()
 ASSESSED, ALL_NOT_ASSESSED = Family.ASSESSED.of(), Family.NOT_ASSESSED.of(ANY)
 TO_DECIDE, ALL_DECIDED = Family.TO_DECIDE.of(), Family.DECIDED.of(ANY)
+LOW_PRIORITY = Family.PRIORITY.of(Priority.LOW)
 
 
 class Standing(StrEnum):

@@ -29,7 +29,16 @@ from catalog_review.evidence.reports.counts.measures import (
     decade_of,
     standing_of,
 )
-from catalog_review.flagging.analysis.models import PENDING, Flag, Origin, Outcome, unpack_spans
+from catalog_review.flagging.analysis.models import (
+    OFF,
+    PENDING,
+    QUEUED,
+    Flag,
+    Origin,
+    Outcome,
+    unpack_spans,
+)
+from catalog_review.flagging.analysis.phrases import PHRASE_COLUMNS, phrases_of
 from catalog_review.flagging.review.models import Decision
 from classifiers.codes import (
     BIAS_CODES,
@@ -136,10 +145,14 @@ def _of_flags(unit_ids: Sequence[int]) -> Iterator[Occurrence]:
     rows = flags.filter(field__unit__withdrawn=False).annotate(
         public=public_versions("revision", "field__"), restricted=F("revision__restriction")
     )
-    columns = ("id", "unit", "field", "origin", "code", "kind", "fingerprint", "status", "current")
-    found = list(
-        rows.values_list(*columns, "element", "written_year", "public", "restricted", named=True)
+    columns = (
+        *("id", "unit", "origin", "code", "kind", "status", "current", "priority", "element"),
+        *("written_year", "public", "restricted"),
     )
+    found = list(rows.exclude(priority=OFF).values_list(*columns, *PHRASE_COLUMNS, named=True))
+    queued = (f for f in found if f.current and f.status in PENDING and f.priority in QUEUED)
+    for first, *_ in phrases_of(queued):
+        yield first.unit, TO_DECIDE, first.field_id, first.id
     days = _days_decided([flag.id for flag in found if flag.status not in PENDING])
     overlaps: dict[tuple[int, int, str], set[str]] = defaultdict(set)
     for flag in found:
@@ -149,7 +162,7 @@ def _of_flags(unit_ids: Sequence[int]) -> Iterator[Occurrence]:
         kind = flag.kind or NO_KIND
         measures = [Family.FLAG.of(standing, code), Family.STATUS.of(flag.status)]
         if flag.status in PENDING:
-            measures.append(TO_DECIDE)
+            measures.append(Family.PRIORITY.of(flag.priority))
         elif flag.id in days:
             measures.append(Family.DECIDED.of(days[flag.id]))
         if code in BIAS_CODES and (verdict := VERDICTS.get((flag.origin, standing))):
@@ -164,9 +177,9 @@ def _of_flags(unit_ids: Sequence[int]) -> Iterator[Occurrence]:
                 Family.PERIOD.of(standing, decade_of(flag.written_year)),
             ]
             if code in (OMISSION, STEREOTYPE):
-                overlaps[flag.unit, flag.field, standing].add(code)
+                overlaps[flag.unit, flag.field_id, standing].add(code)
         for measure in measures:
-            yield flag.unit, measure, flag.field, flag.id
+            yield flag.unit, measure, flag.field_id, flag.id
     for (unit, field, side), codes in overlaps.items():
         yield unit, Family.OVERLAP.of(side, "both" if len(codes) > 1 else codes.pop()), field, None
 

@@ -9,6 +9,7 @@ from catalog_review.evidence.reports.counts.measures import (
     ALL_NOT_ASSESSED,
     ANY,
     ASSESSED,
+    LOW_PRIORITY,
     STANDINGS,
     TO_DECIDE,
     Family,
@@ -19,6 +20,8 @@ from catalog_review.evidence.reports.dashboard.columns import Section
 from catalog_review.evidence.reports.jobs import COUNT, RECOUNT
 from catalog_review.evidence.reports.pace import Pace, spell_amount
 from catalog_review.evidence.reports.scopes import Scope
+from catalog_review.flagging.analysis.jobs import PRIORITISE
+from catalog_review.flagging.analysis.models import QUEUED
 
 _MEANINGS = {
     Standing.MACHINE: "Raised by the classifier or a term list. Not yet decided.",
@@ -30,7 +33,7 @@ HEADLINES = (
     (ASSESSED, "Descriptions assessed", "Read by the classifier."),
     (ALL_NOT_ASSESSED, "Not assessed", "Not read, so neither flagged nor clear."),
 )
-FEEDING_JOBS = ("analysis.classify", "analysis.reclassify", COUNT, RECOUNT)
+FEEDING_JOBS = ("analysis.classify", "analysis.reclassify", PRIORITISE, COUNT, RECOUNT)
 
 
 @dataclass(frozen=True)
@@ -63,8 +66,17 @@ class Dashboard:
         return self.scope.link(TO_DECIDE)
 
     @property
+    def low_url(self) -> str:
+        return self.scope.link(LOW_PRIORITY)
+
+    @property
+    def low(self) -> int:
+        return self.scope.counts[LOW_PRIORITY]
+
+    @property
     def flag_count(self) -> int:
-        return self.decided + self.to_decide
+        """Those that are decided or in the queue."""
+        return self.decided + sum(self.scope.counts[Family.PRIORITY.of(each)] for each in QUEUED)
 
     @property
     def to_decide(self) -> int:

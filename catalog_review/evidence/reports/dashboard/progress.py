@@ -21,7 +21,7 @@ from catalog_review.evidence.reports.dashboard.columns import Section, counted, 
 from catalog_review.evidence.reports.dashboard.places import hours_column
 from catalog_review.evidence.reports.pace import Pace
 from catalog_review.evidence.reports.scopes import Scope
-from catalog_review.flagging.analysis.models import Status
+from catalog_review.flagging.analysis.models import PRIORITIES, Status
 
 MOST_DAYS = 45
 
@@ -30,6 +30,7 @@ def section(scope: Scope, pace: Pace, busiest: list[Scope]) -> Section:
     charts = {
         "progress": _over_time(scope),
         "statuses": _by_status(scope),
+        "priorities": _by_priority(scope),
         "hours": _hours(scope, pace, busiest),
         "coverage": _coverage(scope),
     }
@@ -74,13 +75,24 @@ def _by_status(scope: Scope) -> Chart:
     )
 
 
+def _by_priority(scope: Scope) -> Chart:
+    found = {name: label for name, label in PRIORITIES if scope.counts[Family.PRIORITY.of(name)]}
+    return Chart(
+        "Undecided flags by priority",
+        list(found.values()),
+        [counted("Flags", rows_of(scope, Family.PRIORITY.of(ANY), found))],
+        heading="Priority",
+        note="The queue, and the hours left, hold the high and medium ones.",
+    )
+
+
 def _hours(scope: Scope, pace: Pace, parts: list[Scope]) -> Chart:
     return Chart(
         f"Hours of review left, by {scope.part}",
         [part.name for part in parts],
         [
             hours_column(parts, pace),
-            counted("Flags to decide", [(part, TO_DECIDE) for part in parts], drawn=False),
+            counted("Phrases to decide", [(part, TO_DECIDE) for part in parts], drawn=False),
         ],
         heading=scope.part.capitalize(),
         label_links=[part.url for part in parts],

@@ -37,6 +37,9 @@ METHOD = (
     "A machine flag is one that nobody has yet decided on. A confirmed flag is one that an"
     " archivist agreed with, including those since revised. No figure adds the two together."
     " Revisions are dated, and earlier wording is kept.",
+    "Each flag has a priority. The work left is the phrases of high or medium priority, each"
+    " counted once however many codes it has. Low flags are true to a code but seldom acted on:"
+    " they are counted, but not costed.",
     "Rates are flags for each 100 descriptions assessed. Withdrawn units are not counted. Internal"
     " and draft descriptions are counted but never quoted.",
 )
@@ -107,16 +110,16 @@ class Report:
         counts = self.scope.counts
         assessed = spell_amount(counts[ASSESSED], "description")
         confirmed = spell_amount(counts.flags(Standing.CONFIRMED), "flag")
-        machine = spell_amount(counts.flags(Standing.MACHINE), "machine flag")
+        queued = spell_amount(self.dashboard.to_decide, "flagged phrase")
         return (
             f"Software has read {assessed} for gender-biased language. Archivists have confirmed"
-            f" {confirmed}, and have {machine} still to review. {self.work_left}"
+            f" {confirmed}, and have {queued} still to review. {self.work_left}"
         )
 
     @property
     def work_left(self) -> str:
         if not self.dashboard.to_decide:
-            return "No flag is waiting for a decision."
+            return "No flag is waiting in the queue."
         words = f"The review that is left will take about {self.dashboard.time_left}"
         if self.cost is None or self.costing.hourly_rate is None:
             return f"{words}."
@@ -174,8 +177,8 @@ def report_on(fonds: Fonds | None, costing: Costing) -> Report:
     if record["decided"]:
         limits += [
             f"Here, archivists upheld {record['correct']:,} of the {record['decided']:,} classifier"
-            " flags that they decided. The likeliest flags are reviewed first, so the share among"
-            " the rest may be lower."
+            " flags that they decided. Flags of high priority are reviewed first, so the share"
+            " among the rest may be lower."
         ]
     return Report(
         made_on=timezone.localdate(),

@@ -14,6 +14,7 @@ from catalog_review.evidence.reports.counts.measures import (
     ALL_NOT_ASSESSED,
     ANY,
     ASSESSED,
+    LOW_PRIORITY,
     TO_DECIDE,
     UNDATED,
     Counts,
@@ -88,9 +89,11 @@ def _reviewed(counts: Counts) -> str:
     if days:
         first, last = _month(days[0]), _month(days[-1])
         span = f"In {first}" if first == last else f"Between {first} and {last}"
-        share = "some" if counts[TO_DECIDE] else "all"
+        share = (
+            "some" if counts[TO_DECIDE] else "the most serious" if counts[LOW_PRIORITY] else "all"
+        )
         sentences.append(f"{span} our staff reviewed {share} of the wording that was pointed out.")
-    elif counts[TO_DECIDE]:
+    elif counts[TO_DECIDE] or counts[LOW_PRIORITY]:
         sentences.append("Our staff have not yet reviewed the wording that was pointed out.")
     elif not counts[ASSESSED]:
         sentences.append("These descriptions have not been checked for gender bias.")

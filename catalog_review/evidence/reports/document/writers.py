@@ -75,7 +75,8 @@ def _summary(report: Report) -> Iterator[Sequence[Any]]:
     yield from report.scope_table.sheet().rows
     yield "Machine flags", report.scope.counts.flags(Standing.MACHINE)
     yield from report.done_table.sheet().rows
-    yield "Flags to decide", dashboard.to_decide
+    yield "Phrases to decide", dashboard.to_decide
+    yield "Flags of low priority", dashboard.low
     yield "Hours left", float(report.hours)
     yield "Assumption", dashboard.pace.assumption
     if report.cost is not None:

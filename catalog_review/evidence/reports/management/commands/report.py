@@ -23,7 +23,7 @@ class Command(BaseCommand):
         parser.add_argument("--fonds", help="its reference code or title (default: all)")
         parser.add_argument("--rate", help="the cost of an hour's work")
         parser.add_argument("--currency", help="such as £ or EUR")
-        parser.add_argument("--minutes", help="for each flag (default: the team's measured pace)")
+        parser.add_argument("--minutes", help="for each phrase (default: the team's measured pace)")
         parser.add_argument("--recount", action="store_true", help="first rebuild every count")
 
     def handle(self, *_: Any, **options: Any) -> None:
