@@ -17,6 +17,7 @@ from catalog_review.flagging.people.models import Person, Research, ResearchOutc
 from catalog_review.flagging.review.decisions import add_note, decide
 from catalog_review.flagging.review.ledger import Act
 from catalog_review.flagging.review.models import Decision
+from catalog_review.flagging.review.policy import PolicyChange, change_policy
 from catalog_review.flagging.review.proposals import propose
 from catalog_review.flagging.review.rewording import Change, revise_fields
 from catalog_review.flagging.review.teamwork import add_comment, assign
@@ -61,6 +62,7 @@ def work_in_archive():
     _import(archivist, "Kept by Alan Vane and his wife.")
     fonds = Fonds.objects.get()
     assign(fonds, archivist, by=manager)
+    change_policy(PolicyChange("honours", fonds, "high"), manager)
 
     _revise("Kept by Alan Vane and his wife.", f"Kept by Alan and Ida Vane. {MARKUP}", archivist)
     former = _revise(f"Letter from Mrs Tom {RESTRICTED_WORD}", "Letter from Robin Lane", archivist)

@@ -14,6 +14,7 @@ from catalog_review.flagging.analysis.models import Flag
 from catalog_review.operations.api import tokens
 from catalog_review.transfer.exchange.importing.intake import SAMPLE
 from tests.factories import field_with, make_fonds, run_jobs
+from tests.review.support import MORE_FINDINGS, raise_flags
 from tests.worked_archive import INTERNAL_WORD, RESTRICTED_WORD, work_in_archive
 
 TEXT = "Letter from Mrs John Ashby about the harbour."
@@ -209,3 +210,17 @@ def test_every_failure_is_json(archivist):
     answers = [caller.get("nowhere"), caller.get("decisions"), caller.get("flags", code="\0")]
     assert [answer.status_code for answer in answers] == [404, 405, 400]
     assert all(answer.json()["detail"] for answer in answers)
+
+
+def test_flags_and_spans_have_priorities_and_low_flags_are_listed_by_default(volunteer):
+    make_fonds(children=["He was knighted", "Mrs Tom Ashby"])
+    raise_flags(MORE_FINDINGS)
+    caller = Caller(volunteer)
+
+    def priorities(**filters):
+        return [flag["priority"] for flag in caller.get("flags", **filters).json()["items"]]
+
+    assert priorities() == ["low", "high"]
+    assert (priorities(priority="queued"), priorities(priority="low")) == (["high"], ["low"])
+    [found] = caller.post("classify", descriptions=[{"text": TEXT}]).json()
+    assert {span["priority"] for span in found["spans"] if span["code"] == "Omission"} == {"high"}

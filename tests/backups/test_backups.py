@@ -131,6 +131,10 @@ def test_the_second_release_s_data_opens_whole_and_is_made_safe(install, request
         variables["DATABASE_URL"] = request.getfixturevalue("postgresql").new_database("second")
     installation = install(**variables)
     installation.run("restore", SECOND_RELEASE)
+    names = (
+        "SELECT DISTINCT priority, rank / 100000 FROM analysis_flag WHERE kind = 'husbands-name'"
+    )
+    assert installation.rows(names) == [("high", 1)]
     installation.serve()
     wait_until(installation.idle, what="the jobs of the upgrade")
     seen = {}

@@ -9,10 +9,18 @@ from django.db.models.functions import Concat
 from catalog_review.flagging.analysis.active_model import activate, adopt_shipped_model
 from catalog_review.flagging.analysis.models import ModelVersion, Status
 from classifiers import store
-from classifiers.contract import Description
+from classifiers.contract import Description, Priority
 from classifiers.corpus import Row
-from classifiers.models.adaptation.adapter import RAISED_HERE, Adapted, Adapter
+from classifiers.models.adaptation.adapter import (
+    MOVED_DOWN,
+    MOVED_UP,
+    RAISED_HERE,
+    Adapted,
+    Adapter,
+    Lesson,
+)
 from classifiers.models.adaptation.cases import Cases
+from classifiers.models.adaptation.correction import Correction
 from classifiers.models.adaptation.learning import Evidence, learn
 from classifiers.models.adaptation.selection import choose
 from classifiers.research.simulation import teach
@@ -58,6 +66,28 @@ def test_a_missed_kind_is_raised_with_a_span_and_says_why(model):
     [prediction] = Adapted(model, adapter, "test").classify(titles(SITTERS[-1:]))
     [span] = [span for span in prediction.spans if span.code == "Omission"]
     assert span.end > span.start and span.reason.endswith(RAISED_HERE)
+    assert span.priority == Priority.MEDIUM
+
+
+@pytest.mark.parametrize(
+    ("text", "shift", "priority", "note"),
+    [
+        (LETTERS[0], 2.0, Priority.HIGH, MOVED_UP),
+        (LETTERS[0], 1.0, Priority.MEDIUM, ""),
+        ("Letter from Mrs John Orde", -1.5, Priority.MEDIUM, MOVED_DOWN),
+        ("Letter from Mrs John Orde", 2.0, Priority.HIGH, ""),
+    ],
+)
+def test_a_strong_lesson_moves_a_priority_one_step_and_says_so(model, text, shift, priority, note):
+    row = Cases.examined_by(model, titles([text])).matrix
+    lesson = Lesson(Correction(row.indices[:1], np.array([shift / row.data[0]])), {})
+
+    [before], [after] = (
+        [span for span in each.classify(titles([text]))[0].spans if span.code == "Omission"]
+        for each in (model, Adapted(model, Adapter({"Omission": lesson}), "test"))
+    )
+
+    assert (after.priority, after.reason) == (priority, f"{before.reason} {note}".strip())
 
 
 def test_agreeing_with_every_flag_does_not_flag_everything(model):

@@ -9,6 +9,9 @@ from catalog_review.flagging.learning.estimates import Estimate
 from catalog_review.flagging.learning.evidence import answers_by_description
 from catalog_review.flagging.learning.models import Round
 from catalog_review.flagging.learning.spot_checks import FondsState, result_of
+from catalog_review.flagging.review.decisions import decide
+from catalog_review.flagging.review.ledger import Act
+from catalog_review.flagging.review.policy import PolicyChange, change_policy
 from classifiers import store
 from classifiers.contract import Description
 from classifiers.models.adaptation.cases import Cases
@@ -23,6 +26,7 @@ from tests.learning.fictional import (
     learn,
     omissions,
 )
+from tests.review.support import flag_on, raise_flags
 
 
 def drawn(round_):
@@ -144,3 +148,23 @@ def test_a_flag_in_a_reviewer_s_name_is_on_their_words_or_the_whole_text(archivi
     rounds.finish(round_, archivist)
     added = Flag.objects.filter(origin=Origin.PERSON)
     assert sorted(added.values_list("matched", flat=True)) == [texts[0], "the porter"]
+
+
+@pytest.mark.parametrize("treatment", ["low", "off"])
+def test_an_answer_brings_a_flag_outside_the_queue_into_it(manager, treatment):
+    fonds = classified_fonds(LETTERS[:2])
+    change_policy(PolicyChange("title-and-surname", None, treatment), manager)
+
+    answer_all(drawn(rounds.start_teaching(fonds, manager)), manager, biased=LETTERS[:1])
+
+    assert [flag.queued for flag in omissions(fonds)] == [True, False]
+
+
+def test_a_dismissal_teaches_without_waiting_for_the_low_flags_beside_it(archivist):
+    make_fonds(scope="Ann and Bea")
+    given = {"Ann": "high", "Bea": "low"}
+    raise_flags([(name, "Omission", "partial-name", 0.9, "", given[name]) for name in given])
+
+    decide([flag_on("Ann").pk], Status.DISMISSED, Act(archivist))
+
+    assert list(answers_by_description().values()) == [{"Omission": False}]

@@ -11,12 +11,14 @@ from django.urls import reverse
 from django.utils import timezone
 from lxml import html
 
+from catalog_review.catalog.models import Field
 from catalog_review.catalog.privacy import restrict
 from catalog_review.evidence.reports import model_record
 from catalog_review.evidence.reports.counts.measures import Measure
 from catalog_review.evidence.reports.dashboard.page import dashboard_of
 from catalog_review.evidence.reports.dashboard.progress import _days_or_months
 from catalog_review.evidence.reports.drill_down import descriptions_behind
+from catalog_review.evidence.reports.jobs import ask_for_recount
 from catalog_review.evidence.reports.labels import describe
 from catalog_review.evidence.reports.pace import team_pace
 from catalog_review.evidence.reports.scopes import scope_of
@@ -30,6 +32,7 @@ from catalog_review.flagging.review.queue import Queue
 from catalog_review.flagging.review.undoing import undo
 from tests.factories import field_with, make_fonds, run_jobs, unit_titled
 from tests.reports.helpers import judge, reword
+from tests.review.support import MORE_FINDINGS, raise_flags
 
 LETTER = "Letter from Mrs John Hale"
 CARD = "Card from Mrs John Hale"
@@ -137,6 +140,22 @@ def test_pace_is_assumed_until_measured_and_ignores_bulk_and_undone_actions(arch
     decide(ids[30:], "confirmed", Act(archivist, seconds=30))
     assert team_pace().hours(80) == 1
     assert team_pace().assumption.startswith("At 45 seconds a phrase")
+
+
+def test_the_pace_and_the_work_left_count_a_phrase_once_and_leave_out_low_flags(archivist):
+    make_fonds(children=["Tom Reed and his wife"] * 23 + ["He was knighted"])
+    run_jobs()
+    Flag.objects.all().delete()
+    raise_flags(MORE_FINDINGS)
+    for field in Field.objects.filter(current__text__endswith="wife")[:20]:
+        ids = list(field.flags.values_list("pk", flat=True))
+        assert decide(ids, "confirmed", Act(archivist, seconds=60)).flag_count == 2
+    ask_for_recount()
+    run_jobs()
+
+    dashboard = dashboard_of(scope_of(), team_pace())
+
+    assert (dashboard.to_decide, dashboard.low, dashboard.time_left) == (3, 1, "3 minutes")
 
 
 def test_progress_is_by_day_at_first_and_by_month_later():

@@ -41,7 +41,9 @@ def test_the_shipped_model_s_flag_is_explained(client_as, archivist):
     guidance = reverse("guidelines:page", args=["husbands-name"])
     assert guidance in response.text and client.get(guidance).status_code == 200
     assert f"score is {flag.score:.2f}" in response.text
-    feminine = {code.code: code for code in response.context["reading"].context_codes()}["Feminine"]
+    feminine = {code.code: code for code in response.context["highlighted"].context_codes()}[
+        "Feminine"
+    ]
     assert "Mrs" in feminine.found[0].evidence
 
 

@@ -8,7 +8,9 @@ import pytest
 from django.core.management import call_command
 from django.urls import reverse
 
-from catalog_review.flagging.analysis.models import Flag
+from catalog_review.flagging.analysis.flags import reconcile
+from catalog_review.flagging.analysis.models import Flag, Origin
+from catalog_review.flagging.analysis.texts import field_texts
 from catalog_review.flagging.review.decisions import add_flag, decide
 from catalog_review.flagging.review.filters import queue_url
 from catalog_review.flagging.review.ledger import Act
@@ -16,6 +18,7 @@ from catalog_review.flagging.review.models import Action
 from catalog_review.flagging.review.undoing import undo
 from catalog_review.flagging.terms.editing import import_terms, tidy
 from catalog_review.flagging.terms.models import Term
+from classifiers.contract import Span
 from tests.factories import field_with, make_fonds, run_jobs
 from tests.review.support import (
     MORE_FINDINGS,
@@ -223,3 +226,20 @@ def test_the_export_has_every_priority_and_the_queue_s_download_what_it_lists(
     job = ("chairman", "medium", "chair")
     assert rows((tmp_path / "flags.csv").read_bytes()) == [("knighted", "low", ""), job]
     assert rows(download.getvalue()) == [job]
+
+
+def test_a_new_model_s_second_code_does_not_ask_about_decided_words_again(client_as, archivist):
+    make_fonds(scope="From Mrs Tom Ashby.")
+    raise_flags()
+    name = flag_on("Mrs Tom Ashby")
+    action = decide([name.pk], "dismissed", Act(archivist))
+    spans = [Span(code, 5, 18, "Why", priority="high") for code in ("Omission", "Stereotype")]
+    texts = field_texts([name.unit_id])
+
+    reconcile(Origin.MODEL, texts, {name.field_id: spans}, "later", {name.revision_id})
+
+    client = client_as(archivist)
+    assert listed(client) == []
+    assert "decided already" in client.get(page_of(flag_on(name.matched, "Stereotype"))).text
+    undo(action.batch, author=archivist)
+    assert "1 phrase with 2 flags" in client.get(queue_url()).text

@@ -143,12 +143,12 @@ def test_unread_text_is_never_shown_as_clean(client_as, archivist):
 def test_pages_make_the_same_few_queries_however_much_there_is(papers, client_as, archivist):
     client, flag = client_as(archivist), flag_on("his wife")
     pages = {
-        queue_url(): 10,
-        queue_url(status="all"): 10,
+        queue_url(): 12,
+        queue_url(status="all"): 11,
         reverse("review:next"): 4,
-        page_of(flag): 16,
+        page_of(flag): 18,
         reverse("review:history", args=[flag.field_id]): 7,
-        reverse("review:together"): 8,
+        reverse("review:together"): 9,
         reverse("review:repeated"): 7,
         reverse("review:actions"): 5,
         flag.unit.get_absolute_url(): 9,
@@ -191,7 +191,7 @@ def test_a_decision_makes_the_same_few_queries_however_much_there_is(papers, cli
     make_fonds("More", [{"title": "Miss Orr", "scope": "By the chairman."}] * 30)
     raise_flags()
 
-    assert queries_of("dismissed") == before == 15
+    assert queries_of("research") == before == 17
 
 
 def test_deciding_together_shows_every_flag_of_a_long_description(client_as, archivist):

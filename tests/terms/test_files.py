@@ -64,6 +64,7 @@ def test_a_plain_list_keeps_its_first_line_and_its_commas(tmp_path, heading):
         (f"crone\n{'long ' * 50}\n", "Line 2: .* longer than"),
         ("category\n" + "Age\n" * 10, "has the column of terms"),
         ("term,term\na,b\n", "two columns"),
+        ("term,priority\ncrone,urgent\n", "Line 2: A priority is high, medium or low"),
     ],
 )
 def test_an_unclear_file_is_refused_with_its_cause(tmp_path, text, cause):
@@ -88,3 +89,12 @@ def test_spellings_to_check_are_reported_if_the_character_set_was_assumed(tmp_pa
     path = tmp_path / "terms"
     path.write_bytes("crone\nnée\n".encode("mac_roman"))
     assert "Check these spellings: “nŽe”" in read_terms(path, "Mine").outcome(TermList(), 2)
+
+
+@pytest.mark.parametrize(
+    "column", ["priority\ncrone,High\nyokel,", "usually harmful\ncrone,yes\nyokel,"]
+)
+def test_a_term_has_medium_priority_unless_its_file_says_otherwise(tmp_path, column):
+    (tmp_path / "terms").write_text(f"term,{column}\n")
+    terms = read_terms(tmp_path / "terms", "Mine").terms
+    assert [term.priority for term in terms] == ["high", "medium"]

@@ -84,3 +84,20 @@ WORDS = st.sampled_from(["ox", "Ox", "oxen", "box", "éox", "ÉOX", "12"])
 def test_one_word_is_found_wherever_a_plain_search_finds_it(pieces, word):
     text = "".join(map("".join, pieces))
     assert found(text, word) == re.findall(rf"(?<!\w){word}(?!\w)", text, re.IGNORECASE)
+
+
+@pytest.mark.parametrize(
+    ("text", "priority"),
+    [
+        ("Admissions to Kelder Lunatic Asylum", "low"),
+        ("Notes on the Lunatic Paupers Act", "low"),
+        ("The Society for the Relief of the Lunatic Poor", "low"),
+        ("Admissions to the lunatic asylum", "medium"),
+        ("Lunatic at large, Kelder Hospital", "medium"),
+        ("Kelder Hospital. Lunatic patients", "medium"),
+        ("LETTER FROM A LUNATIC SCHOOL MASTER", "medium"),
+    ],
+)
+def test_a_term_in_the_name_of_a_body_or_law_is_one_step_lower(text, priority):
+    [span] = TermMatcher([term("lunatic")]).spans(Description(text))
+    assert (span.priority, "name of a body" in span.reason) == (priority, priority == "low")

@@ -3,6 +3,7 @@ import json
 
 import pytest
 from django.core.management import call_command
+from django.urls import reverse
 
 from catalog_review.catalog.revisions import revise
 from catalog_review.core.formats import registry
@@ -168,3 +169,11 @@ def test_the_starter_list_is_quiet_on_catalogues_in_other_languages(db, shared):
     ]
     assert len(descriptions) > 100
     assert not any(term_spans(descriptions))
+
+
+def test_flags_follow_a_change_to_their_term_s_priority(crone, manager, client_as):
+    make_fonds(children=["A crone"])
+    assert flagged().get().priority == "medium"
+    form = {"wording": "crone", "category": "Age", "priority": "low"}
+    client_as(manager).post(reverse("terms:edit_term", args=[crone.pk]), form)
+    assert flagged().get().priority == "low"

@@ -1,7 +1,7 @@
 """Work out each undecided flag's priority from its rule or term, house policy and its phrase."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from django.db.models import QuerySet
 
@@ -68,6 +68,8 @@ def prioritise(flags: Sequence[Flag]) -> None:
     policies = policies_in_force() if waiting else {}
     for flag in waiting:
         flag.priority = own_priority(flag, policies)
+    for flag in _raised_on_decided_words(flags):
+        flag.priority = min(flag.priority, Priority.LOW, key=urgency)
     waiting.sort(key=lambda flag: (-urgency(flag.priority), -flag.score))
     phrases = phrases_of(flag for flag in waiting if flag.priority != OFF)
     for lead, *others in phrases:
@@ -78,6 +80,16 @@ def prioritise(flags: Sequence[Flag]) -> None:
         # Decided flags are always listed.
         flag.priority = OFF if flag.pending else Priority.LOW
     assign_ranks([*phrases, *([flag] for flag in switched_off)])
+
+
+def _raised_on_decided_words(flags: Sequence[Flag]) -> Iterator[Flag]:
+    """A new model may give a decided phrase another code, which is no reason to ask again."""
+    gendered = [flag for flag in flags if flag.origin != Origin.TERM]
+    decided = [flag for flag in gendered if not flag.pending]
+    late = [f for f in gendered if f.changed_by and f.pending and f.current and not f.in_hand]
+    for first, *others in phrases_of([*decided, *late]) if decided and late else ():
+        if not first.pending:
+            yield from (flag for flag in others if flag.pending and flag.origin == Origin.MODEL)
 
 
 def reprioritise(in_descriptions: QuerySet[Flag]) -> None:

@@ -11,7 +11,7 @@ from collections.abc import Hashable, Sequence
 from django.db import connection
 
 from catalog_review.core.database import batched, using_index
-from catalog_review.flagging.analysis.models import OFF, QUEUED, Flag, Status
+from catalog_review.flagging.analysis.models import OFF, QUEUED, Flag, Origin, Status
 from classifiers.contract import Priority
 
 # The rest of a description waits until every other description of that priority has had a visit.
@@ -74,13 +74,13 @@ def _score(phrase: Phrase) -> float:
 
 
 def _keys(flag: Flag) -> list[Hashable]:
-    """Nobody works through low flags from the top, so they take no turns."""
     if flag.priority not in QUEUED:
+        # Nobody works through low flags from the top.
         return []
-    return [
-        (flag.priority, flag.fingerprint),
-        (flag.priority, flag.fonds_id, flag.kind or flag.code),
-    ]
+    if flag.origin != Origin.MODEL:
+        # A rare slur must not wait behind a common word of the same list.
+        return [(flag.priority, flag.fingerprint)]
+    return [(flag.priority, flag.fingerprint), (flag.priority, flag.fonds_id, flag.kind)]
 
 
 def _turn(phrase: Phrase, turns: Turns) -> int:
@@ -91,7 +91,7 @@ def _turn(phrase: Phrase, turns: Turns) -> int:
 def _turns_taken(phrases: Sequence[Phrase]) -> Turns:
     """By the open flags that have these phrases' words or fonds."""
     turns: Turns = defaultdict(set)
-    names = ("field_id", "fingerprint", "fonds_id", "kind", "code")
+    names = ("field_id", "fingerprint", "fonds_id", "kind")
     for priority in QUEUED:
         leads = [phrase[0] for phrase in phrases if phrase[0].priority == priority]
         early = _rank(priority, 0, 1), _rank(priority, LAST_TURN - 1, 0)
@@ -104,7 +104,7 @@ def _turns_taken(phrases: Sequence[Phrase]) -> Turns:
                 rows = waiting.filter(**{f"{column}__in": batch}).values_list(*names)
                 with connection.cursor() as cursor:
                     cursor.execute(*using_index(f"flag_queue_by_{column}", rows))
-                    for field_id, words, fonds_id, kind, code in cursor.fetchall():
+                    for field_id, words, fonds_id, kind in cursor.fetchall():
                         turns[priority, words].add(field_id)
-                        turns[priority, fonds_id, kind or code].add(field_id)
+                        turns[priority, fonds_id, kind].add(field_id)
     return turns

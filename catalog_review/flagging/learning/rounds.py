@@ -93,6 +93,10 @@ def finish(round_: Round, user: User) -> None:
     lock("flags")
     for question in standing_questions(round_).filter(codes__isnull=False):
         field, author = question.revision.field, question.answered_by or user
+        # A spot check hides the flags, so its answers are no verdict on them.
+        wrong = open_flags(field).exclude(code__in=question.codes)
+        if not round_.is_spot_check and (ids := list(wrong.values_list("pk", flat=True))):
+            decide(ids, Status.DISMISSED, Act(author, "Answered while teaching the model."))
         flagged = list(field.flags.filter(current=True).exclude(status=Status.DISMISSED))
         for code in sorted(question.codes):
             own = [flag for flag in flagged if flag.code == code]
@@ -102,10 +106,6 @@ def finish(round_: Round, user: User) -> None:
                 bring_into_queue([max(own, key=lambda flag: flag.score)])
             else:
                 _add_missed_flag(question, code, author)
-        # A spot check hides the flags, so its answers are no verdict on them.
-        wrong = open_flags(field).exclude(code__in=question.codes)
-        if not round_.is_spot_check and (ids := list(wrong.values_list("pk", flat=True))):
-            decide(ids, Status.DISMISSED, Act(author, "Answered while teaching the model."))
     round_.finished_at = timezone.now()
     round_.save(update_fields=["finished_at"])
 

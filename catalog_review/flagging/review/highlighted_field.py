@@ -88,11 +88,13 @@ class HighlightedField:
         pending = sum(any(flag.pending for flag in phrase) for phrase in self.phrases)
         return pending - self.queued_count
 
+    def phrase_of(self, flag: Flag) -> list[Flag]:
+        return next(phrase for phrase in self.phrases if flag in phrase)
+
     def twins_of(self, flag: Flag) -> list[Flag]:
         """The other flags of its phrase that the same verdict would decide."""
         statuses = (flag.status, Status.OPEN) if flag.pending else (flag.status,)
-        (phrase,) = (phrase for phrase in self.phrases if flag in phrase)
-        return [each for each in phrase if each != flag and each.status in statuses]
+        return [each for each in self.phrase_of(flag) if each != flag and each.status in statuses]
 
     @property
     def flag_codes(self) -> list[str]:

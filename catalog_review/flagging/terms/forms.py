@@ -5,6 +5,7 @@ from django.db.models.functions import Lower
 
 from catalog_review.catalog.forms import IdField
 from catalog_review.catalog.models import Fonds
+from catalog_review.flagging.analysis.models import PRIORITIES
 from catalog_review.flagging.terms.files import MOST_BYTES
 from catalog_review.flagging.terms.models import LONGEST_CATEGORY, Term, TermList
 from classifiers.terms import NEARBY_WORDS
@@ -58,6 +59,18 @@ class ListForm(_WithExceptedFonds):
 
 
 class TermForm(_WithExceptedFonds):
+    priority = forms.ChoiceField(
+        choices=PRIORITIES,
+        required=False,
+        help_text=(
+            "High for a slur or a euphemism for violence, medium for dated wording. "
+            "Low flags are counted, but stay out of the queue."
+        ),
+    )
+
+    def clean_priority(self) -> str:
+        return self.cleaned_data["priority"] or self.instance.priority
+
     class Meta:
         model = Term
         fields = [
@@ -78,10 +91,6 @@ class TermForm(_WithExceptedFonds):
             "wording": "A word or a phrase. Capitals and a final full stop make no difference.",
             "other_forms": "Plurals and other spellings, one a line. Only whole words match.",
             "explanation": "Reviewers read this beside each flag.",
-            "priority": (
-                "High for a slur or a euphemism for violence, medium for dated wording. "
-                "Low flags are counted, but stay out of the queue."
-            ),
             "except_phrases": (
                 "One a line. A phrase that contains the term, such as “fat cattle”, excepts that "
                 f"phrase. Any other, such as “sheep”, excepts the term within {NEARBY_WORDS} words."

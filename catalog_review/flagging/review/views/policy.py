@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 
 from catalog_review.core.accounts.access import SignedInRequest, requires
 from catalog_review.core.accounts.models import Role
-from catalog_review.core.jobs.models import UNFINISHED, Job
+from catalog_review.core.jobs.queue import is_under_way
 from catalog_review.flagging.analysis.jobs import PRIORITISE
 from catalog_review.flagging.analysis.models import Policy
 from catalog_review.flagging.analysis.priorities import policies_in_force
@@ -31,7 +31,7 @@ def index(request: SignedInRequest) -> HttpResponse:
         ],
         "runs": dismissal_runs(policies_in_force()).values(),
         "managers": managers(),
-        "applying": Job.objects.filter(kind=PRIORITISE, state__in=UNFINISHED).exists(),
+        "applying": is_under_way(PRIORITISE),
     }
     return render(request, "review/policy.html", context)
 

@@ -141,7 +141,7 @@ def _about(
     about: dict[str, Any] = {
         "number": next(n for n, item in enumerate(highlighted.items, 1) if flag in item),
         "place_count": len(places),
-        "why_priority": _why_priority(flag, twins, policies),
+        "why_priority": _why_priority(flag, highlighted.phrase_of(flag), policies),
         "naming": flag.kind in NAMING_KINDS,
         "others": [each.pk for each in others if each not in twins],
     }
@@ -163,7 +163,7 @@ def _about(
     return about
 
 
-def _why_priority(flag: Flag, twins: list[Flag], policies: Policies) -> str:
+def _why_priority(flag: Flag, phrase: list[Flag], policies: Policies) -> str:
     """Why it is not what its rule or term gave, if it is not."""
     if not flag.pending or flag.priority == flag.base_priority:
         return ""
@@ -171,8 +171,10 @@ def _why_priority(flag: Flag, twins: list[Flag], policies: Policies) -> str:
         return "House policy gives it this priority."
     if flag.priority == own_priority(flag, policies):
         return "It is in the queue because someone has asked for a look at it."
-    # A change of policy may not have reached it yet.
-    return "It has the priority of another flag on these words." if twins else ""
+    if not flag.queued and not all(each.pending for each in phrase):
+        return "It has low priority because these words have been decided already."
+    # Otherwise a change of policy has not reached it yet.
+    return "It has the priority of another flag on these words." if len(phrase) > 1 else ""
 
 
 def _others_in(queue: Queue, flag: Flag) -> str:

@@ -26,7 +26,7 @@ def give_priorities(apps, schema_editor):
 
 
 class Migration(migrations.Migration):
-    dependencies = [("terms", "0001_initial"), ("analysis", "0003_priorities")]
+    dependencies = [("terms", "0001_initial"), ("analysis", "0004_priorities")]
 
     operations = [
         migrations.AddField(

@@ -56,7 +56,7 @@ def give_priorities(apps, schema_editor):
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("analysis", "0002_privacy"),
+        ("analysis", "0003_name_key"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
