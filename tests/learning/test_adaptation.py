@@ -74,7 +74,7 @@ def test_a_missed_kind_is_raised_with_a_span_and_says_why(model):
     [
         (LETTERS[0], 2.0, Priority.HIGH, MOVED_UP),
         (LETTERS[0], 1.0, Priority.MEDIUM, ""),
-        ("Letter from Mrs John Orde", -1.5, Priority.MEDIUM, MOVED_DOWN),
+        ("Portrait of Tom Reed and his wife", -1.5, Priority.MEDIUM, MOVED_DOWN),
         ("Letter from Mrs John Orde", 2.0, Priority.HIGH, ""),
     ],
 )
