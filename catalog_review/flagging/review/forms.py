@@ -183,7 +183,8 @@ class PolicyForm(StrictForm):
     )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+        super().__init__(*args, **kwargs)
+        self.label_suffix = ""
         # A policy can be taken back even if this release has dropped its kind.
         kinds = {slug: slug for slug in Policy.objects.values_list("kind", flat=True)}
         kinds |= {kind.slug: kind.label for kind in KINDS.values()}

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Count, QuerySet
@@ -63,7 +64,7 @@ class Preview:
 
 
 def preview(change: PolicyChange) -> Preview:
-    before, key = policies_in_force(), (change.kind, change.fonds and change.fonds.pk)
+    before, key = policies_in_force(), (change.kind, change.fonds.pk if change.fonds else None)
     after = {**before, key: change.treatment}
     if not change.treatment:
         del after[key]
@@ -96,7 +97,7 @@ def change_policy(change: PolicyChange, manager: User) -> bool:
     """Returns whether the flags have followed already, or else will in the background."""
     check_role(manager, Role.MANAGER)
     lock("flags")
-    scope = {"kind": change.kind, "fonds": change.fonds}
+    scope: dict[str, Any] = {"kind": change.kind, "fonds": change.fonds}
     if not change.treatment:
         if not Policy.objects.filter(**scope).delete()[0]:
             raise Refused("There is no such policy to take back.")
@@ -115,7 +116,7 @@ def change_policy(change: PolicyChange, manager: User) -> bool:
 
 
 def _concerned(change: PolicyChange) -> QuerySet[Flag]:
-    flags = Flag.objects.filter(
-        kind=change.kind, origin=Origin.MODEL, status__in=PENDING, current__in=[True]
-    )
+    flags = Flag.objects.filter(kind=change.kind, status__in=PENDING, current__in=[True])
+    # Asked for one origin, SQLite would read the index of origins in place of that of kinds.
+    flags = flags.exclude(origin=Origin.PERSON)
     return flags.filter(fonds=change.fonds) if change.fonds else flags
