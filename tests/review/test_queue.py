@@ -5,6 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from catalog_review.core.database import on_postgresql
 from catalog_review.flagging.analysis.models import Flag, Status
 from catalog_review.flagging.analysis.ranks import rank_range
 from catalog_review.flagging.review import queue as queue_module
@@ -191,7 +192,7 @@ def test_a_decision_makes_the_same_few_queries_however_much_there_is(papers, cli
     make_fonds("More", [{"title": "Miss Orr", "scope": "By the chairman."}] * 30)
     raise_flags()
 
-    assert queries_of("research") == before == 17
+    assert queries_of("research") == before == (18 if on_postgresql() else 17)
 
 
 def test_deciding_together_shows_every_flag_of_a_long_description(client_as, archivist):
