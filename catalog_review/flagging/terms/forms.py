@@ -5,6 +5,7 @@ from django.db.models.functions import Lower
 
 from catalog_review.catalog.forms import IdField
 from catalog_review.catalog.models import Fonds
+from catalog_review.flagging.analysis.models import PRIORITIES
 from catalog_review.flagging.terms.files import MOST_BYTES
 from catalog_review.flagging.terms.models import LONGEST_CATEGORY, Term, TermList
 from classifiers.terms import NEARBY_WORDS
@@ -58,6 +59,18 @@ class ListForm(_WithExceptedFonds):
 
 
 class TermForm(_WithExceptedFonds):
+    priority = forms.ChoiceField(
+        choices=PRIORITIES,
+        required=False,
+        help_text=(
+            "High for a slur or a euphemism for violence, medium for dated wording. "
+            "Low flags are counted, but stay out of the queue."
+        ),
+    )
+
+    def clean_priority(self) -> str:
+        return self.cleaned_data["priority"] or self.instance.priority
+
     class Meta:
         model = Term
         fields = [
@@ -66,13 +79,12 @@ class TermForm(_WithExceptedFonds):
             "category",
             "explanation",
             "suggestion",
-            "usually_harmful",
+            "priority",
             "except_phrases",
         ]
         labels = {
             "wording": "Term",
             "suggestion": "Suggested wording",
-            "usually_harmful": "Usually harmful, so show it earlier in the queue",
             "except_phrases": "Exceptions",
         }
         help_texts = {
