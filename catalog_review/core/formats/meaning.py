@@ -8,22 +8,16 @@ from enum import Enum, auto
 from operator import le
 
 from catalog_review.core.text.diff import WORD_OR_SIGN, matches
+from classifiers.languages import ENGLISH
 
 from .alignment import PLACEHOLDER
 
 Span = tuple[int, int]
 
 _WORD = re.compile(rf"\w+|{PLACEHOLDER}")
-FUNCTION_WORDS = frozenset(
-    "a about an and as at by for from her his in into is its of on or s the their to was with "
-    "à au das der des die du en et het la le les pour und".split()
-)
-_NAME_PARTICLES = frozenset("al ap bin d da de del den di du la le née nee s van von y".split())
-_DATE_WORDS = frozenset(
-    "january february march april may june july august september october november december "
-    "jan feb mar apr jun jul aug sep sept oct nov dec active approximately b born c ca circa d "
-    "died fl or".split()
-)
+FUNCTION_WORDS = ENGLISH.words("empty_of_content")
+_NAME_PARTICLES = ENGLISH.words("listed_particle", "inside_a_name")
+_DATE_WORDS = ENGLISH.words("month", "inside_a_date")
 # A fuller name seldom has more new words than this.
 _MOST_GAINED = 3
 

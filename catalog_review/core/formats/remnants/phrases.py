@@ -8,6 +8,7 @@ from itertools import groupby
 from typing import Generic, TypeVar
 
 from catalog_review.core.text.diff import between, matches
+from classifiers.languages import ENGLISH
 
 from ..meaning import FUNCTION_WORDS, is_capitalised
 
@@ -16,7 +17,8 @@ Owner = TypeVar("Owner")
 
 # File names and addresses join words with an underscore.
 _WORD = re.compile(r"[^\W_]+")
-_TITLES = frozenset("dr lady lord master miss mlle mme mr mrs ms mx rev sir".split())
+_TITLES = ENGLISH.words("address", "listed_sure_title")
+_MARRIED_TITLES = ENGLISH.words("married_title")
 _CONTEXT, _LONGEST_PHRASE, _FEW_WORDS = 2, 8, 3
 
 
@@ -72,7 +74,7 @@ def _names(words: list[str], lost: range, staying: set[str]) -> Iterator[list[st
             yield from (part, [part[-1], *part[:-1]])
         untitled = [word for word in part if word.casefold() not in _TITLES]
         # "Mrs John Reid" is no reason to list her husband, but "Miss Ann Reid" is "Ann Reid".
-        if part[0].casefold() != "mrs" and 0 < len(untitled) < len(part):
+        if part[0].casefold() not in _MARRIED_TITLES and 0 < len(untitled) < len(part):
             for name in [[*untitled, word] for word in filter(is_capitalised, beside)] or [
                 untitled
             ]:
