@@ -63,7 +63,8 @@ class BiasSpans:
             by_word += np.convolve(weights[ids], np.ones(length) / length)[: len(words)]
         says_something = [w.text[:1].isalpha() and "function_word" not in w.classes for w in words]
         is_written = [bool(word.text.strip()) for word in words]
-        best = int((by_word + 100 * np.sum([is_telling, says_something, is_written], 0)).argmax())
+        merit = is_telling + np.add(says_something, is_written, dtype=int)
+        best = int((by_word + 100 * merit).argmax())
         has_next = best + 1 < len(words) and says_something[best + 1] and by_word.item(best + 1) > 0
         has_next = has_next and words[best].text.istitle() == words[best + 1].text.istitle()
         head = range(text.first + best, text.first + best + 1 + has_next)

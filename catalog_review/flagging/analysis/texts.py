@@ -49,12 +49,14 @@ def field_texts(unit_ids: Iterable[int], **filters: object) -> list[FieldText]:
         "marked_up",
     )
     languages = fonds_languages({row[2] for row in rows})
-    texts = []
-    for *row, markup, marked_up in rows:
-        if marked_up:
-            markup = carried(markup, marked_up, row[5])
-        texts.append(FieldText._make([*row, languages.get(row[2], ""), markup]))
-    return texts
+    return [
+        FieldText(*row[:9], languages.get(row[2], ""), _markup(*row[9:], row[5])) for row in rows
+    ]
+
+
+def _markup(markup: str, marked_up: str | None, text: str) -> str:
+    """`marked_up` is the imported wording, if the text has been revised since."""
+    return carried(markup, marked_up, text) if marked_up else markup
 
 
 def fonds_languages(fonds_ids: Collection[int]) -> dict[int, str]:
