@@ -2,16 +2,16 @@ import shutil
 import tempfile
 import zipfile
 from pathlib import Path, PurePath
-from typing import IO
 
 from django.contrib import messages
-from django.http import FileResponse, HttpResponseBase, StreamingHttpResponse
+from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
 
 from catalog_review.catalog.models import Source
 from catalog_review.core.accounts.access import SignedInRequest, check_role, requires
 from catalog_review.core.accounts.models import Role
 from catalog_review.core.errors import Refused
+from catalog_review.core.files.downloads import attachment, sheet_download, spare_file
 from catalog_review.core.formats import spreadsheet
 from catalog_review.flagging.review.filters import QueueFilter
 from catalog_review.flagging.review.visibility import visible_comments
@@ -46,15 +46,15 @@ def source(request: SignedInRequest, source_id: int) -> HttpResponseBase:
             rest = f"{len(more):,} more like these are in “{READ_ME}” when you download everything."
             messages.warning(request, f"{found.name}: {rest}")
         remember_download(exported.path)
-        file = _spare_file()
+        file = spare_file()
         with exported.path.open("rb") as written:
             shutil.copyfileobj(written, file)
-    return _attachment(file, exported.path.name, OPAQUE)
+    return attachment(file, exported.path.name, OPAQUE)
 
 
 @requires(Role.ARCHIVIST)
 def everything(request: SignedInRequest) -> HttpResponseBase:
-    file, notes = _spare_file(), []
+    file, notes = spare_file(), []
     with (
         tempfile.TemporaryDirectory() as folder,
         zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
@@ -68,49 +68,29 @@ def everything(request: SignedInRequest) -> HttpResponseBase:
                 exported.path.unlink()
         if notes:
             archive.writestr(READ_ME, "\n".join(notes))
-    return _attachment(file, "catalogue.zip", "application/zip")
+    return attachment(file, "catalogue.zip", "application/zip")
 
 
 @requires(Role.ARCHIVIST)
 def atom_update(request: SignedInRequest, source_id: int) -> HttpResponseBase:
     found = get_object_or_404(Source, pk=source_id, format__in=atom.FORMATS)
-    file = _spare_file()
+    file = spare_file()
     file.write(atom.update_for(found, atom.answer_in(request.GET)).csv())
     name = free_name(f"{PurePath(found.name).stem}-atom-update.csv", set())
-    return _attachment(file, name, spreadsheet.CONTENT_TYPES["csv"])
+    return attachment(file, name, spreadsheet.CONTENT_TYPES["csv"])
 
 
 @requires(Role.ARCHIVIST)
 def changes(request: SignedInRequest) -> HttpResponseBase:
     source_id = request.GET.get("source", "")
     found = get_object_or_404(Source, pk=source_id[:18]) if source_id.isdecimal() else None
-    return _sheet(request, "change-log", sheets.change_log(found))
+    return sheet_download(request, "change-log", sheets.change_log(found))
 
 
 @requires(Role.VOLUNTEER)
 def flags(request: SignedInRequest) -> HttpResponseBase:
     """Takes the queue's filters, and like the queue gives open flags unless told otherwise."""
     chosen = QueueFilter(request.user, request.GET).flags()
-    return _sheet(request, "flags", sheets.flag_list(chosen, visible_comments(request.user)))
-
-
-def _sheet(request: SignedInRequest, stem: str, sheet: spreadsheet.Sheet) -> HttpResponseBase:
-    if request.GET.get("format") == "xlsx":
-        file = _spare_file()
-        spreadsheet.write(file, "xlsx", [sheet])
-        return _attachment(file, f"{stem}.xlsx", spreadsheet.CONTENT_TYPES["xlsx"])
-    return StreamingHttpResponse(
-        spreadsheet.csv_chunks(sheet),
-        content_type=spreadsheet.CONTENT_TYPES["csv"],
-        headers={"Content-Disposition": f'attachment; filename="{stem}.csv"'},
+    return sheet_download(
+        request, "flags", sheets.flag_list(chosen, visible_comments(request.user))
     )
-
-
-def _spare_file() -> IO[bytes]:
-    """The response closes it, which deletes it."""
-    return tempfile.TemporaryFile()
-
-
-def _attachment(file: IO[bytes], name: str, content_type: str) -> FileResponse:
-    file.seek(0)
-    return FileResponse(file, as_attachment=True, filename=name, content_type=content_type)
