@@ -65,7 +65,10 @@ function openPanel(button) {
   const first = one("textarea, select, input:not([type=hidden])", panel);
   first.focus();
   if (button.dataset.suggested) {
-    if (first.value === first.defaultValue) first.value = button.dataset.suggested;
+    // One suggestion takes the place of another, but never of what was typed.
+    const tried = all("[data-suggested]").find((other) => other.dataset.suggested === first.value);
+    if (tried || first.value === first.defaultValue) first.value = button.dataset.suggested;
+    if (panel.elements.note.value === tried?.dataset.because) panel.elements.note.value = "";
     panel.elements.note.value ||= button.dataset.because;
     panel.elements.note.focus();
   } else if (panel.id === "panel-revise" && first.value === one("#wording").textContent) {

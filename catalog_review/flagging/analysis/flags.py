@@ -19,6 +19,8 @@ from catalog_review.flagging.analysis.texts import FieldText, digest
 from classifiers.contract import Span
 
 Identity = tuple[str, str]
+# The people app keeps the suggestion of these kinds, from what the whole catalogue says.
+KINDS_OFFERED_A_NAME = ("husbands-name", "title-and-surname", "unnamed-person")
 _COLUMNS = [column for column in Flag._meta.concrete_fields if not column.primary_key]
 
 
@@ -71,6 +73,8 @@ def reconcile(
                 continue
             if group and flag.origin == origin:
                 state = _state(group, text, model_version)
+                if state["kind"] in KINDS_OFFERED_A_NAME:
+                    del state["suggestion"]
             elif flag.origin == Origin.PERSON or flag.in_hand:
                 state = _relocated(flag, text)
             else:

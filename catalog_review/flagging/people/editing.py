@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Iterable
 
+from django.core.exceptions import ValidationError
+from django.core.validators import URLValidator
 from django.db import transaction
 
 from catalog_review.core.accounts.access import check_role
@@ -9,6 +11,7 @@ from catalog_review.core.accounts.models import Role, User
 from catalog_review.core.database import lock
 from catalog_review.core.errors import Refused
 from catalog_review.core.formats.text import clean_text, one_line
+from catalog_review.flagging.people.candidates import Candidate
 from catalog_review.flagging.people.models import (
     NAMELESS,
     Mention,
@@ -25,16 +28,18 @@ _CHANGED = "The worklist has changed since this page was opened. Reload it and t
 
 @transaction.atomic
 def record_research(person_id: int, entry: Research) -> None:
-    (person,) = _lock_people([person_id], entry.author)
+    (person,) = lock_people([person_id], entry.author)
     entry.name = one_line(clean_text(entry.name))
     entry.source, entry.note = clean_text(entry.source), clean_text(entry.note)
+    entry.life_dates = one_line(clean_text(entry.life_dates))
+    entry.authority = _checked_link(entry.authority)
     if entry.outcome == ResearchOutcome.NAMED and not entry.name:
         raise Refused("Give the name that you found.")
     if entry.outcome != ResearchOutcome.NAMED and entry.name:
         raise Refused(
             f"You gave a name. Choose “{ResearchOutcome.NAMED.label}”, or clear the name."
         )
-    if not entry.source and (entry.name or entry.gender):
+    if not entry.source and (entry.name or entry.gender or entry.life_dates or entry.enslaved):
         raise Refused("Give the source, so that others can check it.")
     if not entry.source and entry.outcome == ResearchOutcome.NOT_FOUND:
         raise Refused("Say where you looked, so that nobody repeats the search.")
@@ -45,11 +50,26 @@ def record_research(person_id: int, entry: Research) -> None:
 
 
 @transaction.atomic
+def adopt_candidate(person_id: int, candidate: Candidate, author: User) -> Person:
+    """Record a name that the catalogue gives, and keep what else research had found."""
+    (person,) = lock_people([person_id], author)
+    if person.researched_name:
+        raise Refused("A name has been recorded for this person meanwhile. Check it first.")
+    entry = Research(author=author, outcome=ResearchOutcome.NAMED, name=candidate.name)
+    entry.source = candidate.citation
+    if known := person.research:
+        entry.life_dates, entry.authority = known.life_dates, known.authority
+        entry.gender, entry.enslaved = known.gender, known.enslaved
+    record_research(person.pk, entry)
+    return Person.objects.get(pk=person.pk)
+
+
+@transaction.atomic
 def merge(person_id: int, other_ids: Collection[int], author: User) -> None:
     """Make the others part of this person. The most settled research then applies to all."""
     if not set(other_ids) - {person_id}:
         raise Refused("Tick at least one other entry to merge.")
-    person, *others = _lock_people([person_id, *other_ids], author)
+    person, *others = lock_people([person_id, *other_ids], author)
     names = {one.researched_name for one in (person, *others)} - {""}
     if len({read_name(name).key for name in names}) > 1:
         raise Refused(
@@ -71,7 +91,7 @@ def merge(person_id: int, other_ids: Collection[int], author: User) -> None:
 @transaction.atomic
 def unmerge(person_id: int, merged_id: int, author: User) -> None:
     """Each takes back its own mentions and its own research."""
-    (person,) = _lock_people([person_id], author)
+    (person,) = lock_people([person_id], author)
     merged = person.merged.filter(pk=merged_id).first()
     if not merged:
         raise Refused(_CHANGED)
@@ -88,7 +108,7 @@ def split(person_id: int, mention_ids: Collection[int], author: User) -> Person:
     """Make these mentions someone else, who starts with no research."""
     if not mention_ids:
         raise Refused("Tick the mentions that are of someone else.")
-    (person,) = _lock_people([person_id], author)
+    (person,) = lock_people([person_id], author)
     mentions = visible_mentions(author).filter(person=person, current=True)
     chosen = list(mentions.filter(pk__in=mention_ids))
     if len(chosen) < len(set(mention_ids)):
@@ -103,7 +123,7 @@ def split(person_id: int, mention_ids: Collection[int], author: User) -> Person:
     return other
 
 
-def _lock_people(person_ids: Iterable[int], author: User) -> list[Person]:
+def lock_people(person_ids: Iterable[int], author: User) -> list[Person]:
     """Lock the worklist, and mark these people as worked on."""
     check_role(author, Role.ARCHIVIST)
     lock("people")
@@ -113,6 +133,15 @@ def _lock_people(person_ids: Iterable[int], author: User) -> list[Person]:
         raise Refused(_CHANGED)
     Person.objects.filter(pk__in=ids).update(worked_on=True)
     return [found[pk] for pk in ids]
+
+
+def _checked_link(link: str) -> str:
+    try:
+        if link := link.strip():
+            URLValidator(schemes=["http", "https"])(link)
+    except ValidationError:
+        raise Refused("The link must be a web address that starts http:// or https://.") from None
+    return clean_text(link)
 
 
 def _set_research(person: Person, entry: Research | None) -> None:

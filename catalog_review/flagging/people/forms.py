@@ -5,11 +5,13 @@ from django import forms
 
 from catalog_review.catalog.forms import IdField
 from catalog_review.flagging.people.models import Gender, Naming, Research, ResearchOutcome
-from catalog_review.flagging.people.renaming import Style
 from catalog_review.flagging.people.sightings import LONGEST_NAME
+from catalog_review.flagging.people.wording import Style
 from catalog_review.flagging.people.worklist import Cursor
 
 LONGEST_NOTE = 5000
+LONGEST_DATES = 60
+LONGEST_LINK = 500
 
 
 class WorklistForm(forms.Form):
@@ -17,6 +19,7 @@ class WorklistForm(forms.Form):
     naming = forms.TypedChoiceField(choices=Naming.choices, coerce=int, required=False)
     outcome = forms.ChoiceField(choices=ResearchOutcome.choices, required=False)
     fonds = IdField()
+    enslaved = forms.BooleanField(required=False)
     after = forms.RegexField(r"^\d\.\d{1,9}\.\d{1,18}$", required=False)
 
     def clean_after(self) -> Cursor | None:
@@ -29,6 +32,21 @@ class WorklistForm(forms.Form):
 class PersonPageForm(forms.Form):
     q = forms.CharField(required=False, max_length=LONGEST_NAME)
     start = IdField()
+
+
+class WordsForm(forms.Form):
+    words = forms.CharField(required=False, max_length=LONGEST_NAME)
+    fonds = IdField()
+    start = IdField()
+
+
+class NewPersonForm(forms.Form):
+    naming = forms.TypedChoiceField(
+        label="How do these words name the person?", choices=Naming.choices, coerce=int
+    )
+    enslaved = forms.BooleanField(
+        label="The descriptions say that this person was enslaved", required=False
+    )
 
 
 class ResearchForm(forms.ModelForm):
@@ -49,6 +67,17 @@ class ResearchForm(forms.ModelForm):
         max_length=LONGEST_NOTE,
         widget=forms.Textarea({"rows": 2}),
     )
+    life_dates = forms.CharField(
+        label="Life dates", required=False, max_length=LONGEST_DATES, help_text="Such as 1850-1920."
+    )
+    authority = forms.CharField(
+        label="Link to an authority record",
+        required=False,
+        max_length=LONGEST_LINK,
+        widget=forms.URLInput,
+        help_text="In VIAF, Wikidata or your own authority file.",
+    )
+    enslaved = forms.BooleanField(label="The source says that they were enslaved", required=False)
     gender = forms.ChoiceField(
         label="Gender, if the source states it",
         help_text="Never guess it from a forename or a job. Only the audits use it.",
@@ -61,7 +90,7 @@ class ResearchForm(forms.ModelForm):
 
     class Meta:
         model = Research
-        fields = ["outcome", "name", "source", "gender", "note"]
+        fields = "outcome name source life_dates authority gender enslaved note".split()
 
 
 class NameForm(forms.Form):

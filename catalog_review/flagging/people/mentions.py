@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from catalog_review.catalog.models import Field
 from catalog_review.core.database import batched, insert_rows, lock
 from catalog_review.core.jobs.run import Run
-from catalog_review.flagging.analysis.models import Assessment, unpack_spans
+from catalog_review.flagging.analysis.models import unpack_spans
 from catalog_review.flagging.people.carrying import carry
 from catalog_review.flagging.people.models import NAMELESS, Mention, Person, ResearchOutcome
 from catalog_review.flagging.people.names import read_name
@@ -45,7 +46,7 @@ class Changes:
 _COLUMNS = ("person", "filed_under", "field", "fonds", "revision", "current", *Sighting._fields)
 
 
-def update_mentions(run: Run) -> None:
+def update_mentions(run: Run) -> list[FieldSightings]:
     unit_ids = run.payload["units"]
     with run.step():
         # Reading under the lock keeps a slow worker from storing what a faster one has replaced.
@@ -73,25 +74,25 @@ def update_mentions(run: Run) -> None:
                 rest = _carry_over(sighted, worked_on[field_id], changes)
             _replace(sighted, rest, automatic.get(field_id, ()), changes)
         _store(changes)
+    return list(sighted_fields.values())
 
 
 def _sighted_fields(unit_ids: list[int]) -> tuple[dict[int, FieldSightings], set[int]]:
     """What each field's analysis saw, and the fields whose new wording is not yet classified."""
-    assessments = Assessment.objects.filter(
-        field__unit__in=unit_ids, field__withdrawn=False, field__unit__withdrawn=False
-    )
+    fields = Field.objects.filter(unit__in=unit_ids, withdrawn=False, unit__withdrawn=False)
     sighted_fields, waiting = {}, set()
-    for field_id, fonds_id, revision_id, current_id, text, packed in assessments.values_list(
-        "field",
-        "field__unit__fonds",
-        "revision",
-        "field__current",
-        "revision__text",
-        "analysis__packed_spans",
+    for field_id, fonds_id, revision_id, current_id, text, packed in fields.values_list(
+        "pk",
+        "unit__fonds",
+        "assessment__revision",
+        "current",
+        "current__text",
+        "assessment__analysis__packed_spans",
     ):
-        if revision_id == current_id:
+        # A field that was never classified can still hold a mention that a reviewer added.
+        if revision_id in (current_id, None):
             seen = sightings_in(text, unpack_spans(packed)) if packed else []
-            sighted_fields[field_id] = FieldSightings(field_id, fonds_id, revision_id, text, seen)
+            sighted_fields[field_id] = FieldSightings(field_id, fonds_id, current_id, text, seen)
         else:
             waiting.add(field_id)
     return sighted_fields, waiting

@@ -69,6 +69,9 @@ class Person(models.Model):
             models.Index(
                 fields=["merged_into"], name="person_merged", condition=Q(merged_into__isnull=False)
             ),
+            models.Index(
+                fields=["research"], name="person_research", condition=Q(research__isnull=False)
+            ),
         ]
 
     def __str__(self) -> str:
@@ -104,6 +107,47 @@ class Mention(models.Model):
         indexes = [models.Index(fields=["person", "fonds"], name="mention_of_person")]
 
 
+class Marriage(models.Model):
+    """Words that say whose wife someone is. They follow from the text, and can be rebuilt.
+
+    With a `wife`, they are evidence of her name. With none, they are a mention that lacks it.
+    """
+
+    field = models.ForeignKey(Field, models.PROTECT, related_name="+")
+    revision = models.ForeignKey(Revision, models.PROTECT, related_name="+")
+    fonds = models.ForeignKey(Fonds, models.PROTECT, related_name="+", db_index=False)
+    # The id of the version of a creator or title that says whom the text is about.
+    subject_revision = models.BigIntegerField(null=True)
+    start = models.PositiveIntegerField()
+    end = models.PositiveIntegerField()
+    sentence_start = models.PositiveIntegerField()
+    sentence_end = models.PositiveIntegerField()
+    wife = models.TextField(blank=True)
+    husband = models.TextField()
+    # His, as `names.read_husband` spells it.
+    surname = models.TextField()
+    # False where `husband` may really be the wife, as in "A married B".
+    roles_stated = models.BooleanField()
+    # The sentence's years if `dated`, or else the material's.
+    year_from = models.IntegerField(null=True)
+    year_to = models.IntegerField(null=True)
+    dated = models.BooleanField()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["surname", "wife"], name="marriage_surname"),
+            models.Index(
+                fields=["subject_revision"],
+                name="marriage_subject",
+                condition=Q(subject_revision__isnull=False),
+            ),
+        ]
+
+    @property
+    def place(self) -> tuple[int, int]:
+        return self.start, self.end
+
+
 class Research(AppendOnly):
     """What someone found out, and where. A correction is a new entry."""
 
@@ -115,3 +159,7 @@ class Research(AppendOnly):
     source = models.TextField(blank=True)
     gender = models.CharField(max_length=30, choices=Gender, blank=True)
     note = models.TextField(blank=True)
+    life_dates = models.TextField(blank=True, default="", db_default="")
+    # The address of a record in an authority file, such as VIAF.
+    authority = models.TextField(blank=True, default="", db_default="")
+    enslaved = models.BooleanField(default=False, db_default=False)

@@ -1,39 +1,32 @@
 """Propose and save revisions that add a researched name beside every mention."""
 
-import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import groupby, islice
 
-from django.db import models, transaction
+from django.db import transaction
 from django.db.models import F
 
 from catalog_review.catalog.models import Revision
-from catalog_review.catalog.words import words_of
+from catalog_review.core.database import lock
 from catalog_review.core.errors import Refused
 from catalog_review.flagging.analysis.flags import places_of
 from catalog_review.flagging.analysis.models import Flag
 from catalog_review.flagging.analysis.texts import digest
+from catalog_review.flagging.people.candidates import Candidate
 from catalog_review.flagging.people.dossier import research_history
+from catalog_review.flagging.people.editing import adopt_candidate
 from catalog_review.flagging.people.models import NAMELESS, Mention, Person
-from catalog_review.flagging.people.names import ALL_TITLES
 from catalog_review.flagging.people.sightings import NAMING_OF_KIND, UNNAMED_KIND
+from catalog_review.flagging.people.wording import Style, has_name, with_name
 from catalog_review.flagging.review.diffs import word_diff
 from catalog_review.flagging.review.ledger import MOST_REVISIONS, Act, begin
 from catalog_review.flagging.review.models import Action
 from catalog_review.flagging.review.rewording import UNSETTLED, Change, revise_fields
-from classifiers.languages import ENGLISH
 
 _KINDS_ANSWERED = (*NAMING_OF_KIND, UNNAMED_KIND, "partial-name")
-_PAIRED = re.compile(rf"(\w+)\.?\s+{ENGLISH.any_of('conjunction')}\s+$")
 # The most that stands between a name and the words that it was put beside.
 _GAP = len("'s (")
-_POSSESSIVE = re.compile(r"['’]s?(?!\w)")
-
-
-class Style(models.TextChoices):
-    NAME_FIRST = "name-first"
-    WORDING_FIRST = "wording-first"
 
 
 @dataclass(frozen=True)
@@ -55,19 +48,33 @@ class Renaming:
         return digest(str(self.first.revision_id), self.text)
 
     @property
+    def is_heading(self) -> bool:
+        return self.first.field.element in ("creator", "subject")
+
+    @property
     def diff(self) -> str:
         return word_diff(self.first.revision.text, self.text, context=60)
 
 
-def proposals(person: Person, style: str) -> list[Renaming]:
-    """As many as one action can take. The rest come up once these are done."""
-    return list(islice(_proposals(person, style), MOST_REVISIONS))
+def proposals(person: Person, style: str, name: str = "") -> list[Renaming]:
+    """As many as one action can take, of `name` or else the researched one."""
+    return list(islice(_proposals(person, style, name or person.researched_name), MOST_REVISIONS))
 
 
 @transaction.atomic
-def give_name(person: Person, style: str, tokens: Collection[str], act: Act) -> Action:
+def give_name(
+    person: Person,
+    style: str,
+    tokens: Collection[str],
+    act: Act,
+    candidate: Candidate | None = None,
+) -> Action:
+    """Give the researched name in the chosen mentions. A candidate is first recorded as that."""
     if earlier := begin(act):
         return earlier
+    if candidate:
+        lock("flags")
+        person = adopt_candidate(person.pk, candidate, act.author)
     chosen = [proposal for proposal in proposals(person, style) if proposal.token in tokens]
     if len(chosen) < len(set(tokens)):
         raise Refused("Something changed after this preview was made. Check it again.")
@@ -79,8 +86,7 @@ def give_name(person: Person, style: str, tokens: Collection[str], act: Act) -> 
     return revise_fields(changes, act)
 
 
-def _proposals(person: Person, style: str) -> Iterator[Renaming]:
-    name = person.researched_name
+def _proposals(person: Person, style: str, name: str) -> Iterator[Renaming]:
     earlier = set(research_history(person).values_list("name", flat=True)) - {name, ""}
     mentions = person.mentions.filter(current=True, revision=F("field__current"))
     ordered = mentions.select_related("revision", "field__unit", "fonds").order_by("field", "start")
@@ -101,10 +107,12 @@ def _proposal(mentions: list[Mention], name: str, earlier: set[str], style: str)
             start, end = max(beside)
             if end <= limit:
                 text, limit = text[:start] + name + text[end:], min(start, mention.start)
-        elif not _has_name(mention, name):
+        elif not has_name(mention.revision.text, mention.start, mention.end, name):
             named.append(mention)
             if mention.end <= limit:
-                text, limit = _named(text, mention, name, style), mention.start
+                place, leads = (mention.start, mention.end), mention.naming in NAMELESS
+                text = with_name(text, place, name, Style.WORDING_FIRST if leads else style)
+                limit = mention.start
     return Renaming(named[::-1], text, bool(given)) if named else None
 
 
@@ -123,34 +131,6 @@ def _corrected_places(
         for start, end in places_of(name, revision.text)
         if not any(a <= start and end <= b for a, b in given)
     ]
-
-
-def _has_name(mention: Mention, name: str) -> bool:
-    reach = len(name) + 6
-    around = mention.revision.text[max(0, mention.start - reach) : mention.end + reach]
-    words = words_of(name)
-    is_own_wording = set(words) <= set(words_of(mention.wording))
-    return is_own_wording or f" {' '.join(words)} " in f" {' '.join(words_of(around))} "
-
-
-def _named(text: str, mention: Mention, name: str, style: str) -> str:
-    before, after = text[: mention.start], text[mention.end :]
-    old = text[mention.start : mention.end]
-    possessive = found[0] if (found := _POSSESSIVE.match(after)) else ""
-    rest = after[len(possessive) :]
-    if style == Style.WORDING_FIRST or _must_lead(mention, before) or len(possessive) == 1:
-        return f"{before}{old}{possessive} [{name}]{rest}"
-    if f" {old} ".casefold() in f" {name} ".casefold():
-        return before + name + after
-    return f"{before}{name}{possessive} ({old}){rest}"
-
-
-def _must_lead(mention: Mention, before: str) -> bool:
-    """As in "his wife", "Mr and Mrs John Reid", the index entry "Reid, Mrs", and a quotation."""
-    paired = _PAIRED.search(before[-30:])
-    is_paired = bool(paired and paired[1].lower() in ALL_TITLES)
-    is_quoted = before.count('"') % 2 == 1 or before.rfind("“") > before.rfind("”")
-    return mention.naming in NAMELESS or "," in mention.wording or is_paired or is_quoted
 
 
 def _flags_answered(chosen: list[Renaming]) -> dict[int, list[int]]:

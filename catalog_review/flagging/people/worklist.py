@@ -1,14 +1,16 @@
 """Filter and page the worklist, with the least fully named people first."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from django.db.models import Exists, Min, OuterRef, QuerySet
 
 from catalog_review.catalog.words import words_of
 from catalog_review.core.accounts.models import User
-from catalog_review.flagging.people.models import Mention, Naming, Person
-from catalog_review.flagging.people.queries import visible_mentions
+from catalog_review.flagging.people.candidates import Candidate, candidates_for
+from catalog_review.flagging.people.models import Mention, Naming, Person, Research, ResearchOutcome
+from catalog_review.flagging.people.queries import visible_mentions, visible_people
 from catalog_review.flagging.review.highlights import Highlight, excerpt
 
 PEOPLE_PER_PAGE = 40
@@ -24,6 +26,7 @@ Cursor = tuple[int, int, int]
 class WorklistRow:
     person: Person
     example: Mention | None
+    candidates: list[Candidate]
 
     @property
     def excerpt(self) -> str:
@@ -33,6 +36,23 @@ class WorklistRow:
 def in_context(mention: Mention, reach: int = 130) -> str:
     mark = Highlight(mention.start, mention.end, "person", mention.get_naming_display())
     return excerpt(mention.revision.text, [mark], mention.start, reach)
+
+
+def chosen(user: User, asked: Mapping[str, Any]) -> QuerySet[Person]:
+    """Those who pass the worklist's filters, whatever their tab. A search ignores the research."""
+    people = visible_people(user)
+    if asked.get("fonds"):
+        people = mentioned_in(people, asked["fonds"])
+    if asked.get("enslaved"):
+        people = people.filter(research__in=Research.objects.filter(enslaved=True))
+    if asked.get("q"):
+        return matching(people, asked["q"])
+    return people.filter(outcome=asked.get("outcome") or ResearchOutcome.OPEN)
+
+
+def in_tab(people: QuerySet[Person], asked: Mapping[str, Any]) -> QuerySet[Person]:
+    has_tab = asked.get("naming") and not asked.get("q")
+    return people.filter(naming=asked["naming"]) if has_tab else people
 
 
 def matching(people: QuerySet[Person], query: str) -> QuerySet[Person]:
@@ -83,4 +103,5 @@ def entries(people: Sequence[Person], user: User, fonds_id: int | None = None) -
     firsts = mentions.values("person").annotate(first=Min("pk")).values_list("first", flat=True)
     examples = Mention.objects.filter(pk__in=list(firsts)).select_related("revision", "fonds")
     by_person = {mention.person_id: mention for mention in examples}
-    return [WorklistRow(person, by_person.get(person.pk)) for person in people]
+    named = candidates_for(people, user)
+    return [WorklistRow(one, by_person.get(one.pk), named.get(one.pk, [])) for one in people]

@@ -13,7 +13,9 @@ from catalog_review.core.accounts.models import Role, User
 from catalog_review.core.errors import Refused
 from catalog_review.flagging.analysis.active_model import active_classifier
 from catalog_review.flagging.analysis.flags import visible_flags
+from catalog_review.flagging.analysis.models import Flag
 from catalog_review.flagging.learning.corpus_files import field_named
+from catalog_review.flagging.people.suggestions import outdated_suggestions
 from catalog_review.flagging.review.filters import QueueFilter
 from catalog_review.flagging.review.history import versions_of
 from catalog_review.flagging.review.visibility import visible_decisions
@@ -71,7 +73,13 @@ def read_history(request: SignedInRequest, field_id: int) -> Any:
 @router.get("/flags", response=Page[schemas.FlagOut])
 def list_flags(request: SignedInRequest, filters: Query[schemas.FlagFilters]) -> Any:
     """Flags, filtered as in the queue, in the order of their ids."""
-    return _page(QueueFilter(request.user, filters.dict(exclude_none=True)).flags(), filters)
+    page = _page(QueueFilter(request.user, filters.dict(exclude_none=True)).flags(), filters)
+    offered = [flag.pk for flag in page["items"] if flag.suggestion]
+    outdated = outdated_suggestions(Flag.objects.filter(pk__in=offered))
+    for flag in page["items"]:
+        if flag.pk in outdated:
+            flag.suggestion = ""
+    return page
 
 
 @router.get("/flags/{int:flag_id}/decisions", response=list[schemas.DecisionOut])

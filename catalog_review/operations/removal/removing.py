@@ -21,7 +21,8 @@ from catalog_review.evidence.reports.models import Contribution
 from catalog_review.flagging.analysis.jobs import clear_unused
 from catalog_review.flagging.analysis.models import Assessment, Flag, NameKey, Origin
 from catalog_review.flagging.learning.models import Question, Round
-from catalog_review.flagging.people.models import Mention
+from catalog_review.flagging.people.models import Marriage, Mention
+from catalog_review.flagging.people.suggestions import suggest_names
 from catalog_review.flagging.people.summaries import summarise
 from catalog_review.flagging.review.models import Comment, Decision, Proposal
 from catalog_review.transfer.exchange import models as exchange
@@ -35,6 +36,7 @@ UNITS_PER_STEP = 500
 _ROWS_OF_A_UNIT: dict[type[Model], str] = {
     Contribution: "unit",
     Mention: "field__unit",
+    Marriage: "field__unit",
     Question: "revision__field__unit",
     exchange.Conflict: "field__unit",
     exchange.OaiRecord: "unit",
@@ -124,11 +126,14 @@ def _delete_units(run: Run, source: Source) -> None:
             _check_unworked(source, Unit.objects.filter(pk__in=unit_ids))
             count_units(unit_ids)
             people = set(Mention.objects.filter(field__unit__in=unit_ids).values_list("person"))
+            marriages = Marriage.objects.filter(field__unit__in=unit_ids).exclude(wife="")
+            surnames = set(marriages.values_list("surname", flat=True))
             Fonds.objects.filter(unit__in=unit_ids).update(unit=None)
             for model, way in _ROWS_OF_A_UNIT.items():
                 rows = model._base_manager.filter(**{f"{way}__in": unit_ids})
                 rows._raw_delete(rows.db)
             summarise(person for (person,) in people)
+            suggest_names([], surnames)
             forget_units(set(unit_ids))
 
 

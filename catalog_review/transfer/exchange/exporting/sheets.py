@@ -11,6 +11,7 @@ from catalog_review.catalog.visibility import not_withheld, public_versions, unr
 from catalog_review.core.formats.elements import ELEMENTS
 from catalog_review.core.formats.spreadsheet import Sheet
 from catalog_review.flagging.analysis.models import Flag
+from catalog_review.flagging.people.suggestions import outdated_suggestions
 from catalog_review.flagging.review.models import Comment
 from classifiers.kinds import KINDS
 
@@ -84,6 +85,7 @@ def flag_list(flags: QuerySet[Flag], comments: QuerySet[Comment]) -> Sheet:
 
 
 def _flag_rows(flags: QuerySet[Flag], notes: dict[int, str]) -> Iterator[tuple[Any, ...]]:
+    outdated = outdated_suggestions(flags)
     flags = flags.annotate(public=public_versions("revision", "field__"))
     rows = flags.order_by("fonds", "unit__position", "field", "code", "matched").values_list(
         *("fonds__title", "unit__title", "unit__dates", "unit__reference_code", "element", "code"),
@@ -99,5 +101,5 @@ def _flag_rows(flags: QuerySet[Flag], notes: dict[int, str]) -> Iterator[tuple[A
             *(row.fonds__title, unit, row.unit__reference_code, ELEMENTS[row.element], row.code),
             *(kind, row.matched, reason, round(row.score, 3), row.status, row.origin),
             *("yes" if row.current else "no", "public" if row.public else "internal"),
-            *(row.revision__text, row.priority, row.suggestion),
+            *(row.revision__text, row.priority, "" if row.pk in outdated else row.suggestion),
         )
