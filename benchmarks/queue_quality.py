@@ -40,7 +40,9 @@ Phrase = tuple[str, str]
 def key_of(phrase: Phrase) -> str:
     text, words = phrase
     # An export guards against formulas with an apostrophe.
-    return hashlib.sha256(f"{text.lstrip(chr(39))}\0{words.lstrip(chr(39))}".encode()).hexdigest()[:16]
+    return hashlib.sha256(f"{text.lstrip(chr(39))}\0{words.lstrip(chr(39))}".encode()).hexdigest()[
+        :16
+    ]
 
 
 def queued(export: Path) -> dict[Phrase, str]:
@@ -81,7 +83,9 @@ def import_and_read(folder: Path) -> tuple[dict[Phrase, str], list[Phrase]]:
 
 def report(title: str, phrases: list[Phrase], labels: dict[str, str], show: bool) -> None:
     counts = Counter(labels.get(key_of(phrase), "unlabelled") for phrase in phrases)
-    shares = (f"{verdict} {count} ({count / len(phrases):.0%})" for verdict, count in counts.items())
+    shares = (
+        f"{verdict} {count} ({count / len(phrases):.0%})" for verdict, count in counts.items()
+    )
     print(f"{title}, {len(phrases)}: {', '.join(sorted(shares))}")
     for text, words in phrases if show else ():
         if (key := key_of((text, words))) not in labels:
@@ -97,7 +101,9 @@ def main() -> None:
     options = parser.parse_args()
     stored = json.loads(LABELS.read_text())
     labels = {key: verdict for verdict in VERDICTS for key in stored[verdict]}
-    phrases, first = (queued(options.flags), []) if options.flags else import_and_read(options.folder)
+    phrases, first = (
+        (queued(options.flags), []) if options.flags else import_and_read(options.folder)
+    )
     print(f"Distinct phrases in the default queue: {len(phrases):,}")
     report("Sample", sample_of(phrases), labels, options.unlabelled)
     if first:
