@@ -29,7 +29,8 @@ from catalog_review.core.accounts.models import Role, User
 from catalog_review.flagging.review.filters import QueueFilter
 from catalog_review.flagging.review.queue import Queue
 visits = Queue(QueueFilter(User(role=Role.MANAGER), {{}})).visits()
-found = dict.fromkeys((f.revision.text, f.matched) for v in islice(visits, {FIRST}) for f in v.flags)
+flags = (flag for visit in islice(visits, {FIRST}) for flag in visit.flags)
+found = dict.fromkeys((flag.revision.text, flag.matched) for flag in flags)
 print(json.dumps(list(found)[:{FIRST}]))
 """
 
@@ -54,7 +55,7 @@ def queued(export: Path) -> dict[Phrase, str]:
 
 
 def sample_of(phrases: dict[Phrase, str]) -> list[Phrase]:
-    """In the order of their hashes, which is random but keeps most of a sample when rules change."""
+    """In the order of their hashes, which is random but changes little when rules do."""
     taken: Counter[str] = Counter()
     sample = []
     for phrase in sorted(phrases, key=key_of):

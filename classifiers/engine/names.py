@@ -63,6 +63,7 @@ def _reshaped(language: Language, batch: Batch, tagged: np.ndarray) -> Batch:
         for position in range(first, stop)
         if not batch.words[position].group
     ]
+    tagged = np.setdiff1d(tagged, list(language.find("first_word_of_a_sentence", batch)))
     tagged = np.r_[tagged, by_context, list(language.find("name_by_markup", batch))].astype(int)
     view = batch.copy()
     view.mark(tagged[batch.has(frozenset(["forename"]), tagged)], "tagged_forename")

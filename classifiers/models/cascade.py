@@ -25,7 +25,7 @@ from classifiers.models.tagged import TaggedBatch
 from classifiers.models.tagger import LinguisticTagger
 
 # Descriptions are classified this many characters at a time, which bounds the memory in use.
-_BATCH_CHARACTERS = 250_000
+_BATCH_CHARACTERS = 500_000
 
 
 @contextmanager

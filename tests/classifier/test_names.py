@@ -25,6 +25,11 @@ FORENAMES = """
     [
         ("Garrow, Ellen", "Garrow, Ellen"),
         ("Okonkwo, Chidi", "Okonkwo, Chidi"),
+        ("Later, Edith Garrow kept the shop.", "Edith Garrow"),
+        ("Letter from Henry I. Van Alst about rents.", "Henry I. Van Alst"),
+        ("Diary of Nell (Helen) Orde, 1920.", "Nell (Helen) Orde"),
+        ("Orders of General Hugh Garrow at Leith.", "General Hugh Garrow"),
+        ("Orde, Dr. Alberto", "Orde, Dr. Alberto"),
         ("Correspondents: Müller, Jürgen; Tarbet, H. J.", "Müller, Jürgen"),
         ("Correspondents: Müller, Jürgen; Tarbet, H. J.", "Tarbet, H. J."),
         ("Aalst, Pieter van der, 1801-1866", "Aalst, Pieter van der"),

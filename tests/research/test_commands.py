@@ -52,6 +52,19 @@ def test_classify_reads_a_table_as_a_spreadsheet_saves_it(db, tmp_path):
     assert classified(saved) == classified(clean)
 
 
+def test_classify_judges_a_partial_name_by_the_other_rows_of_its_fonds(db, tmp_path):
+    rows = [
+        "fonds,text",
+        *(f"{f},Letter from Mr Gow" for f in ("A", "B", "")),
+        "A,John Gow's diary",
+    ]
+    (tmp_path / "rows.csv").write_text("\n".join([*rows, ",John Gow's will"]))
+    spans = [line["spans"] for line in classified(tmp_path / "rows.csv")[:3]]
+    flags = [span for own in spans for span in own if span["code"] == "Omission"]
+    assert [flag["priority"] for flag in flags] == ["low", "medium", "medium"]
+    assert "name_key" not in flags[0]
+
+
 def test_classify_reports_listed_terms(db, tmp_path):
     terms = TermList.objects.create(name="Fictional list").terms
     terms.create(wording="quillwork", category="Fictional category")

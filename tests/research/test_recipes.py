@@ -73,7 +73,7 @@ def test_tokens_keep_their_order_and_cover_every_letter(text):
 
 def test_the_baseline_reproduces_the_authors_figures(shared):
     corpus = read_corpus(shared / "corpus" / "descriptions.csv")
-    predicted = evaluation.cross_validate(corpus, "paper", trainer("baseline"))
+    predicted = evaluation.cross_validate(corpus, "paper", trainer("baseline"))[evaluation.WHOLE]
     for code, reference in {"Omission": 0.667, "Stereotype": 0.855}.items():
         f1 = evaluation.tally(corpus.rows, predicted, code).f1
         assert f1 == pytest.approx(reference, abs=0.02)

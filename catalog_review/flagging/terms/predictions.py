@@ -1,7 +1,6 @@
 """A model's predictions together with the term lists' hits, for text that is not stored."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import Any
 
 from catalog_review.flagging.terms.scanning import term_spans
@@ -26,6 +25,11 @@ def _as_json(prediction: Prediction, terms: Sequence[Span]) -> dict[str, Any]:
     return {
         "codes": list(dict.fromkeys([*prediction.codes, *(span.code for span in terms)])),
         "scores": {code: round(score, 4) for code, score in scores.items()},
-        "spans": [{**asdict(span), "score": round(span.score, 4)} for span in spans],
+        "spans": [_fields_of(span) | {"score": round(span.score, 4)} for span in spans],
         "assessed": prediction.assessed,
     }
+
+
+def _fields_of(span: Span) -> dict[str, Any]:
+    """`dataclasses.asdict` would take longer than classifying does."""
+    return {name: getattr(span, name) for name in Span.__slots__}

@@ -117,7 +117,7 @@
           <c id="pel-1-1-4" level="item">
             <did>
               <unitid>PEL/1/1/4</unitid>
-              <unittitle>Letter from Hocking to Aunt Bessie</unittitle>
+              <unittitle>Letter from Carveth to Aunt Bessie</unittitle>
               <unitdate normal="1891">1891</unitdate>
             </did>
             <scopecontent>
