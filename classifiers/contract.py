@@ -2,21 +2,43 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from enum import StrEnum
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from classifiers.codes import CODES
 
-# A calibrated score from here up is shown as "likely", and below it as "possible".
-LIKELY = 0.7
-
 # The ids of an examination's features are below this.
 FEATURE_SPACE = 2**30
 
 
+class Priority(StrEnum):
+    """Whether an archivist should spend time on a flag. A code says only what the wording is."""
+
+    # A reader may be hurt, or a person is hidden.
+    HIGH = "high"
+    # Most teams would look, and many would change it.
+    MEDIUM = "medium"
+    # True to a code, but seldom acted on.
+    LOW = "low"
+
+    def moved(self, steps: int) -> "Priority":
+        """So many steps higher, or lower if negative, as far as there are any."""
+        order = list(Priority)
+        return order[min(max(order.index(self) - steps, 0), len(order) - 1)]
+
+
 class ModelError(Exception):
     """A model or a corpus cannot be used. The message is written for the user."""
+
+
+class Markup(NamedTuple):
+    """Words that the source marks as a person, or else as a body, a place or a work."""
+
+    start: int
+    end: int
+    is_person: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +51,7 @@ class Description:
     fonds: str = ""
     # What `detection.language_of_fonds` gave. It decides where the text is too short to tell.
     fonds_language: str = ""
+    markup: tuple[Markup, ...] = ()
 
 
 # Never changed once made. Freezing would triple the cost of making one.
@@ -46,6 +69,9 @@ class Span:
     suggestion: str = ""
     # For a name: the offsets of the pronouns, titles and roles that gave it its code.
     evidence: tuple[tuple[int, int], ...] = ()
+    priority: Priority = Priority.LOW
+    # On a full name and on a flag for a partial one: equal where they may be one person.
+    name_key: str = ""
 
 
 @dataclass(frozen=True, slots=True)
