@@ -1,4 +1,7 @@
+import functools
+import gc
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -21,6 +24,10 @@ hypothesis_settings.register_profile(
 )
 hypothesis_settings.load_profile("seeded")
 
+# As the command does.
+gc.set_threshold(50_000, 20, 100)
+
+SLOW_FIXTURES = {"browser", "readable_by"}
 DATABASE_FIXTURES = {"db", "transactional_db", "live_server"}
 
 
@@ -34,7 +41,13 @@ def pytest_addoption(parser):
 
 def pytest_collection_modifyitems(config, items):
     if config.getoption("--database-tests"):
-        items[:] = filter(uses_database, items)
+        # The slowest are left out. Quicker tests run their queries.
+        items[:] = [
+            test
+            for test in filter(uses_database, items)
+            if SLOW_FIXTURES.isdisjoint(test.fixturenames)
+            and not test.get_closest_marker("one_database")
+        ]
 
 
 @pytest.hookimpl(wrapper=True)
@@ -112,14 +125,35 @@ def postgresql():
     server.close()
 
 
+@pytest.fixture(scope="session")
+def prepared_data(tmp_path_factory):
+    """prepared_data(*command) gives the data folder that a command leaves in a new installation."""
+
+    @functools.cache
+    def prepare(*command):
+        installation = Installation(tmp_path_factory.mktemp("prepared"))
+        installation.run(*command)
+        return installation.data
+
+    return prepare
+
+
 @pytest.fixture
-def install(tmp_path):
-    """install(**environment) gives a new installation, whose processes end with the test."""
+def install(tmp_path, prepared_data):
+    """install(**environment) gives a new installation, whose processes end with the test.
+
+    With a command, as in install("migrate"), it has been run. Building the tables takes seconds,
+    so on SQLite each command is really run only once.
+    """
     made = []
 
-    def new_installation(**options):
-        made.append(Installation(tmp_path / f"installation-{len(made)}", **options))
-        return made[-1]
+    def new_installation(*command, **options):
+        made.append(installation := Installation(tmp_path / f"installation-{len(made)}", **options))
+        if command and options.get("DATABASE_URL"):
+            installation.run(*command)
+        elif command:
+            shutil.copytree(prepared_data(*command), installation.data)
+        return installation
 
     yield new_installation
     for installation in made:

@@ -48,7 +48,9 @@ def listening(port):
 
 
 class PostgreSQL:
-    def __init__(self, settings="-c fsync=off"):
+    # Autovacuum cannot see a test's uncommitted rows. It would tell the planner that large tables
+    # are empty, and some queries would then take minutes.
+    def __init__(self, settings="-c fsync=off -c autovacuum=off"):
         self.settings = settings
         self.programs = Path(need_program("initdb")).resolve().parent
         self.port = free_port()

@@ -21,6 +21,9 @@ FIRST_RELEASE = Path(__file__).with_name("first-release.zip")
 # The same, with what the second release got wrong: private rows taken for public, a draft's and a
 # withdrawn unit's wording, a reviewer's note in a flag, an undone approval and a closed account.
 SECOND_RELEASE = Path(__file__).with_name("second-release.zip")
+# One process then restores each backup once.
+pytestmark = pytest.mark.xdist_group("backups")
+
 HUMAN_WORK = [
     "accounts.user",
     "analysis.modelversion",
@@ -59,7 +62,9 @@ def backup(transactional_db, tmp_path):
     return tmp_path / "backup.zip"
 
 
-@pytest.mark.parametrize("target", ["sqlite", "postgresql"])
+@pytest.mark.parametrize(
+    "target", [pytest.param("sqlite", marks=pytest.mark.one_database), "postgresql"]
+)
 def test_everything_comes_back_on_either_database(backup, install, request, target):
     variables = {}
     if target == "postgresql":
@@ -88,8 +93,7 @@ def test_everything_comes_back_on_either_database(backup, install, request, targ
 
 
 def test_the_first_release_s_backup_opens_and_is_backed_up_while_serving(install):
-    installation = install()
-    installation.run("restore", FIRST_RELEASE)
+    installation = install("restore", FIRST_RELEASE)
     installation.serve()
     session = Session(installation.url)
     session.get("/account/login/")
@@ -112,8 +116,7 @@ def test_the_first_release_s_catalogue_is_searched_and_ranked(install, request, 
     variables = {}
     if target == "postgresql":
         variables["DATABASE_URL"] = request.getfixturevalue("postgresql").new_database("first")
-    installation = install(**variables)
-    installation.run("restore", FIRST_RELEASE)
+    installation = install("restore", FIRST_RELEASE, **variables)
 
     script = (
         "from catalog_review.catalog.search import *;"
@@ -129,8 +132,7 @@ def test_the_second_release_s_data_opens_whole_and_is_made_safe(install, request
     variables = {}
     if target == "postgresql":
         variables["DATABASE_URL"] = request.getfixturevalue("postgresql").new_database("second")
-    installation = install(**variables)
-    installation.run("restore", SECOND_RELEASE)
+    installation = install("restore", SECOND_RELEASE, **variables)
     names = (
         "SELECT DISTINCT priority, rank / 100000 FROM analysis_flag WHERE kind = 'husbands-name'"
     )
@@ -180,8 +182,7 @@ def test_an_empty_data_folder_does_not_replace_a_backup(install):
 
 
 def test_a_full_disk_gets_a_plain_message_and_leaves_no_partial_file(install):
-    installation = install()
-    installation.run("restore", FIRST_RELEASE)
+    installation = install("restore", FIRST_RELEASE)
     installation.run("export_flags", "--out", "out/flags.csv")
     flags = (installation.folder / "out/flags.csv").read_bytes()
     # Once it has started, the command may make no file grow past a few bytes.
@@ -202,8 +203,7 @@ def test_a_full_disk_gets_a_plain_message_and_leaves_no_partial_file(install):
 
 
 def test_a_database_that_cannot_be_opened_in_place_is_still_backed_up(install):
-    installation = install()
-    installation.run("restore", FIRST_RELEASE)
+    installation = install("restore", FIRST_RELEASE)
     # SQLite cannot make this file on a full or read-only disk either.
     (installation.data / "catalog.sqlite3-shm").symlink_to(installation.folder / "nowhere" / "shm")
     refusal = installation.run("export_flags", "--out", "flags.csv", check=False).stderr
@@ -214,8 +214,7 @@ def test_a_database_that_cannot_be_opened_in_place_is_still_backed_up(install):
 
 
 def test_an_upgrade_takes_a_backup_first(install):
-    installation = install()
-    installation.run("restore", FIRST_RELEASE)
+    installation = install("restore", FIRST_RELEASE)
     with closing(sqlite3.connect(installation.data / "catalog.sqlite3")) as older:
         older.executescript("DROP TABLE api_token; DELETE FROM django_migrations WHERE app = 'api'")
 
@@ -230,8 +229,7 @@ def test_an_upgrade_takes_a_backup_first(install):
 
 
 def test_only_an_unused_installation_is_replaced_unasked(install):
-    new, used = install(), install()
-    new.run("migrate")
+    new, used = install("migrate"), install("migrate")
     (used.folder / "terms.txt").write_text("gadabout\n")
     used.run("import_terms", "terms.txt")
 

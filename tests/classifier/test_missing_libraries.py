@@ -36,7 +36,7 @@ def test_the_main_job_runs_without_them(install, tmp_path):
     hiding.mkdir()
     for module in ("pycrfsuite", "sklearn_crfsuite", "gensim", "psycopg2"):
         (hiding / f"{module}.py").write_text(f"raise ModuleNotFoundError(name={module!r})")
-    installation = install(PYTHONPATH=f"{hiding}{os.pathsep}{ROOT}", DATABASE_URL="")
+    installation = install("migrate", PYTHONPATH=f"{hiding}{os.pathsep}{ROOT}", DATABASE_URL="")
     rows = [f"{n},Letter from Mrs John Orde,Omission" for n in range(6)]
     rows += [f"{n},Photograph of a man,Stereotype" for n in range(6, 12)]
     (installation.folder / "coded.csv").write_text("\n".join(["id,text,codes", *rows]))

@@ -137,7 +137,7 @@ def test_a_new_kind_needs_only_its_rule_file_and_its_page(install, tmp_path):
     (source / "classifiers/languages/en/rules/marked-out.toml").write_text(NEW_KIND, "utf-8")
     page = source / "catalog_review/flagging/guidelines/pages/marked-out.md"
     page.write_text("# A woman marked out in her work\n\nName the work alone.\n")
-    installation = install(PYTHONPATH=str(source))
+    installation = install("migrate", PYTHONPATH=str(source))
     (installation.folder / "list.csv").write_text(
         "Reference,Title\nA/1,Letter from a lady typist\n"
     )

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from benchmarks.fictional_catalogue import write_finding_aid
@@ -14,9 +16,10 @@ def finding_aid(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def undisturbed(tmp_path_factory, finding_aid):
+def undisturbed(tmp_path_factory, finding_aid, prepared_data):
     """undisturbed(n) gives the flags of finding aid n after an import in which nothing fails."""
     installation = Installation(tmp_path_factory.mktemp("undisturbed"))
+    shutil.copytree(prepared_data("migrate"), installation.data)
     installation.run("import_catalog", *map(finding_aid, range(FINDING_AIDS)))
     installation.run("export_flags", "--out", "flags.csv")
     sheet = (installation.folder / "flags.csv").read_text(encoding="utf-8")

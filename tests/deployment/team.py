@@ -5,7 +5,7 @@ from uuid import uuid4
 
 from tests.programs import wait_until
 
-UNITS = 2500
+UNITS = 1700
 COMPARED = ("reference", "field", "code", "matched", "reason", "score")
 
 

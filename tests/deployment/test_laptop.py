@@ -104,7 +104,7 @@ def test_twenty_reviewers_work_during_an_import(laptop, finding_aid, undisturbed
 
 
 def test_a_description_kills_the_classifier(install):
-    installation = install(CATALOG_REVIEW_LEASE_SECONDS="2")
+    installation = install("migrate", CATALOG_REVIEW_LEASE_SECONDS="2")
     box_list = installation.folder / "box.csv"
     box_list.write_text("Reference,Title\n1,To Mrs John Vane\n2,A poison pen\n3,To Mrs Tom Ashby\n")
     fragile = [sys.executable, "-c", FRAGILE_WORKER]

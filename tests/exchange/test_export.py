@@ -40,6 +40,7 @@ def wordings(pairs):
     return sorted((element, " ".join(text.split())) for element, text in pairs)
 
 
+@pytest.mark.one_database
 def test_every_sample_goes_out_and_comes_back(shared, archivist, tmp_path):
     folder = shared / "catalogues"
     with (folder / "expected.tsv").open(encoding="utf-8") as file:

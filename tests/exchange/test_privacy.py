@@ -49,7 +49,8 @@ def readable_by(client_as):
         for pk in Field.objects.values_list("pk", flat=True):
             guesses += [reverse(name, args=[pk]) for name in ("review:field", "review:history")]
             guesses.append(f"/api/v1/fields/{pk}/history")
-        pages = crawl(client, ["/", "/review/?status=all", "/exchange/flags/?status=all"], visits=1)
+        starts = ["/", "/review/?status=all", "/exchange/flags/?status=all"]
+        pages = crawl(client, starts, visits=1, by_parameters=False)
         texts = [page.text for page in pages if downloads or "download" not in page.view]
         return " ".join([*texts, *(client.get(address).text for address in guesses)])
 

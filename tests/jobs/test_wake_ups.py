@@ -13,5 +13,5 @@ QUEUE_MANY = (
 
 def test_messages_do_not_pile_up_behind_busy_workers(install):
     with closing(Redis()) as server, redis.Redis.from_url(server.url) as client:
-        install(REDIS_URL=server.url).run("shell", "--no-imports", "-c", QUEUE_MANY)
+        install("migrate", REDIS_URL=server.url).run("shell", "--no-imports", "-c", QUEUE_MANY)
         assert client.llen("bulk") == MOST_WAKE_UPS

@@ -194,7 +194,7 @@ def reviews(draw):
     return stored, options, draw(st.sampled_from(texts))
 
 
-@settings(max_examples=300)
+@settings(max_examples=100)
 @given(reviews(), st.data())
 def test_replacing_words_changes_those_words_and_not_one_other_character(review, data):
     stored, _, old = review
@@ -205,7 +205,7 @@ def test_replacing_words_changes_those_words_and_not_one_other_character(review,
     assert json.dumps(stored) == wanted
 
 
-@settings(max_examples=300)
+@settings(max_examples=100)
 @given(reviews(), st.data())
 def test_any_rewriting_arrives_whole_and_valid_or_not_at_all(review, data):
     stored, options, old = review

@@ -98,6 +98,7 @@ def test_a_page_of_units_is_one_range_of_an_index(fonds):
     assert "Sort" not in plan and "TEMP B-TREE" not in plan
 
 
+@pytest.mark.xdist_group("backups")
 @pytest.mark.parametrize(
     ("backup", "target"), [(FIRST_RELEASE, "sqlite"), (SECOND_RELEASE, "postgresql")]
 )
@@ -105,8 +106,7 @@ def test_an_upgrade_indexes_the_counts_of_an_earlier_release(install, request, b
     variables = {}
     if target == "postgresql":
         variables["DATABASE_URL"] = request.getfixturevalue("postgresql").new_database("measures")
-    installation = install(**variables)
-    installation.run("restore", backup)
+    installation = install("restore", backup, **variables)
     everything = "SELECT measure, path, block, bits FROM reports_measureindex ORDER BY 1, 2, 3"
     migrated = installation.rows(everything)
     assert {"flag|confirmed|", "flag|machine|Omission"} <= {row[0] for row in migrated}

@@ -84,7 +84,7 @@ def test_a_verdict_waits_for_nothing_and_a_lost_one_is_reported(
     page.unroute("**/decide/**")
     page.get_by_label("Decide its Stereotype flag too").uncheck()
     press(page, "p")
-    expect(page.locator(".flag-list [aria-current]")).to_contain_text("Stereotype")
+    expect(page.locator("#in-hand + span")).to_contain_text("Stereotype")
     receipt(page, "Postponed")
     assert statuses("his wife") == ["postponed", "open"]
 

@@ -56,12 +56,12 @@ def test_a_bad_setting_is_named_without_its_secret(install, name, value):
 def test_a_port_in_use_is_named(install):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
-        done = install().run("serve", "--port", port, "--no-browser", check=False)
+        done = install("migrate").run("serve", "--port", port, "--no-browser", check=False)
     assert done.returncode and f"Cannot listen on port {port}" in done.stderr
 
 
 def test_behind_an_https_proxy(install):
-    installation = install(CATALOG_REVIEW_URL="https://review.example.org")
+    installation = install("migrate", CATALOG_REVIEW_URL="https://review.example.org")
     installation.run("check", "--deploy", "--fail-level", "WARNING")
     installation.serve()
     login = f"{installation.url}/account/login/"

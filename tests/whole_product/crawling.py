@@ -22,13 +22,13 @@ class Page:
     text: str
 
 
-def crawl(client, starts=("/",), visits=VISITS):
+def crawl(client, starts=("/",), visits=VISITS, by_parameters=True):
     waiting, seen, opened = deque(starts), set(starts), Counter()
     while waiting:
         address = waiting.popleft()
         parts = urlsplit(address)
         view = resolve(parts.path).view_name
-        kind = (view, *sorted(parse_qs(parts.query)))
+        kind = (view, *sorted(parse_qs(parts.query) if by_parameters else ()))
         opened[kind] += 1
         if opened[kind] > visits:
             continue

@@ -13,7 +13,7 @@ from tests.worked_archive import INTERNAL_WORD, RESTRICTED_WORD, work_in_archive
     ("role", "hidden"),
     [
         (Role.VOLUNTEER, {INTERNAL_WORD, RESTRICTED_WORD}),
-        (Role.ARCHIVIST, {RESTRICTED_WORD}),
+        pytest.param(Role.ARCHIVIST, {RESTRICTED_WORD}, marks=pytest.mark.one_database),
         (Role.MANAGER, set()),
     ],
 )

@@ -49,6 +49,7 @@ def addresses(patterns, start="/", space=""):
 
 
 @pytest.mark.parametrize("role", [None, *Role])
+@pytest.mark.one_database
 def test_every_address(db, client_as, role):
     team = work_in_archive()
     # The API takes tokens, not sessions, and has its own tests.

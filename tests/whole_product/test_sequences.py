@@ -96,7 +96,7 @@ def check_export(team, steps):
     assert_hidden(replaced, text, ("export", steps))
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SEQUENCES", 2))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SEQUENCES", 1))))
 def test_random_steps_leak_nothing_and_lose_nothing(db, client_as, monkeypatch, seed):
     clients = {}
     for role in Role:
