@@ -192,7 +192,8 @@ def test_a_full_disk_gets_a_plain_message_and_leaves_no_partial_file(install):
         "limit = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (200, 200));"
         "cli.execute_from_command_line = lambda arguments: (limit(), run(arguments)); cli.main()"
     )
-    installation.program = [sys.executable, "-c", script]
+    # Without -B, the limit would leave cut-off bytecode for later tests to import.
+    installation.program = [sys.executable, "-B", "-c", script]
     for command in (["export_flags", "--out", "out/flags.csv"], ["export_catalog", "--out", "out"]):
         failed = installation.run(*command, check=False)
         assert failed.returncode == 1 and "disk is full" in failed.stderr
