@@ -316,3 +316,12 @@ def test_an_unrevised_download_is_the_catalogue_s_own_file(client):
     client.get(reverse("exchange:download", args=[Source.objects.get().pk])).getvalue()
     assert changed(load(first + "3,Wills,Published\n", "atom.csv")) == {"created": 1}
     assert changed(load(first, "atom.csv")) == {"withdrawn": 1}
+
+
+def test_a_revision_does_not_move_to_a_like_record_with_another_code(archivist):
+    maps = C("Maps", code="9")
+    load(ead(C("Letter from Mrs John Gow", code="1"), maps))
+    rewrite("Letter from Mrs John Gow", "Letter from Ann Gow", archivist)
+    report = load(ead(C("Letter from Mrs John Orde", code="2"), maps))
+    assert changed(report) == {"created": 1, "withdrawn": 1}
+    assert Unit.objects.get(withdrawn=True).title == "Letter from Ann Gow"

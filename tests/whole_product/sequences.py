@@ -233,6 +233,8 @@ class Team:
             if not (by_us and model.is_public(place[0])) and not words_in(text) & written_here:
                 model.not_public |= gone
             model.standing.pop(place, None)
+        for place in after.keys() - before.keys():
+            model.standing.pop(place, None)
         for text in after.values():
             model.not_public -= words_in(text)
         model.earlier_records, model.records = model.records, records

@@ -33,10 +33,14 @@ class _Matcher:
         self.trusted_codes: list[tuple[Sequence[int], Sequence[int]]] = []
         # Titles that several units have. Such a unit is known by its box and folder.
         self.shared_titles: set[str] = set()
+        # Whether unchanged units have kept their reference codes.
+        self.codes_have_held = False
 
     def run(self) -> "array[int]":
         old, new = self.old, self.new
         same_content = _unique_pairs(old.content, new.content, self.live)
+        kept = _kept_by(same_content, old.reference, new.reference)
+        self.codes_have_held = bool(kept) and all(kept)
         self.match_codes(old.identifier, new.identifier, same_content)
         # Before reference codes, which shift when an item is slipped into a list.
         self.pair_all(same_content.items())
@@ -50,7 +54,7 @@ class _Matcher:
     def match_containers(self, same: dict[int, int]) -> None:
         """Unless the folders have been renumbered, as unchanged units would show."""
         olds, news = self.old.container, self.new.container
-        stayed = [olds[old] == news[new] for old, new in same.items() if olds[old] and news[new]]
+        stayed = _kept_by(same, olds, news)
         if not (any(olds) and any(news)) or 4 * stayed.count(False) > len(stayed):
             return
         for old_keys, new_keys in (
@@ -155,8 +159,15 @@ class _Matcher:
                 pairs = zip(old_gap, new_gap, strict=True)
                 self.pair_all(pair for pair in pairs if self.may_be_rewritten(*pair))
 
+    def has_another_code(self, old: int, new: int) -> bool:
+        """With other wording too, it is another record, however alike the titles."""
+        codes = self.old.reference[old], self.new.reference[new]
+        return self.codes_have_held and all(codes) and codes[0] != codes[1]
+
     def may_be_rewritten(self, old: int, new: int) -> bool:
         before, after = self.old, self.new
+        if self.has_another_code(old, new):
+            return False
         if before.identifier[old] and after.identifier[new] not in (0, before.identifier[old]):
             return False
         if likeness(words(before.title[old]), words(after.title[new])) >= ALIKE_IN_PLACE:
@@ -176,7 +187,8 @@ class _Matcher:
             near = range(max(0, middle - WINDOW), min(len(olds), middle + WINDOW))
             scores = [(-likeness(old_words[i], title), olds[i], new) for i in near]
             scored += [score for score in sorted(scores)[:3] if -score[0] >= ALIKE_ELSEWHERE]
-        self.pair_all((old, new) for _, old, new in sorted(scored))
+        pairs = ((old, new) for _, old, new in sorted(scored))
+        self.pair_all(pair for pair in pairs if not self.has_another_code(*pair))
 
 
 def _unique_pairs(
@@ -196,6 +208,11 @@ def _unique_pairs(
         else:
             holder[key] = NONE
     return pairs
+
+
+def _kept_by(same: dict[int, int], olds: Sequence[int], news: Sequence[int]) -> list[bool]:
+    """For each unchanged unit that has a key on both sides, whether it is the same."""
+    return [olds[old] == news[new] for old, new in same.items() if olds[old] and news[new]]
 
 
 def _in_folders(folders: Sequence[int], keys: Sequence[Hashable]) -> list[int]:
