@@ -233,8 +233,6 @@ class Team:
             if not (by_us and model.is_public(place[0])) and not words_in(text) & written_here:
                 model.not_public |= gone
             model.standing.pop(place, None)
-        for place in after.keys() - before.keys():
-            model.standing.pop(place, None)
         for text in after.values():
             model.not_public -= words_in(text)
         model.earlier_records, model.records = model.records, records
@@ -278,6 +276,9 @@ class Team:
         self.model.standing[place] = found.current.text
         if not Conflict.objects.filter(field=found).exists():
             self.model.not_public -= words_in(found.current.text)
+        elif found.imported and found.current.text == found.imported.text:
+            # With the revision undone, the next import has nothing to dispute.
+            del self.model.standing[place]
         for pk in found.flags.values_list("pk", flat=True):
             self.model.verdicts.pop(pk, None)
 
