@@ -12,7 +12,7 @@ class Respeller:
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
         self._titles = lexicon.words("address", "listed_sure_title")
-        self._shelfmarks = lexicon.words("abbreviation_in_capitals")
+        self._sure_titles = self._titles - lexicon.words("abbreviation_in_capitals")
         self._small = lexicon.words("small_word", "kin", "kin_plural", "pronoun")
         self._capitals = re.compile(rf"\b{UPPER}{{2,}}(?:[-.,'’()&\s]+{UPPER}+\b)+")
         self._titles_in_capitals = re.compile(r"\b[A-Z]{3,}(?=\.? [A-Z])")
@@ -36,8 +36,7 @@ class Respeller:
         """Only where it is about people, since "OBE FRS" is right as it is."""
         words = _WORD.findall(run[0].lower())
         if not any(
-            len(w) > 2 and w in self._lexicon.groups or w in self._titles - self._shelfmarks
-            for w in words
+            len(w) > 2 and w in self._lexicon.groups or w in self._sure_titles for w in words
         ):
             return run[0]
         return _WORD.sub(self._word_in_ordinary_case, run[0])

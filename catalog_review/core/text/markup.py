@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
+from classifiers.contract import Markup
+
 _REACH = 20_000
 
 
@@ -16,10 +18,10 @@ def placed(names: Iterable[tuple[str, bool]], text: str) -> str:
     return " ".join(places)
 
 
-def places_in(markup: str) -> Iterator[tuple[int, int, bool]]:
+def places_in(markup: str) -> Iterator[Markup]:
     for place in markup.split():
         start, _, end = place[1:].partition("-")
-        yield int(start), int(end), place[0] == "P"
+        yield Markup(int(start), int(end), place[0] == "P")
 
 
 def carried(markup: str, before: str, after: str) -> str:

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Iterable
-from itertools import starmap
 
 from django.db import transaction
 
@@ -28,7 +27,7 @@ from catalog_review.flagging.analysis.models import (
 from catalog_review.flagging.analysis.name_context import judged_in_context
 from catalog_review.flagging.analysis.texts import FieldText, digest, field_texts
 from classifiers.codes import BIAS_CODES
-from classifiers.contract import Classifier, Description, Markup, Prediction
+from classifiers.contract import Classifier, Description, Prediction
 
 log = logging.getLogger(__name__)
 
@@ -96,7 +95,7 @@ def _analyse(classifier: Classifier, texts: dict[str, FieldText]) -> dict[str, A
             t.language,
             fonds_as_read(classifier, t.fonds_id),
             t.fonds_language,
-            tuple(starmap(Markup, places_in(t.markup))),
+            tuple(places_in(t.markup)),
         )
         for t in texts.values()
     ]

@@ -4,15 +4,15 @@ import hashlib
 import tempfile
 import zipfile
 from collections.abc import Iterator
-from itertools import starmap
 from pathlib import Path, PurePosixPath
 
 from catalog_review.core.errors import Refused
 from catalog_review.core.formats import registry
 from catalog_review.core.formats.elements import CLASSIFIED_ELEMENTS, ELEMENTS
 from catalog_review.core.formats.records import ReadLog
+from catalog_review.core.formats.zips import check_expansion
 from catalog_review.core.text.markup import places_in
-from classifiers.contract import Description, Markup
+from classifiers.contract import Description
 
 TEXTS_OF_A_FINDING_AID = 40
 LONGEST_TEXT = 1500
@@ -29,6 +29,7 @@ def sample_texts(path: Path, set_aside: bool = False) -> list[Description]:
     """The same few texts of each finding aid every time, so that their stored labels fit."""
     try:
         with zipfile.ZipFile(path) as archive, tempfile.TemporaryDirectory() as folder:
+            check_expansion(archive.infolist())
             names = [name for name in sorted(archive.namelist()) if name.lower().endswith(".xml")]
             files = (archive.extract(n, folder) for n in names if is_set_aside(n) == set_aside)
             return [text for file in files for text in _sample(Path(file))]
@@ -45,7 +46,7 @@ def _descriptions(file: Path) -> Iterator[Description]:
     for unit in registry.read(file, "ead", ReadLog(), None):
         for field in unit.fields:
             if field.element in CLASSIFIED_ELEMENTS:
-                markup = tuple(starmap(Markup, places_in(field.markup)))
+                markup = tuple(places_in(field.markup))
                 yield Description(field.text, ELEMENTS[field.element], markup=markup)
 
 
