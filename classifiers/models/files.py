@@ -17,7 +17,7 @@ from classifiers.models.tagger import LinguisticTagger
 RECIPE = "default"
 RULE_WEIGHTS = "rule-weights.json"
 # A change to this code or these libraries may change what the same rules and weights find.
-_SOURCES = ("engine/*.py", "languages/*.py", "models/*.py")
+_SOURCES = ("context.py", "embedded_html.py", "engine/*.py", "languages/*.py", "models/*.py")
 _LIBRARIES = ("textblob", "py3langid")
 
 
