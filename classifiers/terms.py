@@ -11,10 +11,10 @@ from classifiers.contract import Description, Priority, Span
 from classifiers.embedded_html import Rendered
 from classifiers.languages import ENGLISH
 from classifiers.languages.detection import is_in_language
+from classifiers.topics import TERM_PREFIX
 
 T = TypeVar("T")
 
-CODE_PREFIX = "Term: "
 # An exception that does not contain its term applies within this many words of it.
 NEARBY_WORDS = 12
 # A listed word is no prediction. These only place its flags among the classifier's.
@@ -58,8 +58,7 @@ class ListedTerm:
 
 
 def code_for(category: str) -> str:
-    """The prefix keeps a category called Stereotype apart from the classifiers' code."""
-    return CODE_PREFIX + category
+    return TERM_PREFIX + category
 
 
 def term_words(text: str) -> list[str]:

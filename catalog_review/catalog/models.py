@@ -46,6 +46,8 @@ class Fonds(models.Model):
     # The unit that describes the whole, if there is one. The fields below then mirror it.
     unit = models.OneToOneField("Unit", models.PROTECT, null=True, related_name="+")
     title = models.TextField()
+    # A person has named it here, so no import changes its title.
+    is_renamed = models.BooleanField(default=False, db_default=False)
     reference_code = models.TextField(blank=True)
     # The markings of that unit, as the source has them.
     markings = models.JSONField(default=list)

@@ -8,7 +8,7 @@ from django.utils.text import slugify
 from classifiers.codes import BIAS_CODES, CODES
 from classifiers.engine.rules import Example
 from classifiers.kinds import KINDS
-from classifiers.terms import CODE_PREFIX
+from classifiers.topics import TERM_PREFIX
 
 FOLDER = Path(__file__).parent / "pages"
 
@@ -63,4 +63,4 @@ def slug_for(code: str, kind: str) -> str:
         return kind
     if code in CODES:
         return slugify(code)
-    return "term-lists" if code.startswith(CODE_PREFIX) else "other-concern"
+    return "term-lists" if code.startswith(TERM_PREFIX) else "other-concern"

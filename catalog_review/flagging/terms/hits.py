@@ -10,7 +10,7 @@ from catalog_review.flagging.analysis.models import Flag, Origin
 from catalog_review.flagging.review.filters import queue_url
 from catalog_review.flagging.review.highlights import Highlight, excerpt
 from catalog_review.flagging.terms.models import Term
-from classifiers.terms import CODE_PREFIX
+from classifiers.topics import TERM_PREFIX
 
 MOST_FONDS = 30
 
@@ -29,7 +29,7 @@ def flags_of(term: Term, flags: QuerySet[Flag]) -> QuerySet[Flag]:
 
 
 def term_behind(flag: Flag) -> Term | None:
-    terms = Term.objects.filter(category=flag.code.removeprefix(CODE_PREFIX))
+    terms = Term.objects.filter(category=flag.code.removeprefix(TERM_PREFIX))
     for term in terms.order_by("-term_list__active", "term_list__is_starter", "pk"):
         if flag.fingerprint in map(fingerprint, term.forms):
             return term

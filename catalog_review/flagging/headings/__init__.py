@@ -1,0 +1,1 @@
+"""Subject and name headings, and changing one everywhere."""

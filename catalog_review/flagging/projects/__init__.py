@@ -1,0 +1,1 @@
+"""Projects: named scopes of collections and topics."""

@@ -1,0 +1,1 @@
+"""A collection read as one document, and signing it off."""
