@@ -1,13 +1,18 @@
 from django.urls import include, path
 
+from catalog_review.catalog.urls import urlpatterns as catalog_pages
+from catalog_review.evidence.reports.home.views import home
 from catalog_review.flagging.analysis.views import retry
 from catalog_review.operations.removal.views import remove
 from catalog_review.operations.server.views import healthz
 
 handler500 = "catalog_review.operations.server.views.fault"
 
+# The home page shows counts, which the catalogue's own layer cannot import.
+catalog = [path("", home, name="home"), *catalog_pages]
+
 urlpatterns = [
-    path("", include("catalog_review.catalog.urls")),
+    path("", include((catalog, "catalog"))),
     path("account/", include("catalog_review.core.accounts.urls")),
     path("api/", include("catalog_review.operations.api.urls")),
     path("audits/", include("catalog_review.evidence.audits.urls")),

@@ -2,9 +2,7 @@ from django.urls import path
 
 from catalog_review.catalog import views
 
-app_name = "catalog"
 urlpatterns = [
-    path("", views.home, name="home"),
     path("fonds/<int:fonds_id>/", views.fonds_page, name="fonds"),
     path("units/<int:unit_id>/", views.unit_page, name="unit"),
     path("units/<int:unit_id>/branch/", views.branch, name="branch"),

@@ -1,8 +1,7 @@
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.db.models import F, Q, QuerySet
-from django.db.models.functions import Lower
+from django.db.models import F, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -17,19 +16,7 @@ from catalog_review.core.accounts.access import SignedInRequest, requires
 from catalog_review.core.accounts.models import Role, User
 from catalog_review.core.formats.elements import ELEMENTS
 
-FONDS_PER_PAGE = 50
 HITS_PER_PAGE = 20
-
-
-@requires(Role.VOLUNTEER)
-def home(request: SignedInRequest) -> HttpResponse:
-    fonds = visible_fonds(request.user).order_by("withdrawn", Lower("title"), "pk")
-    if name := request.GET.get("name", "").strip()[:200]:
-        fonds = fonds.filter(Q(title__icontains=name) | Q(reference_code__icontains=name))
-    page = Paginator(fonds.select_related("unit"), FONDS_PER_PAGE).get_page(request.GET.get("page"))
-    if not page and not name:
-        return render(request, "catalog/empty.html")
-    return render(request, "catalog/home.html", {"page": page, "name": name})
 
 
 @requires(Role.VOLUNTEER)

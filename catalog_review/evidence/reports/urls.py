@@ -1,6 +1,7 @@
 from django.urls import path
 
 from catalog_review.evidence.reports import views
+from catalog_review.evidence.reports.document.urls import urlpatterns as document_pages
 
 app_name = "reports"
 
@@ -13,8 +14,7 @@ urlpatterns = [
         path(f"{start}descriptions/", views.descriptions, name="descriptions")
         for start in SCOPES.values()
     ),
-    path("fonds/<int:fonds_id>/statement/", views.statement, name="statement"),
+    *document_pages,
     path("model/", views.model, name="model"),
-    path("report/", views.report, name="report"),
     path("recount/", views.recount, name="recount"),
 ]

@@ -1,4 +1,4 @@
-"""The dashboard pages and the report's form."""
+"""The dashboard pages."""
 
 from collections.abc import Mapping
 
@@ -6,8 +6,6 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils import timezone
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
 from catalog_review.catalog.models import Fonds, Unit
@@ -20,13 +18,10 @@ from catalog_review.evidence.reports.counts.measures import Measure
 from catalog_review.evidence.reports.dashboard.page import counting_warning, dashboard_of
 from catalog_review.evidence.reports.dashboard.places import every_part
 from catalog_review.evidence.reports.dashboard.spot_check import latest_spot_check
-from catalog_review.evidence.reports.document.report import report_on
-from catalog_review.evidence.reports.document.statement import statements
-from catalog_review.evidence.reports.document.writers import CONTENT_TYPES, write_report
 from catalog_review.evidence.reports.drill_down import descriptions_behind
-from catalog_review.evidence.reports.forms import ReportForm
 from catalog_review.evidence.reports.jobs import ask_for_recount, catch_up
 from catalog_review.evidence.reports.pace import team_pace
+from catalog_review.evidence.reports.responses import download
 from catalog_review.evidence.reports.scopes import Scope, scope_of
 from catalog_review.flagging.analysis.models import ModelVersion
 
@@ -88,13 +83,6 @@ def descriptions(request: SignedInRequest, **subject: int) -> HttpResponse:
 
 
 @requires(Role.ARCHIVIST)
-def statement(request: SignedInRequest, fonds_id: int) -> HttpResponse:
-    scope = _scope(fonds_id)
-    context = {"scope": scope, "statement": statements([scope])[0], "warning": counting_warning()}
-    return render(request, "reports/statement.html", context)
-
-
-@requires(Role.ARCHIVIST)
 def model(request: SignedInRequest) -> HttpResponse:
     scope = _scope()
     local, tested = model_record.local_charts(scope), model_record.tested_charts()
@@ -109,21 +97,6 @@ def model(request: SignedInRequest) -> HttpResponse:
         "model": ModelVersion.objects.defer("adapter").get(active=True),
     }
     return render(request, "reports/model.html", context)
-
-
-@requires(Role.MANAGER)
-def report(request: SignedInRequest) -> HttpResponse:
-    form = ReportForm(request.GET, label_suffix="")
-    valid, kind = form.is_valid(), request.GET.get("format")
-    if "fonds" in form.errors:
-        raise Http404
-    fonds = form.cleaned_data["fonds"]
-    catch_up()
-    if valid and kind in CONTENT_TYPES:
-        content = write_report(report_on(fonds, form.costing), kind)
-        return _download(content, CONTENT_TYPES[kind], "catalog-review-report", kind)
-    context = {"form": form, "scope": scope_of(fonds), "pace": team_pace()}
-    return render(request, "reports/report.html", context, status=200 if valid else 400)
 
 
 @requires(Role.MANAGER)
@@ -145,10 +118,4 @@ def _csv(charts: Mapping[str, Chart], name: str) -> HttpResponse:
     if name not in charts:
         raise Http404
     content = b"".join(spreadsheet.csv_chunks(charts[name].sheet()))
-    return _download(content, spreadsheet.CONTENT_TYPES["csv"], name, "csv")
-
-
-def _download(content: bytes, content_type: str, stem: str, extension: str) -> HttpResponse:
-    name = f"{stem}-{timezone.localdate()}.{extension}"
-    disposition = content_disposition_header(True, name)
-    return HttpResponse(content, content_type, headers={"Content-Disposition": disposition})
+    return download(content, spreadsheet.CONTENT_TYPES["csv"], name, "csv")

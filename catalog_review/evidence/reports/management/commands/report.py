@@ -7,9 +7,9 @@ from catalog_review.catalog.models import Fonds
 from catalog_review.core.errors import Refused
 from catalog_review.core.jobs.runner import run_due, wait_for
 from catalog_review.core.outputs import atomic_write
+from catalog_review.evidence.reports.document.forms import ReportForm
 from catalog_review.evidence.reports.document.report import report_on
 from catalog_review.evidence.reports.document.writers import write_report
-from catalog_review.evidence.reports.forms import ReportForm
 from catalog_review.evidence.reports.jobs import COUNT, ask_for_recount
 
 KINDS = {".html": "html", ".htm": "html", ".xlsx": "xlsx"}

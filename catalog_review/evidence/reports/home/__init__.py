@@ -1,0 +1,1 @@
+"""The home page: every collection with its flags, progress, owner and state."""
