@@ -12,7 +12,13 @@ from catalog_review.core.formats.records import FieldRecord
 from catalog_review.core.jobs.models import Job
 from catalog_review.core.jobs.registry import KINDS, Event
 from catalog_review.flagging.analysis.models import Flag
-from catalog_review.flagging.review.decisions import DecisionConflict, add_flag, add_note, decide
+from catalog_review.flagging.review.decisions import (
+    DecisionConflict,
+    add_flag,
+    add_note,
+    add_unit_note,
+    decide,
+)
 from catalog_review.flagging.review.ledger import Act
 from catalog_review.flagging.review.models import Decision
 from catalog_review.flagging.review.rewording import Change, restore, revise_fields
@@ -224,3 +230,15 @@ def test_every_reference_to_fields_and_revisions_is_indexed(target):
             if not any(key["columns"][:1] == [column] for key in keys):
                 unindexed.append(f"{table}.{column}")
     assert unindexed == []
+
+
+def test_a_unit_with_no_flag_takes_a_note_once_and_it_can_be_undone(papers, archivist):
+    act, text = Act(archivist), "These letters describe a death."
+    action = add_unit_note(papers.unit, "warned", text, act)
+    assert add_unit_note(papers.unit, "warned", text, act) == action
+    with pytest.raises(Refused, match="has that note already"):
+        add_unit_note(papers.unit, "warned", text, Act(archivist))
+    assert field_with(text).element == "content_warning"
+
+    undo(action.batch, author=archivist)
+    assert field_with(text).withdrawn

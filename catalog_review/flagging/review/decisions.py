@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from django.db import transaction
 
-from catalog_review.catalog.models import Field, Revision
+from catalog_review.catalog.models import Field, Revision, Unit
 from catalog_review.catalog.revisions import add_fields, checked_text, lock_current
 from catalog_review.core.accounts.access import check_role
 from catalog_review.core.accounts.models import Role, User
@@ -85,11 +85,7 @@ def add_note(
     """Answer flags with a context note or content warning on each unit that lacks this one."""
     if earlier := ledger.begin(act):
         return earlier
-    if verdict not in NOTE_ELEMENTS:
-        raise Refused(f"The verdict must be one of: {', '.join(NOTE_ELEMENTS)}.")
-    if not text.strip():
-        raise Refused("Write the note that readers will see.")
-    element, text = NOTE_ELEMENTS[verdict], checked_text(text)
+    element, text = _checked_note(verdict, text)
     flags = _undisturbed(flag_ids, act.author, expected)
     # A note on internal words may quote them, so it is internal too.
     internal: dict[int, bool] = {}
@@ -117,6 +113,40 @@ def add_note(
     decisions = [ledger.draft(flag, verdict, act, notes[flag.unit_id]) for flag in flags]
     skipped = len(set(flag_ids)) - len(flags)
     return ledger.finish(act, verdict, decisions, [note.current for note in added], skipped)
+
+
+@transaction.atomic
+def add_unit_note(unit: Unit, verdict: str, text: str, act: Act, internal: bool = False) -> Action:
+    """Add a context note or content warning to a unit, flagged or not. It decides no flag."""
+    if earlier := ledger.begin(act):
+        return earlier
+    element, text = _checked_note(verdict, text)
+    lock("flags")
+    unit.refresh_from_db()
+    if unit.withdrawn:
+        raise Refused("This unit is no longer in the catalogue.")
+    internal = internal or unit.internal
+    same = Field.objects.filter(unit=unit, element=element, withdrawn=False, current__text=text)
+    if (same if internal else same.filter(internal=False)).exists():
+        raise Refused("This unit has that note already.")
+    (note,) = add_fields(
+        {unit.pk: internal},
+        element,
+        text,
+        author=act.author,
+        reason=act.note.strip() or Status(verdict).label,
+        batch=act.batch,
+    )
+    return ledger.finish(act, verdict, [], [note.current])
+
+
+def _checked_note(verdict: str, text: str) -> tuple[str, str]:
+    """The note's element and text."""
+    if verdict not in NOTE_ELEMENTS:
+        raise Refused(f"The verdict must be one of: {', '.join(NOTE_ELEMENTS)}.")
+    if not text.strip():
+        raise Refused("Write the note that readers will see.")
+    return NOTE_ELEMENTS[verdict], checked_text(text)
 
 
 @transaction.atomic

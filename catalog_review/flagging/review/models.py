@@ -116,3 +116,24 @@ class Proposal(models.Model):
 
     class Meta:
         indexes = [models.Index(fields=["state", "id"], name="proposal_state")]
+
+
+class Purpose(models.TextChoices):
+    """What a house template is for."""
+
+    REASON = "reason", "Reasons for revising"
+    KEEPING = "keeping", "Reasons for keeping"
+    CONTEXT = "context", "Context notes"
+    WARNING = "warning", "Content warnings"
+    PROCESSING = "processing", "Processing notes"
+
+
+class HouseTemplates(models.Model):
+    """The archive's own templates for one scope, which stand in place of the shipped ones."""
+
+    # "all", "topic:…", "kind:…" or "voice:…".
+    scope = models.CharField(max_length=130, unique=True)
+    # By purpose, the usual one first. A purpose that is missing has the shipped templates.
+    texts = models.JSONField()
+    set_by = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    set_at = models.DateTimeField(default=timezone.now)
