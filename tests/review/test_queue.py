@@ -8,6 +8,7 @@ from django.urls import reverse
 from catalog_review.core.database import on_postgresql
 from catalog_review.flagging.analysis.models import Flag, Status
 from catalog_review.flagging.analysis.ranks import rank_range
+from catalog_review.flagging.projects.models import Project
 from catalog_review.flagging.review import queue as queue_module
 from catalog_review.flagging.review import ranking
 from catalog_review.flagging.review.decisions import decide
@@ -75,12 +76,18 @@ def test_paging_any_filter_gives_every_description_once_in_order(archivist, monk
         flag.status = chance.choice(["open", "open", *Status.values])
         flag.current, flag.priority = chance.random() < 0.8, chance.choice(list(Priority))
         flag.rank = rank_range(flag.priority, flag.priority)[0] + chance.randrange(2)
+        flag.code = (
+            chance.choice([flag.code, "Term: Slavery"]) if flag.code == "Omission" else flag.code
+        )
         flag.save()
+    project = Project.objects.create(name="Phase 1", topics=["Gender", "Slavery"])
+    project.fonds.add(fonds)
     options = {"fonds": fonds.pk, "unit": unit_titled("Series B").pk, "code": "Omission"}
     options |= {"written_to": 1990, "mine": 1, "element": "title", "priority": "medium"}
+    options |= {"project": project.pk, "topic": "Slavery"}
+    drawn = [dict(chance.sample(sorted(options.items()), chance.randint(0, 3))) for _ in range(7)]
 
-    for _ in range(7):
-        filters = dict(chance.sample(sorted(options.items()), chance.randint(0, 3)))
+    for filters in [*drawn, {"project": project.pk}, {"project": project.pk, "topic": "Slavery"}]:
         asked = QueueFilter(archivist, filters | {"status": chance.choice(["pending", "all"])})
         listed, after, more = [], None, True
         while more:
@@ -97,6 +104,7 @@ def test_paging_any_filter_gives_every_description_once_in_order(archivist, monk
     [
         "status=lost",
         "fonds=x",
+        "project=7",
         f"unit={10**30}",
         "after=nan_1",
         f"after=1_{10**30}",
@@ -144,8 +152,8 @@ def test_unread_text_is_never_shown_as_clean(client_as, archivist):
 def test_pages_make_the_same_few_queries_however_much_there_is(papers, client_as, archivist):
     client, flag = client_as(archivist), flag_on("his wife")
     pages = {
-        queue_url(): 12,
-        queue_url(status="all"): 11,
+        queue_url(): 13,
+        queue_url(status="all"): 12,
         reverse("review:next"): 4,
         page_of(flag): 19,
         reverse("review:history", args=[flag.field_id]): 7,

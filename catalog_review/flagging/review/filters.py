@@ -17,9 +17,12 @@ from catalog_review.core.formats.elements import ELEMENTS
 from catalog_review.flagging.analysis.flags import visible_flags
 from catalog_review.flagging.analysis.models import PENDING, STANDING, UPHELD, Flag, Origin, Status
 from catalog_review.flagging.analysis.ranks import rank_range
+from catalog_review.flagging.projects.models import Project
+from catalog_review.flagging.projects.scope import in_project_fonds, project_codes, visible_projects
 from catalog_review.flagging.review.models import Assignment
 from classifiers.contract import Priority
 from classifiers.kinds import KINDS
+from classifiers.topics import codes_of
 
 STATUS_GROUPS: dict[str, tuple[str, ...]] = {
     "pending": PENDING,
@@ -69,8 +72,10 @@ def _year(label: str) -> forms.IntegerField:
 
 
 class QueueFilter(forms.Form):
+    project = forms.ModelChoiceField(Project.objects.none(), required=False)
     fonds = forms.ModelChoiceField(Fonds.objects.none(), required=False)
     unit = forms.ModelChoiceField(Unit.objects.none(), required=False, widget=forms.HiddenInput)
+    topic = forms.CharField(max_length=120, required=False, widget=forms.Select)
     code = forms.CharField(max_length=120, required=False, widget=forms.Select)
     kind = _choice("Kind", "Any kind", [(kind.slug, kind.label) for kind in KINDS.values()])
     element = _choice("Field", "Any field", ELEMENTS.items())
@@ -90,6 +95,7 @@ class QueueFilter(forms.Form):
         super().__init__(data, label_suffix="")
         self.user = user
         units = visible_units(user).select_related("fonds")
+        self.fields["project"].queryset = visible_projects(user)  # type: ignore[attr-defined]
         self.fields["fonds"].queryset = visible_fonds(user)  # type: ignore[attr-defined]
         self.fields["unit"].queryset = units  # type: ignore[attr-defined]
 
@@ -133,6 +139,17 @@ class QueueFilter(forms.Form):
             asked.setdefault("fonds", unit.fonds_id)
         return {column: asked[name] for name, column in COLUMNS.items() if name in asked}
 
+    def in_topics(self) -> Q:
+        """Of the topic that was asked for, and of one of the project's."""
+        codes = project_codes(self.asked["project"]) if "project" in self.asked else None
+        if topic := self.asked.get("topic"):
+            codes = {code for code in codes_of(topic) if codes is None or code in codes}
+        # No flag has a blank code, which keeps an empty list valid SQL.
+        return Q() if codes is None else Q(code__in=sorted(codes) or [""])
+
+    def in_project_fonds(self) -> Q:
+        return in_project_fonds(self.asked["project"]) if "project" in self.asked else Q()
+
     def in_subtree(self) -> Q:
         """Empty if no unit was asked for, or the one that describes a whole fonds."""
         unit = self.asked.get("unit")
@@ -153,7 +170,8 @@ class QueueFilter(forms.Form):
 
     def apart_from_status(self) -> Q:
         mine = self.in_my_fonds() | Q(referred_to=self.user) if "mine" in self.asked else Q()
-        return Q(**self.equalities()) & self.in_subtree() & self.in_years() & mine
+        scope = self.in_project_fonds() & self.in_topics() & self.in_subtree()
+        return Q(**self.equalities()) & scope & self.in_years() & mine
 
     def condition(self) -> Q:
         listed = STANDING & Q(status__in=self.statuses, rank__range=self.ranks)

@@ -1,7 +1,7 @@
 """Read flags in the queue's order from an index, at the same cost in any size of catalogue."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -13,9 +13,12 @@ from catalog_review.core.errors import Refused
 from catalog_review.flagging.analysis.flags import visible_flags
 from catalog_review.flagging.analysis.models import PENDING, QUEUE_COLUMNS, Flag, Status
 from catalog_review.flagging.review.filters import QueueFilter
+from classifiers.topics import TOPICS, topic_of
 
 # So few flags are quicker to fetch and sort than to pick out of an index in order.
 FEW = 3000
+# So many flags of one topic turn up soon enough in any other index.
+MANY = 50_000
 
 
 class Position(NamedTuple):
@@ -73,34 +76,61 @@ class Ranking:
             halves = [Q(rank__range=(max(first, after.rank + 1), last))]
             if first <= after.rank <= last:
                 halves.append(Q(rank=after.rank, pk__gt=after.flag_id))
-        columns = [column for column in QUEUE_COLUMNS if column in self.asked.equalities()]
-        # Someone's fonds narrow the queue as one fonds does, and more than any column after it.
-        mine = "mine" in self.asked.asked and not set(columns) & set(QUEUE_COLUMNS[:3])
         for half in halves:
             if self._few:
                 yield None, half & self._few & self.asked.condition()
                 continue
             for status in self.asked.statuses:
+                index, narrowed = self._index_for(status)
                 for current in (True,) if status in PENDING else (True, False):
                     # Django writes `current=True` in a way that SQLite finds no index for.
-                    run = half & Q(status=status, current__in=[current])
-                    if mine and status != Status.REFERRED:
-                        yield "flag_queue_by_fonds", run & self.asked.in_my_fonds()
-                    else:
-                        yield f"flag_queue_by_{columns[0]}" if columns else "flag_queue", run
+                    yield index, half & Q(status=status, current__in=[current]) & narrowed
+
+    def _index_for(self, status: str) -> tuple[str, Q]:
+        """The index to read, and what its first column must be."""
+        columns = dict(self._by_column)
+        # A referral is mine in any fonds.
+        if "mine" in self.asked.asked and status != Status.REFERRED:
+            columns.setdefault("fonds", self.asked.in_my_fonds())
+        if self._has_fewer_by_code:
+            del columns["fonds"]
+        for column in QUEUE_COLUMNS:
+            if column in columns:
+                return f"flag_queue_by_{column}", columns[column]
+        return "flag_queue", Q()
+
+    @cached_property
+    def _by_column(self) -> dict[str, Q]:
+        """The filters that have an index. A list of values is read as one run for each."""
+        lists = {"fonds": self.asked.in_project_fonds(), "code": self.asked.in_topics()}
+        equalities = {pair[0]: Q(pair) for pair in self.asked.equalities().items()}
+        return {column: wanted for column, wanted in (lists | equalities).items() if wanted}
+
+    @cached_property
+    def _has_fewer_by_code(self) -> bool:
+        """A topic may be rare in a large project, or a small project may be on a common topic."""
+        if set(self._by_column) & {"fingerprint", "text_digest"}:
+            return False
+        if not {"fonds", "code"} <= set(self._by_column):
+            return False
+        listed = Flag.objects.filter(self._in_status, rank__range=self.asked.ranks).values("pk")
+        by_code = listed.filter(self._by_column["code"])[:MANY].count()
+        return by_code < MANY and listed.filter(self._by_column["fonds"])[by_code:].exists()
+
+    @property
+    def _in_status(self) -> Q:
+        return Q(status__in=self.asked.statuses, current__in=[True, False])
 
     @cached_property
     def _few(self) -> Q:
         """The flags of one filter that has few, where no one index serves all the filters."""
-        asked = self.asked
-        equalities = asked.equalities()
-        if {"fingerprint", "text_digest"} & set(equalities):
+        asked, columns, in_status = self.asked, self._by_column, self._in_status
+        if {"fingerprint", "text_digest"} & set(columns):
             return Q()
-        in_status = Q(status__in=asked.statuses, current__in=[True, False])
         probes = [asked.in_subtree(), asked.in_years() and asked.in_years() & in_status]
-        if len(equalities) + ("mine" in asked.asked) > 1:
-            probes += [Q(pair) & in_status for pair in equalities.items()]
-        if "mine" in asked.asked and equalities and Status.REFERRED not in asked.statuses:
+        if len(columns) + ("mine" in asked.asked) > 1:
+            probes += [wanted & in_status for wanted in columns.values()]
+        if "mine" in asked.asked and columns and Status.REFERRED not in asked.statuses:
             probes.append(asked.in_my_fonds() & in_status)
         for probe in filter(None, probes):
             found = list(Flag.objects.filter(probe).values_list("pk", flat=True)[:FEW])
@@ -120,3 +150,9 @@ def codes_in_use() -> list[str]:
             " FROM codes WHERE code IS NOT NULL) SELECT code FROM codes WHERE code IS NOT NULL"
         )
         return [code for (code,) in cursor.fetchall()]
+
+
+def topics_among(codes: Iterable[str]) -> list[str]:
+    """The shipped topics in their own order, then the archive's own."""
+    found = set(map(topic_of, codes))
+    return [topic for topic in TOPICS if topic in found] + sorted(found.difference(TOPICS))

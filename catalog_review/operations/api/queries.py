@@ -16,6 +16,7 @@ from catalog_review.flagging.analysis.flags import visible_flags
 from catalog_review.flagging.analysis.models import Flag
 from catalog_review.flagging.learning.corpus_files import field_named
 from catalog_review.flagging.people.suggestions import outdated_suggestions
+from catalog_review.flagging.projects.scope import visible_projects
 from catalog_review.flagging.review.filters import QueueFilter
 from catalog_review.flagging.review.history import versions_of
 from catalog_review.flagging.review.visibility import visible_decisions
@@ -42,6 +43,14 @@ def classify_text(request: SignedInRequest, body: schemas.ClassifyIn) -> Any:
 def list_fonds(request: SignedInRequest, paging: Query[Paging]) -> Any:
     """Every fonds that you may see."""
     return _page(visibility.visible_fonds(request.user), paging)
+
+
+@router.get("/projects", response=Page[schemas.ProjectOut])
+def list_projects(request: SignedInRequest, paging: Query[Paging]) -> Any:
+    """Every project that you may see."""
+    fonds = visibility.visible_fonds(request.user).only("pk").order_by("pk")
+    members = Prefetch("fonds", fonds, to_attr="visible_fonds")
+    return _page(visible_projects(request.user).prefetch_related(members), paging)
 
 
 @router.get("/units", response=Page[schemas.UnitOut])

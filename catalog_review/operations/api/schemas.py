@@ -6,9 +6,10 @@ from uuid import UUID, uuid4
 
 from ninja import Field, Schema
 
-from catalog_review.flagging.analysis.models import Status
+from catalog_review.flagging.analysis.models import Flag, Status
 from catalog_review.flagging.review.models import Voice
 from classifiers.contract import Priority
+from classifiers.topics import topic_of
 
 Row = TypeVar("Row")
 Id = Annotated[int, Field(ge=0, le=2**62)]
@@ -29,6 +30,8 @@ class Page(Schema, Generic[Row]):
 
 
 class FlagFilters(Paging):
+    project: Id | None = Field(None, description="Only its fonds and topics.")
+    topic: str | None = Field(None, description="Gender, or a category of terms such as Slavery.")
     fonds: Id | None = None
     unit: Id | None = Field(None, description="This unit and all below it.")
     code: str | None = None
@@ -95,6 +98,18 @@ class FondsOut(Schema):
     withdrawn: bool
 
 
+class ProjectOut(Schema):
+    id: int
+    name: str
+    has_every_fonds: bool
+    fonds_ids: list[int] = Field(description="Empty if it has every fonds.")
+    topics: list[str] = Field(description="Empty if it covers every topic.")
+
+    @staticmethod
+    def resolve_fonds_ids(project: Any) -> list[int]:
+        return [] if project.has_every_fonds else [fonds.pk for fonds in project.visible_fonds]
+
+
 class FieldOut(Schema):
     id: int
     element: str
@@ -140,6 +155,7 @@ class FlagOut(Schema):
     element: str
     origin: str
     code: str
+    topic: str
     kind: str
     matched: str
     places: list[tuple[int, int]] = Field(description="Start and end in that revision's text.")
@@ -150,6 +166,10 @@ class FlagOut(Schema):
     base_priority: Priority = Field(description="What its rule, its term or local learning gave.")
     status: Status
     current: bool = Field(description="False once the words are gone or no longer flagged.")
+
+    @staticmethod
+    def resolve_topic(flag: Flag) -> str:
+        return topic_of(flag.code)
 
 
 class DecisionOut(Schema):

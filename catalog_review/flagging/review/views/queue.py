@@ -11,20 +11,21 @@ from catalog_review.core.jobs.models import UNFINISHED, Job
 from catalog_review.flagging.analysis.models import Assessment, Outcome
 from catalog_review.flagging.analysis.phrases import phrases_of
 from catalog_review.flagging.analysis.priorities import policies_in_force
+from catalog_review.flagging.projects.scope import visible_projects
 from catalog_review.flagging.review.dismissals import dismissal_runs
 from catalog_review.flagging.review.filters import QueueFilter
 from catalog_review.flagging.review.forms import PlaceForm
 from catalog_review.flagging.review.grouping import excerpt_of
 from catalog_review.flagging.review.highlighted_field import in_reading_order
 from catalog_review.flagging.review.queue import Queue, Visit
-from catalog_review.flagging.review.ranking import Position, codes_in_use
+from catalog_review.flagging.review.ranking import Position, codes_in_use, topics_among
 from classifiers.codes import BIAS_CODES
 from classifiers.contract import Priority
 
 PAGE_SIZE = 25
 MOST_FONDS_OFFERED = 500
 UNITS_SAMPLED = 200
-FURTHER_FILTERS = {"origin", "written_from", "written_to", "undated"}
+FURTHER_FILTERS = {"kind", "code", "element", "origin", "written_from", "written_to", "undated"}
 PRIORITY_LINKS = {
     "queued": "High and medium",
     "high": "High",
@@ -94,7 +95,7 @@ def _row(queue: Queue, visit: Visit, field: Field) -> dict[str, Any]:
 
 
 def _offering(form: QueueFilter) -> QueueFilter:
-    """Fill the two lists that depend on the catalogue."""
+    """Fill the lists that depend on the catalogue."""
     asked = form.asked
     offered = visible_fonds(form.user).filter(withdrawn=False).order_by("pk")
     titles = dict(offered.values_list("pk", "title")[:MOST_FONDS_OFFERED])
@@ -102,8 +103,13 @@ def _offering(form: QueueFilter) -> QueueFilter:
         titles[asked["fonds"].pk] = asked["fonds"].title
     by_title = sorted(titles.items(), key=lambda choice: choice[1].casefold())
     form.fields["fonds"].widget.choices = [("", "All fonds"), *((k, t[:80]) for k, t in by_title)]
-    codes = dict.fromkeys([*BIAS_CODES, *codes_in_use(), asked.get("code", BIAS_CODES[0])])
-    form.fields["code"].widget.choices = [("", "Any code"), *((code, code) for code in codes)]
+    projects = visible_projects(form.user).values_list("pk", "name")
+    form.fields["project"].widget.choices = [("", "Any project"), *projects]
+    project = asked.get("project")
+    topics = project and project.topics or topics_among([*BIAS_CODES, *codes_in_use()])
+    for name, values in (("topic", topics), ("code", BIAS_CODES)):
+        labels = filter(None, dict.fromkeys([*values, asked.get(name)]))
+        form.fields[name].widget.choices = [("", f"Any {name}"), *((x, x) for x in labels)]
     form.data = {**form.parameters, "status": form.status_asked}
     return form
 
