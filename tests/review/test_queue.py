@@ -152,8 +152,8 @@ def test_unread_text_is_never_shown_as_clean(client_as, archivist):
 def test_pages_make_the_same_few_queries_however_much_there_is(papers, client_as, archivist):
     client, flag = client_as(archivist), flag_on("his wife")
     pages = {
-        queue_url(): 13,
-        queue_url(status="all"): 12,
+        queue_url(): 12,
+        queue_url(status="all"): 11,
         reverse("review:next"): 4,
         page_of(flag): 19,
         reverse("review:history", args=[flag.field_id]): 7,
@@ -213,14 +213,6 @@ def test_deciding_together_shows_every_flag_of_a_long_description(client_as, arc
 
     assert all(f">{words}</mark>" in page for words in ("Mrs Tom Ashby", "chairman", "Miss Orr"))
     assert filler not in page and "<b>" not in page
-
-
-def test_a_menu_of_fonds_that_is_cut_short_says_so(papers, client_as, archivist, monkeypatch):
-    client = client_as(archivist)
-    assert "The menu has the first" not in client.get(queue_url()).text
-    make_fonds("More")
-    monkeypatch.setattr("catalog_review.flagging.review.views.queue.MOST_FONDS_OFFERED", 1)
-    assert "The menu has the first" in client.get(queue_url()).text
 
 
 def test_a_flag_leads_to_its_guidance_person_term_and_example(papers, client_as, archivist):

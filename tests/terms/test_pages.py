@@ -44,7 +44,8 @@ def test_a_manager_imports_a_list_and_quietens_a_term(page_as, manager):
 
     page.get_by_role("link", name="body").click()
     page.get_by_role("link", name="Settings").click()
-    page.get_by_label("Leave out a fonds").select_option(label="Farm papers")
+    page.get_by_label("Leave out a fonds").fill("farm")
+    page.get_by_role("option", name="Farm papers").click()
     page.get_by_role("button", name="Save").click()
     page.get_by_role("link", name="Settings").click()
     expect(page.get_by_role("checkbox", name="Farm papers")).to_be_checked()

@@ -20,7 +20,7 @@ ANYONE = {"healthz", *names(accounts="login link")}
 VOLUNTEERS = names(
     accounts="logout password",
     api="reference openapi tokens revoke",
-    catalog="home fonds unit branch search",
+    catalog="home fonds unit branch search fonds_matches",
     exchange="flags",
     guidelines="index whole page checker",
     review="index next field history propose proposals",

@@ -1,5 +1,6 @@
 from django import forms
 
+from catalog_review.catalog.fonds_picker import FondsPicker
 from catalog_review.catalog.models import Fonds
 from catalog_review.core.errors import Refused
 from catalog_review.flagging.learning.rounds import SPOT_CHECK_SIZES
@@ -8,9 +9,7 @@ from classifiers.codes import BIAS_CODES
 
 
 class TeachingForm(forms.Form):
-    fonds = forms.ModelChoiceField(
-        Fonds.objects.filter(withdrawn=False).order_by("title"), empty_label=None
-    )
+    fonds = forms.ModelChoiceField(Fonds.objects.filter(withdrawn=False), widget=FondsPicker)
 
 
 class SpotCheckForm(TeachingForm):

@@ -5,6 +5,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from catalog_review.catalog.models import Fonds
 from catalog_review.core.accounts.access import SignedInRequest, requires
 from catalog_review.core.accounts.models import Role
 from catalog_review.core.errors import Refused
@@ -24,7 +25,8 @@ CLASSIFYING = ("analysis.reclassify", "analysis.classify")
 
 @requires(Role.ARCHIVIST)
 def index(request: SignedInRequest) -> HttpResponse:
-    chosen = {"fonds": request.GET.get("fonds")}
+    live = list(Fonds.objects.filter(withdrawn=False).values_list("pk", flat=True)[:2])
+    chosen = {"fonds": live[0] if len(live) == 1 else request.GET.get("fonds")}
     checks = Round.objects.filter(purpose=Round.Purpose.SPOT_CHECK, finished_at__isnull=False)
     latest = checks.filter(pk__in=checks.values("fonds").annotate(last=Max("pk")).values("last"))
     listed = latest.select_related("fonds").order_by("-finished_at")

@@ -2,8 +2,6 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django.contrib import messages
-from django.db.models import QuerySet
-from django.db.models.functions import Lower
 from django.forms import Form
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
@@ -46,7 +44,7 @@ def index(request: SignedInRequest) -> HttpResponse:
         "next_after": next_after,
         "tabs": [] if asked.get("q") else worklist.tab_counts(people),
         "outcomes": ResearchOutcome.choices,
-        "all_fonds": _all_fonds(),
+        "has_fonds": Fonds.objects.exists(),
         "gathering": is_under_way(*MENTION_JOBS),
     }
     return render(request, "people/index.html", context)
@@ -86,7 +84,6 @@ def add_mentions(request: SignedInRequest, person_id: int | None = None) -> Http
         "form": form,
         "ticked": ticked,
         "findings": findings,
-        "all_fonds": _all_fonds(),
         "gathering": is_under_way(*MENTION_JOBS),
     }
     return render(request, "people/add.html", context)
@@ -211,10 +208,6 @@ def person_of_flag(request: SignedInRequest, flag_id: int) -> HttpResponse:
 def _valid_values(form: Form) -> dict[str, Any]:
     form.is_valid()
     return form.cleaned_data
-
-
-def _all_fonds() -> QuerySet[Fonds]:
-    return Fonds.objects.filter(withdrawn=False).order_by(Lower("title")).only("title")
 
 
 def _person(request: SignedInRequest, person_id: int) -> Person:

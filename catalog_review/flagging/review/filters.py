@@ -8,6 +8,7 @@ from django import forms
 from django.db.models import Q, QuerySet
 from django.urls import reverse
 
+from catalog_review.catalog.fonds_picker import FondsPicker
 from catalog_review.catalog.models import Fonds, Unit
 from catalog_review.catalog.paths import subtree_range
 from catalog_review.catalog.visibility import visible_fonds, visible_units
@@ -73,7 +74,9 @@ def _year(label: str) -> forms.IntegerField:
 
 class QueueFilter(forms.Form):
     project = forms.ModelChoiceField(Project.objects.none(), required=False)
-    fonds = forms.ModelChoiceField(Fonds.objects.none(), required=False)
+    fonds = forms.ModelChoiceField(
+        Fonds.objects.none(), required=False, widget=FondsPicker("All, or type a title")
+    )
     unit = forms.ModelChoiceField(Unit.objects.none(), required=False, widget=forms.HiddenInput)
     topic = forms.CharField(max_length=120, required=False, widget=forms.Select)
     code = forms.CharField(max_length=120, required=False, widget=forms.Select)

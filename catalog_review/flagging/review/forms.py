@@ -5,8 +5,8 @@ from typing import Any
 from uuid import uuid5
 
 from django import forms
-from django.db.models.functions import Lower
 
+from catalog_review.catalog.fonds_picker import FondsPicker
 from catalog_review.catalog.models import Fonds
 from catalog_review.core.accounts.models import User
 from catalog_review.core.errors import Refused
@@ -170,10 +170,10 @@ class RestrictionForm(StrictForm):
 class PolicyForm(StrictForm):
     kind = forms.ChoiceField(label="Kind of flag")
     fonds = forms.ModelChoiceField(
-        Fonds.objects.order_by(Lower("title")),
+        Fonds.objects.all(),
         label="Where",
         required=False,
-        empty_label="The whole archive",
+        widget=FondsPicker("The whole archive, or type a fonds"),
     )
     treatment = forms.ChoiceField(
         label="What to do",

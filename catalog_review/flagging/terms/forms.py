@@ -1,8 +1,8 @@
 from typing import Any
 
 from django import forms
-from django.db.models.functions import Lower
 
+from catalog_review.catalog.fonds_picker import FondsPicker
 from catalog_review.catalog.forms import IdField
 from catalog_review.catalog.models import Fonds
 from catalog_review.flagging.analysis.models import PRIORITIES
@@ -16,34 +16,22 @@ def _lines(rows: int) -> forms.Textarea:
 
 
 class _WithExceptedFonds(forms.ModelForm):
-    """Shows the excepted fonds to untick, and one menu to add another."""
-
-    kept_fonds = forms.ModelMultipleChoiceField(
-        Fonds.objects.none(),
-        label="Not looked for in",
-        required=False,
-        widget=forms.CheckboxSelectMultiple,
-    )
-    another_fonds = forms.ModelChoiceField(
-        Fonds.objects.order_by(Lower("title")),
+    excepted = forms.ModelMultipleChoiceField(
+        Fonds.objects.all(),
         label="Leave out a fonds",
         required=False,
-        empty_label="Choose a fonds",
+        widget=FondsPicker(many=True),
     )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.label_suffix = ""
-        if self.instance.pk and (excepted := self.instance.except_fonds.all()):
-            self.fields["kept_fonds"].queryset = excepted  # type: ignore[attr-defined]
-            self.initial["kept_fonds"] = excepted
-        else:
-            del self.fields["kept_fonds"]
+        if self.instance.pk:
+            self.initial["excepted"] = self.instance.except_fonds.all()
 
     @property
     def excepted_fonds(self) -> list[Fonds]:
-        chosen = [*self.cleaned_data.get("kept_fonds", ()), self.cleaned_data["another_fonds"]]
-        return [fonds for fonds in chosen if fonds]
+        return list(self.cleaned_data["excepted"])
 
 
 class ListForm(_WithExceptedFonds):

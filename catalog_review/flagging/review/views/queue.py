@@ -4,7 +4,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from catalog_review.catalog.models import Field, Fonds, Unit
-from catalog_review.catalog.visibility import visible_fields, visible_fonds
+from catalog_review.catalog.visibility import visible_fields
 from catalog_review.core.accounts.access import SignedInRequest, requires
 from catalog_review.core.accounts.models import Role
 from catalog_review.core.jobs.models import UNFINISHED, Job
@@ -23,7 +23,6 @@ from classifiers.codes import BIAS_CODES
 from classifiers.contract import Priority
 
 PAGE_SIZE = 25
-MOST_FONDS_OFFERED = 500
 UNITS_SAMPLED = 200
 FURTHER_FILTERS = {"kind", "code", "element", "origin", "written_from", "written_to", "undated"}
 PRIORITY_LINKS = {
@@ -52,7 +51,6 @@ def index(request: SignedInRequest) -> HttpResponse:
     context: dict[str, Any] = {
         "form": _offering(queue.asked),
         "asked": asked,
-        "most_fonds": MOST_FONDS_OFFERED,
         "further": bool(FURTHER_FILTERS & set(asked)),
         "priorities": PRIORITY_LINKS,
         "rows": rows,
@@ -97,12 +95,6 @@ def _row(queue: Queue, visit: Visit, field: Field) -> dict[str, Any]:
 def _offering(form: QueueFilter) -> QueueFilter:
     """Fill the lists that depend on the catalogue."""
     asked = form.asked
-    offered = visible_fonds(form.user).filter(withdrawn=False).order_by("pk")
-    titles = dict(offered.values_list("pk", "title")[:MOST_FONDS_OFFERED])
-    if "fonds" in asked:
-        titles[asked["fonds"].pk] = asked["fonds"].title
-    by_title = sorted(titles.items(), key=lambda choice: choice[1].casefold())
-    form.fields["fonds"].widget.choices = [("", "All fonds"), *((k, t[:80]) for k, t in by_title)]
     projects = visible_projects(form.user).values_list("pk", "name")
     form.fields["project"].widget.choices = [("", "Any project"), *projects]
     project = asked.get("project")
