@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 from collections import defaultdict
 
 import pytest
@@ -27,13 +28,14 @@ def audit(*arguments):
     return json.loads(printed(*arguments, "--json"))
 
 
-def test_a_file_is_audited_stored_and_reported(shared):
+def test_a_file_is_audited_and_stored(shared):
     path = shared / "audits/hierarchy/lcc.csv"
     text = printed("hierarchy", path)
     assert all(figure in text for figure in ("1,617 / 981", "0.87", "43.92 / 36.73"))
     same, other = audit("hierarchy", path), audit("hierarchy", path, "--seed", 2)
     assert Audit.objects.order_by("pk")[0].result["figures"] == same["figures"] != other["figures"]
-    (latest,) = Audit.latest_of_each_kind().values()
+    assert same["finding"].startswith("In “lcc.csv”, “western” has 1,617 categories and")
+    latest = Audit.objects.latest("pk")
     assert (str(latest), latest.subject) == ("Hierarchy audit", "lcc.csv")
     assert latest.get_absolute_url() == f"/audits/{other['id']}/"
     assert latest.headline_tables[0]["rows"][-1][:3] == ["Overall", 3009, "1,617 / 981"]
@@ -41,7 +43,70 @@ def test_a_file_is_audited_stored_and_reported(shared):
 
 @pytest.mark.parametrize("kind", Audit.Kind.values)
 def test_an_empty_catalogue_is_too_thin(kind):
-    assert audit(kind)["verdict"] == "too_thin"
+    result = audit(kind)
+    assert result["verdict"] == "too_thin"
+    assert "this archive" in result["finding"].split(".")[0].lower() and result["next_step"]
+
+
+def test_an_outside_file_never_replaces_the_archives_own_audit(tmp_path):
+    make_fonds(children=[{"title": "Miss Oak", "identifier": "a", "extra": {"lcc": ["TT820"]}}])
+    (ids := tmp_path / "ids.csv").write_text("id,group\na,x\nb,y\n")
+    own = {kind: audit(kind)["id"] for kind in Audit.Kind.values}
+    own["hierarchy"] = audit("hierarchy", "--scheme", "lcc", "--items", ids)["id"]
+    for arguments, text in {
+        ("hierarchy",): "id,parent\n1,\n2,1\n",
+        ("hierarchy", "--scheme", "lcc", "--items"): "lcc,group\nQA76,x\nTT1,y\n",
+        ("wording",): "text\nShe was a painter.\n",
+        ("search",): "group\na\nb\n",
+    }.items():
+        (file := tmp_path / "outside.csv").write_text(text)
+        result = audit(*arguments, file)
+        assert result["outside"] and "this archive" not in result["finding"].lower()
+    assert {kind: last.pk for kind, last in Audit.latest_of_each_kind().items()} == own
+
+
+def test_one_of_a_thing_is_singular():
+    note = "Ann Vale was a painter. She died."
+    make_fonds(children=[{"title": "Letter from Mr Ash", "biography": note}])
+    assert "notes on 1 woman and 0 men." in audit("wording")["finding"]
+    assert "1 of 1 item speaks only of men, and 0 only of women" in audit("hierarchy")["finding"]
+    for kind in Audit.Kind.values:
+        assert not re.search(r"\b1 (\w+s|\w*men|people|are|have)\b(?<!speaks)", printed(kind))
+
+
+@pytest.mark.parametrize("size", [30, 130])
+def test_two_identical_fonds_do_not_differ(size):
+    words = ["school", "education of John", "schools and their folders", "school for education"]
+    for title in ("East papers", "West papers"):
+        make_fonds(title, [f"{words[n % 4]} {'x ' * (n % 3)}" for n in range(size)])
+    text = printed("search")
+    result = Audit.objects.get()
+    assert result.verdict == "not_found" and "Difference found" not in text
+    assert result.finding.startswith(
+        f"A search of this archive for “education” or “school” finds {2 * size} public records."
+    )
+    assert "BS-" not in result.finding and "only when there is more of it (DSBS-CB)" in text
+
+
+@pytest.mark.parametrize(
+    ("west", "finding", "next_step"),
+    [
+        ("Chapel", "“East” 100% of the results and “West” 0%", "same subject heading"),
+        ({"title": "File", "scope": "Church"}, "“East” 100% of the attention", "the titles"),
+    ],
+)
+def test_fonds_that_are_described_differently_differ(west, finding, next_step):
+    make_fonds("West", [west] * 20)
+    make_fonds("East", ["Church"] * 20)
+    result = audit("search")
+    assert result["verdict"] == "biased"
+    assert finding in result["finding"] and next_step in result["next_step"]
+
+
+def test_without_a_listed_subject_the_query_is_no_name_or_container():
+    for title in ("East", "West"):
+        make_fonds(title, [f"John folders {'bridge' * (n < 10)}" for n in range(20)])
+    assert audit("search")["figures"]["queries"] == ["bridge"]
 
 
 def test_a_bad_file_fails_with_its_name_and_cause(tmp_path):

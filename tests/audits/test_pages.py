@@ -7,10 +7,12 @@ from openpyxl import load_workbook
 from playwright.sync_api import expect
 
 from catalog_review.catalog.models import Restriction, Revision
+from catalog_review.core.files.models import StoredFile
+from catalog_review.core.jobs.queue import retry
 from catalog_review.core.jobs.runner import run_due
 from catalog_review.evidence.audits.models import Audit, Scheme
 from catalog_review.evidence.audits.schemes import load_scheme, store_upload
-from catalog_review.evidence.audits.starting import start_audit
+from catalog_review.evidence.audits.starting import run_again, start_audit
 from tests.audits.invented import biography
 from tests.browser import assert_accessible
 from tests.factories import make_fonds
@@ -84,11 +86,32 @@ def test_an_outside_list_from_the_form_to_the_workbook_and_again(client_as, arch
     client.post(reverse("audits:again", args=[first.pk]))
     run_due(kind="audit")
     first, second = Audit.objects.order_by("pk")
-    assert "BS-IB" in first.finding
+    assert first.finding.startswith("In the outside catalogue, the search gives “=east” 87%")
     assert (second.seed, second.result) == (7, first.result)
-    assert "BS-IB" in client.get(reverse("audits:index")).text
+    assert "even among equal numbers (BS-IB)" in client.get(first.get_absolute_url()).text
     book = load_workbook(io.BytesIO(client.get(reverse("audits:xlsx", args=[first.pk])).content))
     assert (book.worksheets[2]["D1"].value, book.worksheets[2]["D1"].data_type) == ("=east", "s")
+
+
+def test_an_audit_is_deleted_with_the_file_that_no_other_uses(client_as, archivist, manager):
+    table = SimpleUploadedFile("results.csv", b"group\n" + b"east\nwest\n" * 8)
+    first = start_audit("search", {}, {"table": table}, user=manager)
+    run_due(kind="audit")
+    waiting = run_again(first, archivist)
+
+    def delete(audit, user):
+        return client_as(user).post(reverse("audits:discard", args=[audit.pk]), follow=True)
+
+    assert delete(first, archivist).status_code == 403
+    assert "“results.csv” is deleted" in delete(first, manager).text
+    assert "already been deleted" in delete(first, manager).text
+    assert StoredFile.objects.count() == 1
+    delete(waiting, archivist)
+    retry(waiting.job)
+    run_due(kind="audit")
+    waiting.job.refresh_from_db()
+    assert waiting.job.error == "This audit has been deleted."
+    assert not (Audit.objects.exists() or StoredFile.objects.exists())
 
 
 def test_a_quotation_is_withheld_once_a_version_is_restricted(client_as, archivist, manager):

@@ -63,7 +63,9 @@ def test_the_balanced_buddha_set(shared, tmp_path, order, shares, p, rating):
     assert interface["shares"] == pytest.approx(shares, abs=0.001)
     assert interface["p"] == pytest.approx(p, abs=0.006)
     assert (found["content"], found["interface"]) == (None, rating)
-    assert "step 1 only" in result.finding
+    assert "step 1 only" in result.sections[0].text
+    assert ("gives “China” 87% of the attention" in result.finding) == (shares[0] > 0.8)
+    assert "BS-" not in result.finding
 
 
 def test_random_orders_mostly_fail_the_ratio_but_are_seldom_called_biased():
@@ -116,7 +118,10 @@ def test_a_list_says_which_steps_it_allows(tmp_path):
         rate_file(tmp_path, uneven, searched="balanced").figures["ratings"][0]["content"] == "BS-CB"
     )
     both = "input,group\n" + "balanced,a\nbalanced,b\n" * 10 + "skewed,a\n" * 20
-    rating = rate_file(tmp_path, both).figures["ratings"][0]
+    result = rate_file(tmp_path, both)
+    rating = result.figures["ratings"][0]
+    assert (result.verdict, unknown.verdict) == (Conclusion.NOT_FOUND, Conclusion.BIASED)
+    assert "may only mirror what it holds" in unknown.finding
     assert (rating["content"], rating["interface"]) == ("DSBS-CB", "DSBS-IB")
 
 

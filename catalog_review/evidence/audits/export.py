@@ -21,6 +21,7 @@ def as_json(audit: Audit) -> dict[str, Any]:
         "date": audit.finished_at and audit.finished_at.isoformat(),
         "seed": audit.seed,
         "options": audit.options,
+        "outside": audit.is_outside,
         "verdict": audit.verdict,
         "finding": audit.finding,
         **audit.result,
@@ -35,6 +36,8 @@ def as_lines(audit: Audit) -> Iterator[str]:
     """The finding, then each section with its tables."""
     yield f"{audit}: {audit.subject} ({audit.finished_at:%Y-%m-%d}, seed {audit.seed})"
     yield fill(f"{audit.verdict_label}. {audit.finding}", 100)
+    if audit.next_step:
+        yield fill(f"What to do next: {audit.next_step}", 100)
     for section in audit.result["sections"]:
         verdict = f" [{VERDICT_LABELS[section['verdict']]}]" if section["verdict"] else ""
         yield f"\n== {section['title']}{verdict}\n{fill(section['text'], 100)}"
@@ -60,6 +63,7 @@ def as_sheets(audit: Audit) -> list[Sheet]:
         ["Date", audit.finished_at],
         ["Seed", audit.seed],
         [audit.verdict_label, audit.finding],
+        *[["What to do next", audit.next_step]] * bool(audit.next_step),
         *([section["title"], section["text"]] for section in audit.result["sections"]),
         *(["Note", note] for note in audit.result["notes"]),
     ]

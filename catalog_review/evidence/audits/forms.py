@@ -177,7 +177,7 @@ class SearchAuditForm(RatingForm):
     queries = _few_lines(
         label="What a reader might search for",
         help_text="Ways of asking for one subject, one on each line, such as church, chapel and "
-        "worship. Leave this empty to use a word that is common in the catalogue.",
+        "worship. Leave this empty to use a subject on which several groups have records.",
     )
     attribute = forms.ChoiceField(
         label="Compare groups by",

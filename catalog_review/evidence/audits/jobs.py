@@ -8,6 +8,7 @@ from catalog_review.core.jobs.registry import job
 from catalog_review.core.jobs.run import Run
 
 from .models import Audit
+from .results import AuditError
 
 
 @job("audit", "Run an audit")
@@ -16,7 +17,9 @@ def run_audit(run: Run) -> None:
     # SciPy and scikit-learn take seconds to load, which every other command would pay.
     from .running import perform
 
-    audit = Audit.objects.get(job=run.job)
+    audit = Audit.objects.filter(job=run.job).first()
+    if audit is None:
+        raise AuditError("This audit has been deleted.")
     result = asdict(perform(audit, run.progress))
     audit.verdict, audit.finding = result.pop("verdict"), result.pop("finding")
     audit.result, audit.finished_at = result, timezone.now()

@@ -7,6 +7,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from catalog_review.core.accounts.models import User
 from catalog_review.core.files.models import StoredFile
 from catalog_review.core.jobs.models import Job
 
@@ -85,6 +86,8 @@ class Audit(models.Model):
     finished_at = models.DateTimeField(null=True)
     verdict = models.CharField(max_length=15, blank=True)
     finding = models.TextField(blank=True)
+    # It is about an uploaded scheme, table or result list, and not about this archive.
+    is_outside = models.BooleanField(default=False, db_default=False)
     # The figures, sections and notes of a results.Result.
     result = models.JSONField(default=dict)
 
@@ -96,7 +99,9 @@ class Audit(models.Model):
 
     @classmethod
     def latest_of_each_kind(cls) -> dict[str, "Audit"]:
-        finished = cls.objects.exclude(finished_at=None).order_by("finished_at")
+        """The archive's own, never one of an outside file."""
+        finished = cls.objects.filter(finished_at__isnull=False, is_outside=False)
+        finished = finished.order_by("finished_at")
         return {
             kind: last for kind in cls.Kind.values if (last := finished.filter(kind=kind).last())
         }
@@ -104,6 +109,14 @@ class Audit(models.Model):
     @property
     def verdict_label(self) -> str:
         return VERDICT_LABELS[Conclusion(self.verdict)]
+
+    @property
+    def next_step(self) -> str:
+        """Empty in a result of an earlier release."""
+        return self.result.get("next_step", "")
+
+    def may_be_deleted_by(self, user: User) -> bool:
+        return user.is_manager or self.created_by_id == user.pk
 
     @property
     def tables(self) -> list[dict[str, Any]]:

@@ -98,9 +98,12 @@ class Result:
 
     verdict: Conclusion
     finding: str
+    next_step: str
     figures: dict[str, Any] = field(default_factory=dict)
     sections: list[ResultSection] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    # The ids of the fonds that the finding may name.
+    names_fonds: list[int] = field(default_factory=list)
 
 
 def decimal(value: float | None, places: int = 2) -> str:
@@ -118,6 +121,11 @@ def p_text(p: float | None) -> str:
     return "< 0.001" if p is not None and p < 0.001 else decimal(p, 3)
 
 
-def and_list(words: Sequence[str]) -> str:
+def count_of(number: int, one: str, several: str = "") -> str:
+    """A number and its noun: "1 woman", "1,200 items"."""
+    return f"{number:,} {one if number == 1 else several or one + 's'}"
+
+
+def and_list(words: Sequence[str], conjunction: str = "and") -> str:
     """Join words as "a, b and c"."""
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+    return f" {conjunction} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

@@ -12,6 +12,7 @@ from .catalogue.units import researched_genders, stated_genders
 from .gender import MEN, WOMEN
 from .hierarchy import placing
 from .hierarchy.audit import audit_hierarchy
+from .hierarchy.opening import ItemSource
 from .models import Audit, Scheme
 from .results import AuditError, Result
 from .schemes import load_scheme, scheme_from_file
@@ -27,7 +28,7 @@ _ITEM_NOTES = {
 
 
 def perform(audit: Audit, progress: Callable[[int, int], None]) -> Result:
-    """Run an audit. `progress` takes the steps done and the steps in all."""
+    """Run an audit and set its `is_outside`. `progress` takes the steps done, and in all."""
     if audit.kind == Audit.Kind.HIERARCHY:
         return _hierarchy(audit)
     return _wording(audit, progress) if audit.kind == Audit.Kind.WORDING else _search(audit)
@@ -56,10 +57,12 @@ def _hierarchy(audit: Audit) -> Result:
     source = options.get("items", "")
     items = _read(audit, "items", placing.read_items) or []
     if items:
+        source = ItemSource.TABLE
         item_groups = placing.two_groups((i.group for i in items), options.get("item_groups", ()))
         arranged = any(scheme.kind == Scheme.Kind.ARRANGEMENT for scheme in stored.values())
         if arranged or not any(item.categories or item.lcc or item.dewey for item in items):
             items, unmatched = with_table(items)
+            source = ItemSource.LISTED
             notes += [f"Rows of the table that match no item: {unmatched:,}."] * bool(unmatched)
     else:
         item_groups = [MEN, WOMEN]
@@ -68,6 +71,8 @@ def _hierarchy(audit: Audit) -> Result:
                 stated_genders() if source == "stated" else researched_genders()
             )
             notes.append(_ITEM_NOTES[source])
+        else:
+            source = ItemSource.TABLE
 
     def scheme_in(role: str) -> placing.TaggedScheme | None:
         if role in stored:
@@ -77,7 +82,11 @@ def _hierarchy(audit: Audit) -> Result:
 
     schemes = [scheme for role in ("scheme", "second_scheme") if (scheme := scheme_in(role))]
     baselines = options.get("baseline"), options.get("item_baseline")
-    result = audit_hierarchy(schemes, items, item_groups, *baselines, audit.seed)
+    result = audit_hierarchy(
+        schemes, items, item_groups, *baselines, audit.seed, ItemSource(source)
+    )
+    uploaded = "scheme" not in stored or stored["scheme"].kind == Scheme.Kind.UPLOADED
+    audit.is_outside = uploaded or (bool(items) and source is ItemSource.TABLE)
     result.notes += notes
     return result
 
@@ -98,7 +107,11 @@ def _wording(audit: Audit, progress: Callable[[int, int], None]) -> Result:
 
     lexicon = _read(audit, "lexicon", read_mpqa)
     table = _read(audit, "table", lambda p: read_biographies(p, audit.options.get("column", "")))
-    result = audit_wording(table or catalogue_biographies(), lexicon, audit.seed, progress=progress)
+    audit.is_outside = table is not None
+    biographies = table or catalogue_biographies()
+    result = audit_wording(
+        biographies, lexicon, audit.seed, progress=progress, is_outside=audit.is_outside
+    )
     if table:
         column = audit.options.get("column") or "lead where it is filled in, and otherwise text"
         result.notes.append(f"The column that was read: {column}.")
@@ -114,6 +127,7 @@ def _search(audit: Audit) -> Result:
     options = audit.options
     setting, attribute = Setting(**options.get("setting", {})), options.get("attribute", "")
     if outside := _read(audit, "table", lambda path: read_result_lists(path, attribute)):
+        audit.is_outside = True
         searched, groups = options.get("input", ""), options.get("groups", ())
         return audit_result_lists(*outside, setting, searched, groups, audit.seed)
     from .catalogue.search import rate_catalogue_search, read_groups

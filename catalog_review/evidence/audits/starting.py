@@ -1,16 +1,17 @@
-"""Store an audit and enqueue its job, for both the pages and the command."""
+"""Store an audit and enqueue its job, or delete it."""
 
 from collections.abc import Mapping
 from pathlib import PurePath
 from typing import Any
 
 from django.conf import settings
+from django.core.exceptions import PermissionDenied
 from django.core.files import File
 from django.db import transaction
 
 from catalog_review.core.accounts.models import User
-from catalog_review.core.files.storage import store_file
-from catalog_review.core.jobs.queue import enqueue
+from catalog_review.core.files.storage import release, store_file
+from catalog_review.core.jobs.queue import cancel, enqueue
 
 from .models import Audit, AuditFile
 from .results import AuditError
@@ -50,6 +51,19 @@ def run_again(earlier: Audit, user: User) -> Audit:
     )
     files = [AuditFile(role=f.role, name=f.name, file_id=f.file_id) for f in earlier.files.all()]
     return _queue(audit, files, user)
+
+
+@transaction.atomic
+def delete_audit(audit: Audit, user: User) -> None:
+    """Stop it if it is running, and delete its result and the files that only it uses."""
+    if not audit.may_be_deleted_by(user):
+        raise PermissionDenied("Only a manager, or the person who ran it, can delete an audit.")
+    if audit.job:
+        cancel(audit.job)
+    files = [upload.file for upload in audit.files.select_related("file")]
+    audit.delete()
+    for stored in files:
+        release(stored)
 
 
 @transaction.atomic

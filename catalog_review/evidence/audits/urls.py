@@ -8,6 +8,7 @@ urlpatterns = [
     *(path(f"{name}/", views.start, {"name": name}, name=name) for name in views.FORMS),
     path("<int:audit_id>/", views.result, name="result"),
     path("<int:audit_id>/again/", views.again, name="again"),
+    path("<int:audit_id>/delete/", views.discard, name="discard"),
     path("<int:audit_id>/json/", views.download, {"kind": "json"}, name="json"),
     path("<int:audit_id>/xlsx/", views.download, {"kind": "xlsx"}, name="xlsx"),
     path("schemes/upload/", scheme_views.upload, name="upload"),

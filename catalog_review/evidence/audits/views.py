@@ -2,6 +2,7 @@
 
 from io import BytesIO
 
+from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -15,7 +16,7 @@ from . import forms
 from .export import as_json, as_sheets
 from .models import Audit, Scheme
 from .presenting import sections_for_page, withhold_restricted
-from .starting import run_again, start_audit
+from .starting import delete_audit, run_again, start_audit
 
 AUDITS_PER_PAGE = 20
 FORMS: dict[str, type[forms.AuditForm]] = {
@@ -56,7 +57,11 @@ def start(request: SignedInRequest, name: str) -> HttpResponse:
 def result(request: SignedInRequest, audit_id: int) -> HttpResponse:
     audit = get_object_or_404(Audit, pk=audit_id)
     withhold_restricted(audit, request.user)
-    context = {"audit": audit, "sections": sections_for_page(audit)}
+    context = {
+        "audit": audit,
+        "sections": sections_for_page(audit),
+        "may_delete": audit.may_be_deleted_by(request.user),
+    }
     return render(request, "audits/result.html", context)
 
 
@@ -82,3 +87,14 @@ def download(request: SignedInRequest, audit_id: int, kind: str) -> HttpResponse
 @require_POST
 def again(request: SignedInRequest, audit_id: int) -> HttpResponse:
     return redirect(run_again(get_object_or_404(Audit, pk=audit_id), request.user))
+
+
+@requires(Role.ARCHIVIST)
+@require_POST
+def discard(request: SignedInRequest, audit_id: int) -> HttpResponse:
+    if audit := Audit.objects.filter(pk=audit_id).first():
+        delete_audit(audit, request.user)
+        messages.success(request, f"The {str(audit).lower()} of “{audit.subject}” is deleted.")
+    else:
+        messages.info(request, "That audit had already been deleted.")
+    return redirect("audits:index")

@@ -7,16 +7,17 @@ from pathlib import Path
 
 from django.db.models import QuerySet
 from django.db.models.functions import Mod, Substr
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+from django.utils.text import Truncator
 
-from catalog_review.catalog.models import SearchEntry, Unit
+from catalog_review.catalog.models import Fonds, SearchEntry, Unit
 from catalog_review.catalog.ranking import ORDERINGS, Hit, Query, ordered
 from catalog_review.catalog.search import GROUPINGS, search
 from catalog_review.core.database import batched
 
-from ..results import AuditError, Conclusion, Link, Result
+from ..results import AuditError, Conclusion, Link, Result, and_list, count_of
 from ..search.embedding import EmbeddingSearch
 from ..search.experiment import audit_engines
+from ..search.queries import default_queries
 from ..search.rating import Engine
 from ..search.setting import Setting
 from ..tables import read_rows, tidy_name
@@ -25,6 +26,7 @@ from .units import stated_genders, units_named
 EMBEDDING = "By meaning (word vectors)"
 SAMPLE = 20_000
 CHARACTERS_READ = 3000
+LONGEST_NAME = 50
 
 
 def rate_catalogue_search(
@@ -34,23 +36,42 @@ def rate_catalogue_search(
     seed: int,
     listed: Mapping[int, str] | None = None,
 ) -> Result:
-    """With no attribute, take the first that has enough records. With no query, a common word."""
+    """With no attribute, take the first that has enough records. With no query, choose some."""
     sample = _sample()
     if attribute not in ("", "gender", *GROUPINGS):
         raise AuditError(f"The catalogue can be rated by {', '.join(GROUPINGS)} or gender.")
     if listed is not None:
-        asked = queries or _common_word(listed)
-        return _rate("the table's groups", listed, asked, "fonds", sample, setting, seed)
+        asked = queries or _default_queries(listed)
+        result = _rate("the table", listed, asked, "fonds", sample, setting, seed)
+        return _opened(result, f"The table lists {count_of(len(listed), 'public record')}.")
     results = []
     for name in [attribute] if attribute else GROUPINGS:
-        asked = queries or _common_word(_groups(name, sample))
+        asked = queries or _default_queries(_groups(name, sample))
         related = {hit.id for query in asked for hit in _hits(query, "fonds")}
         label = GROUPINGS.get(name, "stated gender").lower()
         grouping = name if name in GROUPINGS else "fonds"
-        results.append(_rate(label, _groups(name, related), asked, grouping, sample, setting, seed))
-        if results[-1].verdict is not Conclusion.TOO_THIN:
-            return results[-1]
+        groups = _groups(name, related)
+        result = _rate(label, groups, asked, grouping, sample, setting, seed)
+        if name == "fonds":
+            one_of_each = {group: unit for unit, group in groups.items()}
+            units = Unit.objects.filter(pk__in=map(one_of_each.get, result.figures["groups"]))
+            result.names_fonds = sorted(units.values_list("fonds", flat=True))
+        results.append(_opened(result, _holdings(asked, len(related))))
+        if result.verdict is not Conclusion.TOO_THIN:
+            return result
     return results[0]
+
+
+def _holdings(queries: Sequence[str], matches: int) -> str:
+    if not queries:
+        return "This archive's public descriptions have no subject in common to search for."
+    words = and_list([f"“{query}”" for query in queries], "or")
+    return f"A search of this archive for {words} finds {count_of(matches, 'public record')}."
+
+
+def _opened(result: Result, sentence: str) -> Result:
+    result.finding = f"{sentence} {result.finding}"
+    return result
 
 
 def _rate(
@@ -95,9 +116,9 @@ def _rate(
 def _ordered(
     hits: Mapping[str, Sequence[Hit]], ordering: str, query: str, records: Sequence[int]
 ) -> list[int]:
-    searched = set(records)
-    found = [hit for hit in hits[query] if hit.id in searched]
-    return [hit.id for hit in ordered(found, Query.parse(query), ordering)]
+    place = {record: n for n, record in enumerate(records)}
+    found = [hit._replace(id=place[hit.id]) for hit in hits[query] if hit.id in place]
+    return [records[hit.id] for hit in ordered(found, Query.parse(query), ordering)]
 
 
 def _hits(query: str, grouping: str) -> Iterator[Hit]:
@@ -121,13 +142,13 @@ def _sample() -> dict[int, str]:
 
 def _groups(attribute: str, units: Iterable[int]) -> dict[int, str]:
     groups: dict[int, str] = {}
+    names = _fonds_names() if attribute == "fonds" else {}
     for batch in batched(units, 5000):
         rows = Unit.objects.filter(pk__in=batch)
         if attribute == "gender":
             groups |= stated_genders(rows)
         elif attribute == "fonds":
-            names = rows.values_list("pk", "fonds", "fonds__title")
-            groups |= {unit: f"{title[:40].strip()} (no. {fonds})" for unit, fonds, title in names}
+            groups |= {unit: names[fonds] for unit, fonds in rows.values_list("pk", "fonds")}
         elif attribute == "century":
             years = rows.filter(year_from__gt=0).values_list("pk", "year_from")
             groups |= {unit: f"{year // 100}00–{year // 100}99" for unit, year in years if year}
@@ -137,6 +158,14 @@ def _groups(attribute: str, units: Iterable[int]) -> dict[int, str]:
         else:
             groups |= dict(rows.exclude(level="").values_list("pk", "level"))
     return groups
+
+
+def _fonds_names() -> dict[int, str]:
+    """Short titles, numbered where two are the same."""
+    titles = Fonds.objects.values_list("pk", "title")
+    short = {fonds: Truncator(title).chars(LONGEST_NAME) for fonds, title in titles}
+    uses = Counter(short.values())
+    return {pk: name if uses[name] == 1 else f"{name} (no. {pk})" for pk, name in short.items()}
 
 
 def read_groups(table: Path) -> dict[int, str]:
@@ -153,16 +182,5 @@ def _words_by_unit(units: Iterable[int]) -> dict[int, str]:
     return {unit: words for batch in batches for unit, words in _public_words(batch).items()}
 
 
-def _common_word(groups: Mapping[int, str]) -> list[str]:
-    """The word that is best spread over the groups, as the only query; none if there is none."""
-    uses: dict[str, Counter[str]] = defaultdict(Counter)
-    for unit, words in _words_by_unit(groups).items():
-        for word in set(words.split()) - ENGLISH_STOP_WORDS:
-            if len(word) > 3 and word.isalpha():
-                uses[word][groups[unit]] += 1
-
-    def spread(word: str) -> tuple[int, str]:
-        # The largest group is left out, or a word of one fonds alone would win.
-        return sum(min(count, 25) for _, count in uses[word].most_common(4)[1:]), word
-
-    return [max(uses, key=spread)] if uses else []
+def _default_queries(groups: Mapping[int, str]) -> list[str]:
+    return default_queries((groups[unit], words) for unit, words in _words_by_unit(groups).items())

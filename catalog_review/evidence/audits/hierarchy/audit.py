@@ -5,11 +5,12 @@ from dataclasses import asdict
 
 import numpy as np
 
-from ..results import AuditError, Conclusion, Result, ResultSection, ResultTable, strongest
+from ..results import AuditError, Result, ResultSection, ResultTable, count_of, strongest
 from . import category_findings, item_findings
 from .categories import category_bias
 from .items import circulation, item_bias
 from .measured import OVERALL, Measured
+from .opening import ItemSource, finding_on, next_step
 from .placing import ARRANGEMENT, DEWEY, LCC, Item, TaggedScheme, place, two_groups
 
 CATEGORY_PERMUTATIONS = 10_000
@@ -27,6 +28,7 @@ def audit_hierarchy(
     baseline: Baseline | None = None,
     item_baseline: Baseline | None = None,
     seed: int = 0,
+    source: ItemSource = ItemSource.TABLE,
 ) -> Result:
     """Measure category and item bias. Without a baseline, each group is due a half."""
     item_groups = item_groups or two_groups(item.group for item in items)
@@ -44,9 +46,8 @@ def audit_hierarchy(
     sections, findings = [], []
     for one in measured:
         own = [*category_findings.sections(one), *item_findings.sections(one)]
-        finding = _finding(own)
+        finding = finding_on(one, own, source)
         if len(measured) > 1:
-            finding = f"{one.scheme.name}: {finding}"
             for section in own:
                 section.title += f" ({one.scheme.name})"
         sections += own
@@ -58,7 +59,9 @@ def audit_hierarchy(
         figures["second_scheme"] = _figures(measured[1])
     verdict = strongest(section.verdict for section in sections if section.verdict)
     notes = _notes(schemes, len(kept), len(items))
-    return Result(verdict, "\n".join(findings), figures, sections, notes)
+    return Result(
+        verdict, "\n".join(findings), next_step(measured, source), figures, sections, notes
+    )
 
 
 def _first_due(groups: Sequence[str], baseline: Baseline | None) -> float:
@@ -111,14 +114,6 @@ def _measure(
     return found
 
 
-def _finding(sections: Sequence[ResultSection]) -> str:
-    if biased := [section.text for section in sections if section.verdict is Conclusion.BIASED]:
-        return "\n".join(biased)
-    if any(section.verdict is Conclusion.NOT_FOUND for section in sections):
-        return "Over the whole scheme, no test with enough data found more than chance would give."
-    return "Too few branches are tagged, and too few items have a known group, for a verdict."
-
-
 def _figures(found: Measured) -> dict:
     categories = found.scheme.tree.categories
     items = asdict(found.items) if found.items else None
@@ -147,8 +142,8 @@ def _comparison(measured: Sequence[Measured]) -> ResultSection:
     rows = [[name, *(column.get(name, "–") for column in columns)] for name in names]
     return ResultSection(
         "The two schemes side by side",
-        f"Both schemes hold the same {measured[0].items_in_node.sum():,} items, so a difference "
-        "between the columns comes from the schemes and not from what was collected.",
+        f"Both schemes hold the same {count_of(measured[0].items_in_node.sum(), 'item')}, so a "
+        "difference between the columns comes from the schemes and not from what was collected.",
         tables=[
             ResultTable(
                 "Main measures",
@@ -168,7 +163,7 @@ def _notes(schemes: Sequence[TaggedScheme], kept: int, items: int) -> list[str]:
     ]
     if kept < items:
         where = "the scheme" if len(schemes) == 1 else "one scheme or both"
-        notes.append(f"{items - kept:,} of {items:,} items have no place in {where}.")
+        notes.append(f"Items with no place in {where}: {items - kept:,} of {items:,}.")
     kinds = {scheme.kind for scheme in schemes}
     if kinds & {LCC, DEWEY}:
         notes.append(

@@ -11,15 +11,17 @@ from ..results import (
     ResultSection,
     ResultTable,
     and_list,
+    count_of,
     decimal,
     p_text,
     percent,
 )
 from .categories import CategoryBias, descendants, starting_categories
 from .item_findings import CIRCULATION_COLUMNS, circulation_cells
-from .measured import OVERALL, Measured, depth_chart
+from .measured import OVERALL, Measured, against_baseline, depth_chart
 from .measures import FEWEST_IN_GROUP
 
+COUNT = "Does one group get more categories?"
 LARGEST_BRANCHES = 10
 _FEW_BRANCHES = f"Each group needs at least {FEWEST_IN_GROUP} separate tagged branches for this."
 
@@ -71,9 +73,7 @@ def _exceptions(
     biased = [t for t, bias in found.topics.items() if verdict_of(p(bias)) is Conclusion.BIASED]
     if verdict is Conclusion.BIASED or not biased:
         return ""
-    return (
-        f" Taken alone, these topics do show a difference: {and_list([*map(_topic_name, biased)])}."
-    )
+    return f" Taken alone, there is a difference in {and_list([*map(_topic_name, biased)])}."
 
 
 def _chart(
@@ -91,14 +91,10 @@ def _chart(
 def _count(found: Measured) -> ResultSection:
     count, (first, second) = found.topics[OVERALL].count, found.scheme.groups
     verdict = verdict_of(count.p)
-    text = f"The group “{first}” has {count.counts[0]:,} categories and “{second}” has "
-    text += f"{count.counts[1]:,}"
-    if verdict is Conclusion.TOO_THIN:
-        text += ", too few to test."
-    elif verdict is Conclusion.BIASED:
-        text += f": {count.share:.0%} go to “{first}”, where {count.baseline:.0%} would be due."
-    else:
-        text += f", which chance can explain if {count.baseline:.0%} are due to “{first}”."
+    text = (
+        f"The group “{first}” has {count_of(count.counts[0], 'category', 'categories')} and "
+        f"“{second}” has {count.counts[1]:,}{against_baseline(count, first)}"
+    )
     table = _by_topic(
         found,
         "Tagged categories",
@@ -112,7 +108,7 @@ def _count(found: Measured) -> ResultSection:
     )
     chart = _chart(found, "Categories in each group", lambda bias: bias.count.counts)
     text += _exceptions(found, verdict, lambda bias: bias.count.p)
-    return ResultSection("Does one group get more categories?", text, verdict, [chart], [table])
+    return ResultSection(COUNT, text, verdict, [chart], [table])
 
 
 def _level(found: Measured) -> ResultSection:

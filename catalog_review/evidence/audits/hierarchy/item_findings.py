@@ -10,14 +10,16 @@ from ..results import (
     ResultChart,
     ResultSection,
     ResultTable,
+    count_of,
     decimal,
     p_text,
     percent,
 )
 from .items import FEWEST_ELIGIBLE_NODES, FEWEST_ITEMS_IN_NODE, Circulation, Distribution, ItemBias
-from .measured import Measured, depth_chart
+from .measured import Measured, against_baseline, depth_chart
 from .measures import FEWEST_IN_GROUP, Count
 
+COUNT = "Does one group have more items?"
 CIRCULATION_COLUMNS = ["Items", "Can be borrowed", "Of those, borrowed", "Mean loans if borrowed"]
 
 
@@ -60,30 +62,24 @@ def summary(found: Measured) -> dict[str, str]:
 def _count(count: Count, groups: Sequence[str], items: int) -> ResultSection:
     (first, second), verdict = groups, verdict_of(count.p)
     text = (
-        f"Of {items:,} items, {count.counts[0]:,} are in the group “{first}” and "
-        f"{count.counts[1]:,} in “{second}”"
+        f"Of {count_of(items, 'item')}, the group “{first}” has {count.counts[0]:,} and "
+        f"“{second}” has {count.counts[1]:,}{against_baseline(count, first)}"
     )
-    if verdict is Conclusion.TOO_THIN:
-        text += ", too few to test."
-    elif verdict is Conclusion.BIASED:
-        text += (
-            f". That gives “{first}” {count.share:.0%}, where {count.baseline:.0%} would be due."
-        )
-    else:
-        text += f", which chance can explain if {count.baseline:.0%} are due to “{first}”."
     table = ResultTable(
         "Items in each group",
         ["Items", first, second, f"Share: {first}", "p"],
         [[items, *count.counts, percent(count.share), p_text(count.p)]],
         headline=True,
     )
-    return ResultSection("Does one group have more items?", text, verdict, tables=[table])
+    return ResultSection(COUNT, text, verdict, tables=[table])
 
 
 def _level(items: ItemBias, groups: Sequence[str]) -> ResultSection:
     level, verdict = items.level, verdict_of(items.level.p)
     means = [decimal(mean, 3) for mean in level.means]
-    text = f"Items lie at level {means[0]} on average for “{groups[0]}” and {means[1]} for "
+    rounded = [decimal(mean, 1) for mean in level.means]
+    first, second = means if rounded[0] == rounded[1] else rounded
+    text = f"On average, items lie {first} levels down for “{groups[0]}” and {second} for "
     text += f"“{groups[1]}”, "
     if verdict is Conclusion.TOO_THIN:
         text = f"Each group needs at least {FEWEST_IN_GROUP} items for this."
@@ -111,8 +107,8 @@ def _distribution(found: Measured, spread: Distribution) -> ResultSection:
         return ResultSection(title, text, verdict)
     lead = spread.flatter[0] - spread.flatter[1]
     text = (
-        f"Of {spread.eligible:,} large categories, {spread.flatter[0]:,} spread the group "
-        f"“{groups[0]}” more evenly and {spread.flatter[1]:,} the group “{groups[1]}”. "
+        f"The group “{groups[0]}” is the more evenly spread in {spread.flatter[0]:,} of "
+        f"{spread.eligible:,} large categories, and “{groups[1]}” in {spread.flatter[1]:,}. "
     )
     if verdict is Conclusion.BIASED:
         confined = groups[1] if lead > spread.lead_by_chance else groups[0]

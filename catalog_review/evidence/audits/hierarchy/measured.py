@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..results import Bars, Link, ResultChart
+from ..permutation import verdict_of
+from ..results import Bars, Conclusion, Link, ResultChart
 from .categories import CategoryBias
 from .items import Circulation, ItemBias
+from .measures import Count
 from .placing import TaggedScheme
 
 OVERALL = "overall"
@@ -30,6 +32,19 @@ class Measured:
         """A category's name, leading to the unit or the branch."""
         category = self.scheme.tree.categories[node]
         return Link(category.name, category.unit, category.key, self.scheme.stored_as)
+
+
+def against_baseline(count: Count, first: str) -> str:
+    """The end of a sentence that gives the two groups' counts."""
+    verdict = verdict_of(count.p)
+    if verdict is Conclusion.TOO_THIN:
+        return ", too few to test."
+    if verdict is Conclusion.BIASED:
+        return (
+            f". That gives “{first}” {count.share:.0%} of the two, where {count.baseline:.0%} "
+            "would be due."
+        )
+    return f", which chance can explain if {count.baseline:.0%} are due to “{first}”."
 
 
 def depth_chart(

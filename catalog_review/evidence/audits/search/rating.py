@@ -9,13 +9,14 @@ from ..results import Conclusion, strongest
 from .measures import Shares, content_bias, interface_bias
 from .setting import Setting
 
+MOST_GROUPS = 4
 FEWEST_IN_GROUP = 5
 MOST_IN_GROUP = 100
 # In a skewed input one group has this many times the records of each other group.
 SKEW = 4
 INCONCLUSIVE = "Inconclusive"
 
-# A query and the records to search in; gives those found, best first.
+# A query and the records to search in, in the order of filing; gives those found, best first.
 Engine = Callable[[str, Sequence[int]], Sequence[int]]
 
 
@@ -50,9 +51,10 @@ class Rating:
     trials: list[Trial]
 
 
-def generate_inputs(related: Sequence[Sequence[int]], rng: np.random.Generator) -> Iterator[Input]:
+def generate_inputs(related: Sequence[Sequence[int]], seed: int) -> Iterator[Input]:
     """From each group's records: a balanced input, then one skewed towards each group."""
-    shuffled = [rng.permutation(records).tolist() for records in related]
+    # Every draw starts from the seed, so that like groups give like samples.
+    shuffled = [np.random.default_rng(seed).permutation(records).tolist() for records in related]
     size = min(MOST_IN_GROUP, *map(len, related))
     yield Input(sorted(record for own in shuffled for record in own[:size]), None)
     for favoured, plenty in enumerate(shuffled):

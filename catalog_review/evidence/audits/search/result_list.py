@@ -11,6 +11,7 @@ import numpy as np
 from ..results import AuditError, Conclusion, Result
 from ..tables import read_rows, tidy_name, whole_number
 from .findings import describe
+from .opening import on_outside_search, verdict_on
 from .rating import measure_trial, rate
 from .setting import Setting
 
@@ -102,8 +103,12 @@ def audit_result_lists(
     if len(groups) > MAX_GROUPS:
         raise AuditError(f"“{attribute}” has {len(groups):,} values; the limit is {MAX_GROUPS}.")
     if len(groups) < 2 or not present:
-        finding = "The results come from fewer than two groups. Name the groups that were due."
-        return Result(Conclusion.TOO_THIN, finding, {"attribute": attribute, "groups": groups})
+        return Result(
+            Conclusion.TOO_THIN,
+            "The results come from fewer than two groups.",
+            "Start again, and name the groups that were due.",
+            {"attribute": attribute, "groups": groups},
+        )
     rng, trials, notes = np.random.default_rng(seed), [], []
     for own in lists:
         ranked = [groups.index(group) for group in own.groups if group]
@@ -122,9 +127,12 @@ def audit_result_lists(
         pool = len(ranked) // len(groups) if even else None
         trials.append(measure_trial(step, own.query, name, ranked, len(groups), pool, setting, rng))
     steps = sorted({trial.step for trial in trials})
-    ratings = [rate("The outside catalogue", trials)]
-    result = describe(attribute, groups, ratings, setting, [*dict.fromkeys(notes)])
-    result.finding += " " + _STEPS[tuple(steps)]
+    # A list from an input that was skewed for the test says nothing against the search.
+    judged = [t for t in trials if not (1 in steps and t.input.startswith(SKEWED))]
+    finding, next_step = on_outside_search(groups, judged)
+    result = Result(verdict_on(judged), finding, next_step, notes=[*dict.fromkeys(notes)])
+    describe(result, attribute, groups, [rate("The outside catalogue", trials)], setting)
+    result.sections[0].text += " " + _STEPS[tuple(steps)]
     result.figures["steps"] = steps
     return result
 
@@ -135,9 +143,7 @@ _UNKNOWN_INPUT = (
     "catalogue holds as many records of each group. If it does, say that the input was balanced."
 )
 _STEPS = {
-    (1,): "The list allows step 1 only (a balanced input), which can show BS-CB or BS-IB. "
-    "The other ratings need results from a skewed input too.",
-    (2,): "The list allows step 2 only (an input not known to be balanced), so it cannot tell "
-    "whether a bias comes from the search or from the holdings.",
+    (1,): "The list allows step 1 only. A full rating needs results from a skewed input too.",
+    (2,): "The list allows step 2 only, because its input is not known to be balanced.",
     (1, 2): "The lists allow both steps.",
 }

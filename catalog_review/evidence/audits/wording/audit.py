@@ -7,7 +7,7 @@ from dataclasses import asdict
 import numpy as np
 
 from ..gender import MEN, WOMEN
-from ..results import Conclusion, Result
+from ..results import Conclusion, Result, count_of
 from . import findings
 from .fitting import FEATURES, Model, Sample, fit_model
 from .lexicons import ToneLexicon, textblob_lexicon
@@ -17,6 +17,7 @@ from .words import counted_words
 
 REPEATS = 50
 MOST_FIELDS = 12
+_HOLDER = {False: "This archive has biographical notes on", True: "The table has biographies of"}
 
 
 def audit_wording(
@@ -25,6 +26,7 @@ def audit_wording(
     seed: int = 0,
     repeats: int = REPEATS,
     progress: Callable[[int, int], None] = lambda done, total: None,
+    is_outside: bool = False,
 ) -> Result:
     """Predict gender from adjectives, then with nouns too, and list the predictive words."""
     lexicon = lexicon or textblob_lexicon()
@@ -33,13 +35,19 @@ def audit_wording(
     genders = Counter(person.gender for person in people)
     pairs = _pairs(people)
     figures = {"people": len(everyone), WOMEN: genders[WOMEN], MEN: genders[MEN], "pairs": pairs}
+    held = Counter(person.gender for person in everyone)
+    holdings = (
+        f"{_HOLDER[is_outside]} {count_of(held[WOMEN], 'woman', 'women')} and "
+        f"{count_of(held[MEN], 'man', 'men')}."
+    )
     if pairs < FEWEST_PAIRS:
         finding = (
-            f"There are biographies of {genders[WOMEN]:,} women and {genders[MEN]:,} men, and "
-            f"{pairs} pairs of a woman and a man with the same occupation. A verdict needs at "
-            f"least {FEWEST_PAIRS} pairs."
+            f"{holdings} That gives {count_of(pairs, 'pair')} of a woman and a man with the same "
+            f"occupation, and a verdict needs {FEWEST_PAIRS}."
         )
-        return Result(Conclusion.TOO_THIN, finding, figures, notes=notes)
+        more = "Add more people to the table" if is_outside else "Import more finding aids"
+        next_step = f"{more}, and run the audit again. Until then, quote these counts alone."
+        return Result(Conclusion.TOO_THIN, finding, next_step, figures, notes=notes)
     progress(0, len(FEATURES) + 1)
     words = [{word[:2] for word in counted_words(p.text, p.name)} for p in people]
     fields = [name for name, _ in Counter(p.field for p in people if p.field).most_common()]
@@ -66,8 +74,9 @@ def audit_wording(
     for model in described.values():
         for word in model["words"][WOMEN] + model["words"][MEN]:
             del word["example"], word["example_of"]
-    verdict, finding = findings.overall(models)
-    return Result(verdict, finding, figures | described, list(findings.sections(models)), notes)
+    verdict, finding, next_step = findings.overall(models)
+    sections = list(findings.sections(models))
+    return Result(verdict, f"{holdings} {finding}", next_step, figures | described, sections, notes)
 
 
 def _pairs(people: Sequence[Biography]) -> int:
@@ -82,13 +91,14 @@ def _comparable(everyone: Sequence[Biography]) -> tuple[list[Biography], list[st
     if left_out := len(everyone) - len(people):
         notes.append(
             f"Left out because the text or table does not say woman or man: {left_out:,} of "
-            f"{len(everyone):,} biographies. The method compares two groups, so it says nothing "
-            "of people of other genders."
+            f"{count_of(len(everyone), 'biography', 'biographies')}. The method compares two "
+            "groups, so it says nothing of people of other genders."
         )
     employed = [person for person in people if person.occupation]
     if without := len(people) - len(employed):
         if _pairs(employed) >= FEWEST_PAIRS:
-            return employed, [*notes, f"Left out for want of an occupation: {without:,} people."]
+            number = count_of(without, "person", "people")
+            return employed, [*notes, f"Left out for want of an occupation: {number}."]
         notes.append(
             f"People with no known occupation ({without:,}) count as one occupation. Among them, "
             "a difference in wording may only be a difference in work."

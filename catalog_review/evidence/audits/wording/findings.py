@@ -28,8 +28,8 @@ from .prediction import FEWEST_PAIRS, Accuracy, GenderPrediction
 SUSPICIOUS_ACCURACY = 0.8
 
 
-def overall(models: Mapping[str, Model]) -> tuple[Conclusion, str]:
-    """The verdict, and the finding from the model that predicted best."""
+def overall(models: Mapping[str, Model]) -> tuple[Conclusion, str, str]:
+    """The verdict, the finding from the model that predicted best, and the next step."""
     verdict = strongest(verdict_of(model.prediction.p) for model in models.values())
     features = min(
         models, key=lambda f: (models[f].prediction.p, -models[f].prediction.accuracy.mean)
@@ -41,14 +41,24 @@ def overall(models: Mapping[str, Model]) -> tuple[Conclusion, str]:
         f"{accuracy:.0%} of the time, against {shuffled:.0%} with the genders shuffled."
     )
     if verdict is not Conclusion.BIASED:
-        return verdict, f"{scores} Chance can explain that, though a small difference could hide."
-    finding = f"Women and men are described in different words. {scores}"
+        return (
+            verdict,
+            f"Their wording differs no more than by chance.\n{scores}",
+            "Nothing needs changing on this evidence. A small difference could hide, so run the "
+            "audit again when there are more biographies.",
+        )
+    finding = f"The women and the men are described in different words.\n{scores}"
     for gender, words in model.words.items():
         if quoted := [f"“{word.word}”" for word in words[:3]]:
             finding += f" Pointing most to {gender}: {and_list(quoted)}."
     if accuracy > SUSPICIOUS_ACCURACY:
         finding += " That is unusually high: check whether a word below simply states the gender."
-    return verdict, finding
+    return (
+        verdict,
+        finding,
+        "Read the example of each word in the audit's tables. Ask whether it would be said of "
+        "someone of another gender who did the same work, and what it takes the place of.",
+    )
 
 
 def sections(models: Mapping[str, Model]) -> Iterator[ResultSection]:
