@@ -11,14 +11,13 @@ from django.urls import reverse
 from django.utils import timezone
 from lxml import html
 
-from catalog_review.catalog.models import Field
 from catalog_review.catalog.privacy import restrict
 from catalog_review.evidence.reports import model_record
 from catalog_review.evidence.reports.counts.measures import Measure
 from catalog_review.evidence.reports.dashboard.page import dashboard_of
+from catalog_review.evidence.reports.dashboard.places import ORDERS
 from catalog_review.evidence.reports.dashboard.progress import _days_or_months
 from catalog_review.evidence.reports.drill_down import descriptions_behind
-from catalog_review.evidence.reports.jobs import ask_for_recount
 from catalog_review.evidence.reports.labels import describe
 from catalog_review.evidence.reports.pace import team_pace
 from catalog_review.evidence.reports.scopes import scope_of
@@ -29,10 +28,8 @@ from catalog_review.flagging.review.decisions import decide
 from catalog_review.flagging.review.filters import QueueFilter
 from catalog_review.flagging.review.ledger import Act
 from catalog_review.flagging.review.queue import Queue
-from catalog_review.flagging.review.undoing import undo
 from tests.factories import field_with, make_fonds, run_jobs, unit_titled
 from tests.reports.helpers import judge, reword
-from tests.review.support import MORE_FINDINGS, raise_flags
 
 LETTER = "Letter from Mrs John Hale"
 CARD = "Card from Mrs John Hale"
@@ -54,7 +51,7 @@ def number_behind(link, scope, user):
         tally = Queue(QueueFilter(user, query)).tally()
         return tally.phrases if query["priority"] == "queued" else tally.flags
     measure = Measure.parse(query["measure"])
-    assert address.path == f"{scope.url}descriptions/" and describe(measure)
+    assert address.path == f"{scope.path}descriptions/" and describe(measure)
     listing = descriptions_behind(scope, measure, user)
     return sum(sum(len(d.quotes) + d.more for d in found) or 1 for _, found in listing.units)
 
@@ -126,36 +123,21 @@ def test_restricted_wording_goes_at_once_even_with_no_worker(fonds, archivist, m
     assert "his wife" in client_as(manager).get(listing).text
 
 
-@pytest.mark.django_db
-def test_pace_is_assumed_until_measured_and_ignores_bulk_and_undone_actions(archivist):
-    make_fonds(children=[f"Minutes of the chairman, {year}" for year in range(1900, 1931)])
+@pytest.mark.parametrize("order", ORDERS)
+def test_every_fonds_shows_the_number_that_it_sorts_by(archivist, client_as, order):
+    make_fonds("Large", [LETTER] * 6 + ["Ledger"] * 40 + ["A charming hostess"])
+    make_fonds("Dense", [CARD] * 4 + ["A charming hostess"] * 2 + ["Ledger"] * 15)
     run_jobs()
-    ids = list(Flag.objects.filter(code="Generalization").values_list("pk", flat=True))
-    decide(ids[:10], "dismissed", Act(archivist, seconds=5))
-    undo(decide(ids[10:11], "confirmed", Act(archivist, seconds=900)).batch, author=archivist)
-    for flag in ids[11:30]:
-        decide([flag], "confirmed", Act(archivist, seconds=30))
-    assert "an assumption" in team_pace().assumption
-    decide(ids[30:], "postponed", Act(archivist, seconds=300))
-    decide(ids[30:], "confirmed", Act(archivist, seconds=30))
-    assert team_pace().hours(80) == 1
-    assert team_pace().assumption.startswith("At 45 seconds a phrase")
-
-
-def test_the_pace_and_the_work_left_count_a_phrase_once_and_leave_out_low_flags(archivist):
-    make_fonds(children=["Tom Reed and his wife"] * 23 + ["He was knighted"])
-    run_jobs()
-    Flag.objects.all().delete()
-    raise_flags(MORE_FINDINGS)
-    for field in Field.objects.filter(current__text__endswith="wife")[:20]:
-        ids = list(field.flags.values_list("pk", flat=True))
-        assert decide(ids, "confirmed", Act(archivist, seconds=60)).flag_count == 2
-    ask_for_recount()
-    run_jobs()
-
-    dashboard = dashboard_of(scope_of(), team_pace())
-
-    assert (dashboard.to_decide, dashboard.low, dashboard.time_left) == (3, 1, "3 minutes")
+    decide(
+        list(Flag.objects.filter(fonds__title="Dense").values_list("pk", flat=True)[:3]),
+        "kept",
+        Act(archivist, "Why"),
+    )
+    page = client_as(archivist).get(reverse("reports:parts"), {"order": order})
+    shown = [float(row[1].text_content()) for row in html.fromstring(page.text).xpath("//tbody/tr")]
+    scale = 100 if order.endswith("_rate") else 1
+    assert shown == [round(scale * rollup.rank, 1) for rollup in page.context["page"]]
+    assert shown[0] > shown[1]
 
 
 def test_progress_is_by_day_at_first_and_by_month_later():

@@ -8,7 +8,14 @@ from django.utils import timezone
 from catalog_review.core.database import on_postgresql
 from catalog_review.evidence.reports import drill_down
 from catalog_review.evidence.reports.counts.index import units_with
-from catalog_review.evidence.reports.counts.measures import ANY, UNITS, Family, Measure, Standing
+from catalog_review.evidence.reports.counts.measures import (
+    ANY,
+    TO_DECIDE,
+    UNITS,
+    Family,
+    Measure,
+    Standing,
+)
 from catalog_review.evidence.reports.scopes import scope_of
 from tests.backups.test_backups import FIRST_RELEASE, SECOND_RELEASE
 from tests.factories import make_fonds, run_jobs, unit_titled
@@ -29,6 +36,8 @@ def titles(response):
         ("flag|confirmed|", Family.FLAG.of(Standing.CONFIRMED, ANY)),
         ("language|eng|fre", Family.LANGUAGE.of("eng|fre")),
         ("hidden|word|Gendered Role|mrs", Measure(Family.WORD, ("Gendered Role", "mrs"), True)),
+        ("about|A%7CB,C|todo", TO_DECIDE.about("A|B", "C")),
+        ("phrase|machine|Term: A%7CB|1f", Family.PHRASE.of(Standing.MACHINE, "Term: A|B", "1f")),
     ],
 )
 def test_a_measure_keeps_the_key_that_is_stored_and_bookmarked(key, measure):
@@ -86,7 +95,7 @@ def test_odd_addresses_are_no_server_error(fonds, archivist, client_as):
 def test_a_page_of_units_is_one_range_of_an_index(fonds):
     keys = scope_of(unit_titled("Correspondence")).keys
     with CaptureQueriesContext(connection) as queries:
-        assert len(units_with(UNITS, keys, 0, 50)) == 6
+        assert len(units_with([UNITS], keys, 0, 50)) == 6
     (query,) = queries
     with connection.cursor() as cursor:
         if on_postgresql():
@@ -124,3 +133,5 @@ index.save()
 """
     installation.run("shell", "--no-imports", "-c", script)
     assert installation.rows(everything) == migrated
+    waiting = "SELECT count(*) FROM jobs_job WHERE kind = 'reports.recount' AND state = 'queued'"
+    assert [tuple(row) for row in installation.rows(waiting)] == [(1,)]

@@ -58,10 +58,12 @@ def test_counts_follow_every_decision_and_its_undoing(fonds, archivist, manager)
 
 
 def test_counts_follow_term_lists_reviewers_flags_and_restrictions(fonds, archivist, manager):
-    import_terms("Fictional list", [Term(wording="deeds", category="Law")], manager)
+    terms = [Term(wording="deeds", category="Law"), Term(wording="John Hale", category="5%, kin")]
+    import_terms("Fictional list", terms, manager)
     missed = add_flag(field_with("Minutes"), "Minutes", "Stereotype", author=archivist).flag
     counts = settled()
-    assert counts["flag|machine|Listed term"] == counts["flag|raised|Stereotype"] == 1
+    assert counts["flag|machine|Term: Law"] == counts["flag|raised|Stereotype"] == 1
+    assert counts["about|5%25%2C kin,Gender|todo"] == 2
     decide([missed.pk], "confirmed", Act(archivist))
     before = field_with(LETTER).current
     reword(LETTER, "Letter from Ann Hale", archivist)

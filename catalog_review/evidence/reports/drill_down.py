@@ -7,7 +7,7 @@ from catalog_review.catalog.models import Field, Unit
 from catalog_review.core.accounts.models import User
 from catalog_review.core.text.excerpts import Excerpt, excerpt
 from catalog_review.evidence.reports.counts.index import units_with
-from catalog_review.evidence.reports.counts.measures import Measure
+from catalog_review.evidence.reports.counts.measures import BY_TOPIC, Measure
 from catalog_review.evidence.reports.counts.occurrences import Detail, occurrences_in
 from catalog_review.evidence.reports.scopes import Scope
 from catalog_review.flagging.analysis.flags import visible_flags
@@ -35,11 +35,15 @@ class Listing:
 
 def descriptions_behind(scope: Scope, wanted: Measure, user: User, after: int = 0) -> Listing:
     """The index gives one page of units, and counting those again gives their descriptions."""
-    ids = [scope.key] if scope.leaf else units_with(wanted, scope.keys, after, UNITS_PER_PAGE + 1)
+    by_topic = wanted.family in BY_TOPIC and not wanted.topics
+    measures = [wanted.about(topic) for topic in scope.topics if by_topic] or [wanted]
+    ids = [scope.key]
+    if not scope.leaf:
+        ids = units_with(measures, scope.keys, after, UNITS_PER_PAGE + 1, scope.fonds_ids)
     ids, more = ids[:UNITS_PER_PAGE], len(ids) > UNITS_PER_PAGE
     found: dict[int, dict[int, list[Detail]]] = {}
     for unit_id, measure, field_id, detail in occurrences_in(ids):
-        if wanted.includes(measure):
+        if any(each.includes(measure) for each in measures):
             in_unit = found.setdefault(unit_id, defaultdict(list))
             if field_id:
                 in_unit[field_id].append(detail)

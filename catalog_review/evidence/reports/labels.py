@@ -45,6 +45,8 @@ def describe(measure: Measure) -> str:
     """Raises KeyError or ValueError for a measure that no figure links to."""
     if measure.hidden or ANY in measure.parts and measure not in measure.totals():
         raise KeyError(measure)
+    if measure.topics:
+        return f"{describe(measure.about())} ({', '.join(measure.topics)})"
     match measure.family, *measure.parts:
         case [Family.UNITS]:
             return "All units"

@@ -56,6 +56,25 @@ class Rollup(models.Model):
         ]
 
 
+class TopicCount(models.Model):
+    """A scope's `Tally` on one topic, copied from its rollup for SQL to add up and sort by."""
+
+    pk = models.CompositePrimaryKey("scope", "is_public", "topic")
+    scope = models.BigIntegerField()
+    # It counts only what a volunteer may read.
+    is_public = models.BooleanField()
+    # Empty for all topics together.
+    topic = models.CharField(max_length=120)
+
+    high = models.IntegerField()
+    medium = models.IntegerField()
+    low = models.IntegerField()
+    confirmed = models.IntegerField()
+    dismissed = models.IntegerField()
+    touched = models.IntegerField()
+    phrases = models.IntegerField()
+
+
 class PhraseCount(models.Model):
     """How often a phrase occurs in a scope. There are too many to keep in its rollup."""
 

@@ -1,12 +1,13 @@
-"""The scope of a dashboard: the catalogue, a fonds, or a unit and all below it."""
+"""The scope of a dashboard: the catalogue, a project, a fonds, or a unit and all below it."""
 
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from urllib.parse import urlencode
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, OuterRef, Q, QuerySet
 from django.urls import reverse
 from django.utils.text import Truncator
 
@@ -15,7 +16,6 @@ from catalog_review.catalog.paths import ids_in, subtree_range
 from catalog_review.core.database import batched
 from catalog_review.evidence.reports.counts.measures import (
     ANY,
-    LISTED_TERM,
     NO_KIND,
     PUBLIC,
     UNDATED,
@@ -26,9 +26,12 @@ from catalog_review.evidence.reports.counts.measures import (
     Standing,
 )
 from catalog_review.evidence.reports.counts.rollups import CATALOGUE
+from catalog_review.evidence.reports.counts.tallies import QUEUED_FLAGS, Figures, tallied
 from catalog_review.evidence.reports.models import Contribution, Rollup
 from catalog_review.flagging.analysis.models import Origin, Status
+from catalog_review.flagging.projects.models import Project
 from catalog_review.flagging.review.filters import queue_url
+from classifiers.topics import TERM_PREFIX
 
 LONGEST_NAME = 90
 NOT_PUBLIC = "Material whose description is not public"
@@ -42,6 +45,31 @@ class Scope:
     outside: bool = False
     # It has no rollup: its counts are its contribution, phrases and all.
     leaf: bool = False
+    # It narrows the flags to its topics and, where there is no subject, the catalogue to its fonds.
+    project: Project | None = None
+    # It narrows the flags further.
+    topic: str = ""
+
+    @property
+    def topics(self) -> list[str]:
+        """Empty for all."""
+        return [self.topic] if self.topic else self.project.topics if self.project else []
+
+    @cached_property
+    def fonds_ids(self) -> list[int] | None:
+        """Those of a project that has only some."""
+        if self.subject or not self.project or self.project.has_every_fonds:
+            return None
+        return list(self.project.fonds.values_list("pk", flat=True))
+
+    @property
+    def summed(self) -> list[int]:
+        """Rollup.scope of the rollups whose sum it is."""
+        return [self.key] if self.fonds_ids is None else [-pk for pk in self.fonds_ids]
+
+    @cached_property
+    def figures(self) -> Figures:
+        return Figures.of(self.counts)
 
     @property
     def keys(self) -> tuple[int, ...]:
@@ -65,6 +93,12 @@ class Scope:
         return {"unit" if isinstance(self.subject, Unit) else "fonds": self.subject.pk}
 
     @property
+    def narrowing(self) -> dict[str, int | str]:
+        """The query parameters that dashboards, the queue and the home page share."""
+        asked = {"project": self.project and self.project.pk, "topic": self.topic}
+        return {name: value for name, value in asked.items() if value}
+
+    @property
     def hidden(self) -> bool:
         if isinstance(self.subject, Fonds):
             return self.subject.hidden or not self.counts[PUBLIC]
@@ -73,7 +107,7 @@ class Scope:
     @cached_property
     def name(self) -> str:
         if self.subject is None:
-            return "The whole catalogue"
+            return self.project.name if self.project else "The whole catalogue"
         if self.outside and self.hidden:
             return NOT_PUBLIC
         title, code = str(self.subject), self.subject.reference_code
@@ -86,10 +120,18 @@ class Scope:
         return "part" if self.subject else "fonds"
 
     @cached_property
-    def url(self) -> str:
+    def path(self) -> str:
         for level, pk in self.parameters.items():
             return reverse(f"reports:{level}", args=[pk])
         return reverse("reports:index")
+
+    @property
+    def url(self) -> str:
+        return self.address()
+
+    def address(self, page: str = "", **parameters: str) -> str:
+        """Of its dashboard, or of a page below that."""
+        return f"{self.path}{page}?{urlencode(self.narrowing | parameters)}".removesuffix("?")
 
     @property
     def above(self) -> list["Scope"]:
@@ -98,21 +140,24 @@ class Scope:
         if isinstance(unit := self.subject, Unit):
             whole = unit.fonds.unit_id
             subjects += [unit.fonds, *(each for each in unit.ancestors() if each.pk != whole)]
-        return [Scope(Counts(), subject) for subject in subjects]
+        wider = [replace(self, counts=Counts(), subject=subject) for subject in subjects]
+        return [Scope(Counts()), *wider] if self.project else wider
 
     def within(self) -> Q:
-        """For a model with a `unit`."""
+        """For a model with a `unit`. It says nothing of topics."""
         if isinstance(self.subject, Unit):
             return Q(unit__path__range=subtree_range(self.subject.path))
+        if self.fonds_ids is not None:
+            return Q(unit__fonds__in=self.fonds_ids)
         return Q(unit__fonds=self.subject) if self.subject else Q()
 
     def link(self, measure: Measure) -> str:
         """The address of a figure's descriptions: the queue, if it can show just those."""
-        if filters := self._queue_filters(measure):
-            return queue_url(
-                **self.parameters, **{"status": "pending", "priority": "all", **filters}
-            )
-        return f"{self.url}descriptions/?{urlencode({'measure': str(measure)})}"
+        if (filters := self._queue_filters(measure)) is None:
+            return self.address("descriptions/", measure=str(measure))
+        asked = {"status": "pending", "priority": "all", **self.narrowing, **filters}
+        topic = {"topic": measure.topics[0]} if measure.topics else {}
+        return queue_url(**self.parameters, **asked | topic)
 
     def _queue_filters(self, measure: Measure) -> dict[str, str] | None:
         model: dict[str, str] = {"origin": Origin.MODEL}
@@ -124,26 +169,45 @@ class Scope:
             case [Family.STATUS, Status.OPEN]:
                 return {"status": Status.OPEN}
             case [Family.FLAG, Standing.MACHINE, code] if code == ANY:
-                return None if self.counts.flags(Standing.RAISED) else {"status": "pending"}
+                return self._unless_raised()
             case [Family.FLAG, Standing.MACHINE, code]:
-                return {"origin": Origin.TERM} if code == LISTED_TERM else {**model, "code": code}
+                return {"code": code} if code.startswith(TERM_PREFIX) else {**model, "code": code}
             case [Family.KIND, Standing.MACHINE, kind] if kind != NO_KIND:
                 return {**model, "kind": kind}
             case [Family.FIELD, Standing.MACHINE, element]:
-                return {**model, "element": element}
+                return self._unless_raised(element=element)
             case [Family.PERIOD, Standing.MACHINE, decade] if decade == UNDATED:
-                return {**model, "undated": "on"}
+                return self._unless_raised(undated="on")
             case [Family.PERIOD, Standing.MACHINE, decade]:
-                return {**model, "written_from": decade, "written_to": str(int(decade) + 9)}
+                return self._unless_raised(written_from=decade, written_to=str(int(decade) + 9))
             case [Family.PHRASE, Standing.MACHINE, code, phrase]:
                 same_code = self._queue_filters(Family.FLAG.of(Standing.MACHINE, code)) or {}
                 return {**same_code, "phrase": phrase}
         return None
 
+    def _unless_raised(self, **filters: str) -> dict[str, str] | None:
+        """The queue cannot leave out reviewers' own flags and keep both other origins."""
+        return None if self._has_raised else filters
+
+    @cached_property
+    def _has_raised(self) -> bool:
+        return bool(self.counts.flags(Standing.RAISED))
+
     def ranked(self, ranking: str) -> QuerySet[Rollup]:
-        """The rollups of its parts, highest first. The unit for a whole fonds is not a part."""
+        """The rollups of its parts, highest `rank` first. A whole fonds' unit is not a part.
+
+        The ranking is one of RANKINGS, or "queued" for flags of high and medium priority.
+        """
         whole = self.subject.unit_id if isinstance(self.subject, Fonds) else None
-        return Rollup.objects.filter(above=whole or self.key).order_by(f"-{ranking}", "-scope")
+        rollups = Rollup.objects.filter(above=whole or self.key)
+        if self.fonds_ids is not None:
+            rollups = rollups.filter(scope__in=self.summed)
+        if ranking == "queued" or (ranking == "to_review" and self.topics):
+            figure = QUEUED_FLAGS if ranking == "queued" else F("phrases")
+            rollups = rollups.annotate(rank=tallied(figure, OuterRef("scope"), self.topics))
+        else:
+            rollups = rollups.annotate(rank=F(ranking))
+        return rollups.order_by("-rank", "-scope")
 
     def parts(self, rollups: Sequence[Rollup]) -> list["Scope"]:
         model = Unit if self.subject else Fonds
@@ -153,15 +217,28 @@ class Scope:
             for subject in model.objects.filter(pk__in=ids)
         }
         return [
-            Scope(Counts.parse(rollup.counts), subjects[abs(rollup.scope)], self.outside)
+            replace(self, counts=self.read(rollup.counts), subject=subjects[abs(rollup.scope)])
             for rollup in rollups
         ]
 
+    def read(self, stored: Mapping[str, int]) -> Counts:
+        counts = Counts.parse(stored)
+        return counts.about(self.topics) if self.topics else counts
 
-def scope_of(subject: Fonds | Unit | None = None, *, outside: bool = False) -> Scope:
-    scope = Scope(Counts(), subject, outside)
-    if counts := Rollup.objects.filter(scope=scope.key).values_list("counts", flat=True).first():
-        scope.counts = Counts.parse(counts)
-    elif isinstance(subject, Unit) and (own := Contribution.objects.filter(unit=subject).first()):
-        scope.counts, scope.leaf = Counts.parse(json.loads(own.counts)), True
+
+def scope_of(
+    subject: Fonds | Unit | None = None,
+    *,
+    project: Project | None = None,
+    topic: str = "",
+    outside: bool = False,
+) -> Scope:
+    scope = Scope(Counts(), subject, outside, project=project, topic=topic)
+    stored: Counter[str] = Counter()
+    for counts in Rollup.objects.filter(scope__in=scope.summed).values_list("counts", flat=True):
+        stored.update(counts)
+    own = Contribution.objects.filter(unit=scope.key)
+    if isinstance(subject, Unit) and not stored and own:
+        stored, scope.leaf = json.loads(own[0].counts), True
+    scope.counts = scope.read(stored)
     return scope

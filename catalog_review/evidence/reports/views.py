@@ -1,6 +1,7 @@
 """The dashboard pages."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -16,9 +17,10 @@ from catalog_review.core.formats import spreadsheet
 from catalog_review.evidence.reports import labels, model_record
 from catalog_review.evidence.reports.counts.measures import Measure
 from catalog_review.evidence.reports.dashboard.page import counting_warning, dashboard_of
-from catalog_review.evidence.reports.dashboard.places import every_part
+from catalog_review.evidence.reports.dashboard.places import ORDERS, every_part
 from catalog_review.evidence.reports.dashboard.spot_check import latest_spot_check
 from catalog_review.evidence.reports.drill_down import descriptions_behind
+from catalog_review.evidence.reports.forms import NarrowingForm
 from catalog_review.evidence.reports.jobs import ask_for_recount, catch_up
 from catalog_review.evidence.reports.pace import team_pace
 from catalog_review.evidence.reports.responses import download
@@ -26,20 +28,13 @@ from catalog_review.evidence.reports.scopes import Scope, scope_of
 from catalog_review.flagging.analysis.models import ModelVersion
 
 PARTS_PER_PAGE = 50
-ORDERS = {
-    "to_review": "Hours left",
-    "stereotype": "Stereotype",
-    "omission": "Omission",
-    "stereotype_rate": "Stereotype for their size",
-    "omission_rate": "Omission for their size",
-}
 
 
 @requires(Role.ARCHIVIST)
 def dashboard(request: SignedInRequest, **subject: int) -> HttpResponse:
-    scope = _scope(**subject)
+    scope = _scope(request, **subject)
     if isinstance(scope.subject, Unit) and scope.subject.fonds.unit_id == scope.subject.pk:
-        return redirect("reports:fonds", scope.subject.fonds_id)
+        return redirect(replace(scope, subject=scope.subject.fonds).url)
     page = dashboard_of(scope, team_pace())
     if "csv" in request.GET:
         return _csv(page.charts, request.GET["csv"])
@@ -55,7 +50,7 @@ def dashboard(request: SignedInRequest, **subject: int) -> HttpResponse:
 
 @requires(Role.ARCHIVIST)
 def parts(request: SignedInRequest, **subject: int) -> HttpResponse:
-    scope = _scope(**subject)
+    scope = _scope(request, **subject)
     order = request.GET.get("order", "to_review")
     if order not in ORDERS:
         raise Http404
@@ -64,14 +59,14 @@ def parts(request: SignedInRequest, **subject: int) -> HttpResponse:
         chart = every_part(scope, scope.parts(list(rollups)), team_pace())
         return _csv({"counts": chart}, request.GET["csv"])
     page = Paginator(rollups, PARTS_PER_PAGE).get_page(request.GET.get("page"))
-    chart = every_part(scope, scope.parts(list(page)), team_pace())
+    chart = every_part(scope, scope.parts(list(page)), team_pace(), order)
     context = {"scope": scope, "page": page, "chart": chart, "orders": ORDERS, "order": order}
     return render(request, "reports/parts.html", context)
 
 
 @requires(Role.ARCHIVIST)
 def descriptions(request: SignedInRequest, **subject: int) -> HttpResponse:
-    scope = _scope(**subject)
+    scope = _scope(request, **subject)
     try:
         measure = Measure.parse(request.GET.get("measure", ""))
         title, after = labels.describe(measure), int(request.GET.get("after", 0))
@@ -84,7 +79,7 @@ def descriptions(request: SignedInRequest, **subject: int) -> HttpResponse:
 
 @requires(Role.ARCHIVIST)
 def model(request: SignedInRequest) -> HttpResponse:
-    scope = _scope()
+    scope = _scope(request)
     local, tested = model_record.local_charts(scope), model_record.tested_charts()
     if "csv" in request.GET:
         return _csv(local | tested, request.GET["csv"])
@@ -107,11 +102,16 @@ def recount(request: SignedInRequest) -> HttpResponse:
     return redirect("reports:index")
 
 
-def _scope(fonds_id: int | None = None, unit_id: int | None = None) -> Scope:
+def _scope(
+    request: SignedInRequest, fonds_id: int | None = None, unit_id: int | None = None
+) -> Scope:
     catch_up()
+    subject: Fonds | Unit | None = None
     if unit_id is not None:
-        return scope_of(get_object_or_404(Unit.objects.select_related("fonds"), pk=unit_id))
-    return scope_of(None if fonds_id is None else get_object_or_404(Fonds, pk=fonds_id))
+        subject = get_object_or_404(Unit.objects.select_related("fonds"), pk=unit_id)
+    elif fonds_id is not None:
+        subject = get_object_or_404(Fonds, pk=fonds_id)
+    return scope_of(subject, **NarrowingForm(request.GET).asked())
 
 
 def _csv(charts: Mapping[str, Chart], name: str) -> HttpResponse:

@@ -2,10 +2,12 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache, reduce
 
-from catalog_review.catalog.paths import child_path, subtree_range
+from django.db.models.functions import Left
+
+from catalog_review.catalog.paths import WIDTH, child_path, subtree_range
 from catalog_review.core.database import insert_rows
 from catalog_review.evidence.reports.counts.measures import Family, Measure
 from catalog_review.evidence.reports.models import Contribution, MeasureIndex
@@ -21,6 +23,7 @@ UNLISTED = (
     Family.PUBLIC_WRITTEN,
     Family.PRIORITY,
     Family.TO_DECIDE,
+    Family.WORK,
 )
 
 
@@ -49,27 +52,38 @@ class IndexChanges:
         MeasureIndex.objects.filter(bits=0).delete()
 
 
-def units_with(measure: Measure, scopes: Sequence[int], after: int, limit: int) -> list[int]:
-    """The first units in the last of `scopes`, by path and id, that follow the unit `after`."""
+def units_with(
+    measures: Iterable[Measure],
+    scopes: Sequence[int],
+    after: int,
+    limit: int,
+    fonds_ids: Collection[int] | None = None,
+) -> list[int]:
+    """The first units with any of the measures, by path and id, that follow the unit `after`.
+
+    They are in the last of `scopes`, and in one of the fonds if any are named.
+    """
     first, last = subtree_range(_path(scopes))
     start = (first, 0)
     if 0 < after < 2**63 and (previous := Contribution.objects.filter(unit=after).first()):
         start = max(start, (_path(json.loads(previous.scopes)), after))
     rows = (
-        MeasureIndex.objects.filter(
-            measure=str(measure)[:LONGEST_KEY], path__range=(start[0], last)
-        )
+        MeasureIndex.objects.filter(path__range=(start[0], last))
         .exclude(path=start[0], block__lt=start[1] // UNITS_PER_BLOCK)
         .order_by("path", "block")
     )
-    units = [
+    if fonds_ids is not None:
+        paths = [child_path("", fonds_id) for fonds_id in fonds_ids]
+        rows = rows.alias(fonds=Left("path", WIDTH)).filter(fonds__in=paths)
+    units = {
         (row.path, row.block * UNITS_PER_BLOCK + bit)
+        for measure in measures
         # Each row has a unit, though the first may have none after the start.
-        for row in rows[: limit + 1]
+        for row in rows.filter(measure=str(measure)[:LONGEST_KEY])[: limit + 1]
         for bit in range(UNITS_PER_BLOCK)
         if row.bits >> bit & 1
-    ]
-    return [unit_id for path, unit_id in units if (path, unit_id) > start][:limit]
+    }
+    return [unit_id for path, unit_id in sorted(units) if (path, unit_id) > start][:limit]
 
 
 def _path(scopes: Sequence[int]) -> str:

@@ -1,18 +1,18 @@
 """The measures that dashboards count, and their keys in stored counts and in addresses."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from catalog_review.flagging.analysis.models import PENDING, UPHELD, Origin, Outcome
 from classifiers.contract import Priority
+from classifiers.topics import topic_of
 
 # As a measure's last part, it stands for the total over that part. No counted part is empty.
 ANY = ""
 UNDATED, NO_KIND, WAITING = "undated", "none", "waiting"
-# The code of every flag that a term list raised.
-LISTED_TERM = "Listed term"
 
 
 class Family(StrEnum):
@@ -37,7 +37,7 @@ class Family(StrEnum):
     # Words with a context code. A name counts once in each description.
     CODE = "code", "code"
     WORD = "word", "code", "pronoun or role"
-    # Flags. KIND, FIELD and PERIOD leave out listed terms, and PHRASE restricted wording.
+    # Flags. KIND leaves out listed terms, which have none, and PHRASE restricted wording.
     FLAG = "flag", "standing", "code"
     KIND = "kind", "standing", "kind"
     FIELD = "field", "standing", "element"
@@ -47,6 +47,7 @@ class Family(StrEnum):
     PRIORITY = "priority", "priority"
     # Phrases in the queue, however many flags each has.
     TO_DECIDE = "todo"
+    WORK = "work", "kind of work"
     STATUS = "status", "status"
     DECIDED = "decided", "day of the decision in force"
     JUDGED = "judged", "correct, extra or missed", "code"
@@ -63,30 +64,56 @@ class Family(StrEnum):
         return Measure(self, parts)
 
 
+# These are counted twice: in all, and for their topics. A phrase's code tells its topic.
+BY_TOPIC = frozenset(
+    {
+        *(Family.FLAG, Family.KIND, Family.FIELD, Family.PERIOD, Family.OVERLAP),
+        *(Family.PRIORITY, Family.TO_DECIDE, Family.WORK, Family.STATUS, Family.DECIDED),
+        *(Family.JUDGED, Family.JUDGED_KIND),
+    }
+)
+# A category of a term list may hold any character.
+_ESCAPES = str.maketrans({"%": "%25", "|": "%7C", ",": "%2C"})
+
+
 class Measure(NamedTuple):
-    """Its key is its family and parts joined by bars: "flag|machine|Omission"."""
+    """Its key is its family and parts joined by bars: "flag|machine|Omission".
+
+    That of a part of it starts with "hidden|", or "about|Slavery|", or both.
+    """
 
     family: Family
     parts: tuple[str, ...]
-    # Of a word or phrase: only the uses in internal or draft text.
+    # Of a word, phrase, priority or status: only those in text that is not public.
     hidden: bool = False
+    # Only the flags of a topic, or the phrases whose flags have just these topics between them.
+    topics: tuple[str, ...] = ()
 
     def __str__(self) -> str:
-        return "hidden|" * self.hidden + "|".join((self.family, *self.parts))
+        return _key_of(self)
 
     @staticmethod
-    @lru_cache(maxsize=4096)
+    @lru_cache(maxsize=16384)
     def parse(key: str) -> "Measure":
         """Raises ValueError for an unknown family or too few parts."""
-        name, bar, rest = key.removeprefix("hidden|").partition("|")
+        rest, topics = key.removeprefix("hidden|"), ""
+        if rest.startswith("about|"):
+            _, topics, rest = rest.split("|", 2)
+        name, bar, rest = rest.partition("|")
         family = Family(name)
         # A language is as its file wrote it, so the last part may hold a bar.
         parts = rest.split("|", len(family.part_names) - 1) if bar else []
-        return family.of(*parts)._replace(hidden=key.startswith("hidden|"))
+        return family.of(*map(unquote, parts[:-1]), *parts[-1:])._replace(
+            hidden=key.startswith("hidden|"),
+            topics=tuple(map(unquote, topics.split(","))) if topics else (),
+        )
 
     def ending(self, part: str) -> "Measure":
         """The same measure with another last part."""
-        return Measure(self.family, (*self.parts[:-1], part), self.hidden)
+        return Measure(self.family, (*self.parts[:-1], part), self.hidden, self.topics)
+
+    def about(self, *topics: str) -> "Measure":
+        return Measure(self.family, self.parts, self.hidden, topics)
 
     def totals(self) -> list["Measure"]:
         """The totals on a dashboard that include it. A month is written "2031-05-"."""
@@ -97,6 +124,14 @@ class Measure(NamedTuple):
 
     def includes(self, other: "Measure") -> bool:
         return self.family is other.family and (self == other or self in other.totals())
+
+
+@lru_cache(maxsize=16384)
+def _key_of(measure: Measure) -> str:
+    topics = ",".join(topic.translate(_ESCAPES) for topic in measure.topics)
+    parts = [*(part.translate(_ESCAPES) for part in measure.parts[:-1]), *measure.parts[-1:]]
+    start = "hidden|" * measure.hidden + f"about|{topics}|" * bool(topics)
+    return start + "|".join((measure.family, *parts))
 
 
 UNITS, PUBLIC = Family.UNITS.of(), Family.PUBLIC.of()
@@ -140,6 +175,11 @@ def standing_of(origin: str, status: str, current: bool) -> Standing | None:
     return Standing.RAISED if origin == Origin.PERSON else Standing.MACHINE
 
 
+def kind_of_work(kind: str, code: str) -> str:
+    """What sets a flag's review time apart: the classifier's kind, or else the flag's code."""
+    return kind or code
+
+
 def decade_of(year: int | None) -> str:
     return UNDATED if year is None else str(year // 10 * 10)
 
@@ -156,6 +196,21 @@ class Counts(dict[Measure, int]):
 
     def stored(self) -> dict[str, int]:
         return {str(measure): count for measure, count in self.items() if count}
+
+    def about(self, topics: Collection[str]) -> "Counts":
+        """As if there were no flags on other topics."""
+        kept = Counts()
+        for measure, count in self.items():
+            if measure.topics:
+                if any(topic in topics for topic in measure.topics):
+                    kept[measure] = count
+                    kept[measure.about()] += count
+            elif measure.family is Family.PHRASE:
+                if topic_of(measure.parts[1]) in topics:
+                    kept[measure] = count
+            elif measure.family not in BY_TOPIC:
+                kept[measure] = count
+        return kept
 
     def breakdown(self, total: Measure) -> dict[str, int]:
         """The counts of a measure that ends in ANY, by that part."""

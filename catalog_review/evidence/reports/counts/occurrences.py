@@ -16,7 +16,6 @@ from catalog_review.core.formats.elements import CLASSIFIED_ELEMENTS
 from catalog_review.evidence.reports.counts.measures import (
     ASSESSED,
     CHARTED,
-    LISTED_TERM,
     NO_KIND,
     PUBLIC,
     TO_DECIDE,
@@ -27,6 +26,7 @@ from catalog_review.evidence.reports.counts.measures import (
     Measure,
     Standing,
     decade_of,
+    kind_of_work,
     standing_of,
 )
 from catalog_review.flagging.analysis.models import (
@@ -48,6 +48,7 @@ from classifiers.codes import (
     OMISSION,
     STEREOTYPE,
 )
+from classifiers.topics import GENDER, topic_of
 
 Place = tuple[int, int]
 # A flag's id, or the place of some words.
@@ -151,37 +152,46 @@ def _of_flags(unit_ids: Sequence[int]) -> Iterator[Occurrence]:
     )
     found = list(rows.exclude(priority=OFF).values_list(*columns, *PHRASE_COLUMNS, named=True))
     queued = (f for f in found if f.current and f.status in PENDING and f.priority in QUEUED)
-    for first, *_ in phrases_of(queued):
-        yield first.unit, TO_DECIDE, first.field_id, first.id
+    for phrase in phrases_of(queued):
+        first, topics = phrase[0], sorted({topic_of(flag.code) for flag in phrase})
+        work = Family.WORK.of(min(kind_of_work(flag.kind, flag.code) for flag in phrase))
+        for measure in (TO_DECIDE, TO_DECIDE.about(*topics), work, work.about(*topics)):
+            yield first.unit, measure, first.field_id, first.id
     days = _days_decided([flag.id for flag in found if flag.status not in PENDING])
     overlaps: dict[tuple[int, int, str], set[str]] = defaultdict(set)
     for flag in found:
         if not (standing := standing_of(flag.origin, flag.status, flag.current)):
             continue
-        code = LISTED_TERM if flag.origin == Origin.TERM else flag.code
-        kind = flag.kind or NO_KIND
-        measures = [Family.FLAG.of(standing, code), Family.STATUS.of(flag.status)]
+        code, kind = flag.code, flag.kind or NO_KIND
+        measures = [Family.STATUS.of(flag.status)]
         if flag.status in PENDING:
             measures.append(Family.PRIORITY.of(flag.priority))
-        elif flag.id in days:
+        if not flag.public:
+            measures += [measure._replace(hidden=True) for measure in measures]
+        measures.append(Family.FLAG.of(standing, code))
+        if flag.id in days:
             measures.append(Family.DECIDED.of(days[flag.id]))
         if code in BIAS_CODES and (verdict := VERDICTS.get((flag.origin, standing))):
             measures += [Family.JUDGED.of(verdict, code), Family.JUDGED_KIND.of(verdict, kind)]
-        if standing in CHARTED and not flag.restricted:
-            phrase = Family.PHRASE.of(standing, code, flag.fingerprint)
-            measures += [phrase] if flag.public else [phrase, phrase._replace(hidden=True)]
-        if standing in CHARTED and code != LISTED_TERM:
+        if standing in CHARTED:
             measures += [
-                Family.KIND.of(standing, kind),
                 Family.FIELD.of(standing, flag.element),
                 Family.PERIOD.of(standing, decade_of(flag.written_year)),
             ]
+            if flag.origin != Origin.TERM:
+                measures.append(Family.KIND.of(standing, kind))
             if code in (OMISSION, STEREOTYPE):
                 overlaps[flag.unit, flag.field_id, standing].add(code)
+        measures += [measure.about(topic_of(code)) for measure in measures]
+        if standing in CHARTED and not flag.restricted:
+            words = Family.PHRASE.of(standing, code, flag.fingerprint)
+            measures += [words] if flag.public else [words, words._replace(hidden=True)]
         for measure in measures:
             yield flag.unit, measure, flag.field_id, flag.id
     for (unit, field, side), codes in overlaps.items():
-        yield unit, Family.OVERLAP.of(side, "both" if len(codes) > 1 else codes.pop()), field, None
+        overlap = Family.OVERLAP.of(side, "both" if len(codes) > 1 else codes.pop())
+        yield unit, overlap, field, None
+        yield unit, overlap.about(GENDER), field, None
 
 
 def _days_decided(flag_ids: list[int]) -> dict[int, str]:

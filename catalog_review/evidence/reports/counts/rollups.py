@@ -20,12 +20,14 @@ from catalog_review.evidence.reports.counts.measures import (
     Measure,
 )
 from catalog_review.evidence.reports.counts.occurrences import occurrences_in
+from catalog_review.evidence.reports.counts.tallies import TALLIED, Tally, tallies_of
 from catalog_review.evidence.reports.models import (
     RANKINGS,
     Contribution,
     MeasureIndex,
     PhraseCount,
     Rollup,
+    TopicCount,
 )
 from classifiers.codes import OMISSION, STEREOTYPE
 
@@ -86,7 +88,7 @@ def count_units(unit_ids: Sequence[int]) -> None:
 @transaction.atomic
 def forget_counts() -> None:
     lock("rollups")
-    for model in (Contribution, MeasureIndex, Rollup, PhraseCount):
+    for model in (Contribution, MeasureIndex, Rollup, TopicCount, PhraseCount):
         model.objects.all().delete()
 
 
@@ -126,30 +128,44 @@ def _change_rollups(changes: Changes, above: dict[int, int]) -> None:
     for scopes in batched(changes, 5000):
         stored = Rollup.objects.filter(scope__in=scopes).values_list("scope", "above", "counts")
         before = {scope: (parent, counts) for scope, parent, counts in stored}
-        rows, emptied = [], []
+        rows, emptied, retallied = [], [], {}
         for scope in scopes:
             parent, last = before.get(scope, (None, {}))
             sums = Counts.parse(last)
             for measure, change in changes[scope].items():
                 if measure.family not in PHRASE_FAMILIES:
                     sums[measure] += change
+            if any(measure.family in TALLIED for measure in changes[scope]):
+                retallied[scope] = sums
             if counts := sums.stored():
-                rows.append((scope, above.get(scope, parent), counts, *_ranks(sums)))
+                rows.append((scope, above.get(scope, parent), counts, *ranks_of(sums).values()))
             else:
                 emptied.append(scope)
         _replace(Rollup, "scope", ("above", "counts", *RANKINGS), rows)
         Rollup.objects.filter(scope__in=emptied).delete()
+        _replace_tallies(retallied)
 
 
-def _ranks(counts: Counts) -> list[float]:
-    """In the order of RANKINGS. Confirming a flag must not move its fonds down the table."""
+def _replace_tallies(sums: dict[int, Counts]) -> None:
+    TopicCount.objects.filter(scope__in=sums).delete()
+    rows = [
+        (scope, public, topic, *tally)
+        for scope, counts in sums.items()
+        for public in (False, True)
+        for topic, tally in tallies_of(counts, public=public).items()
+    ]
+    insert_rows(TopicCount, ("scope", "is_public", "topic", *Tally._fields), rows)
+
+
+def ranks_of(counts: Counts) -> dict[str, float]:
+    """Confirming a flag must not move its fonds down the table."""
     found = [
         sum(counts[Family.FLAG.of(standing, code)] for standing in CHARTED)
         for code in (STEREOTYPE, OMISSION)
     ]
     enough = counts[ASSESSED] >= FEWEST_FOR_A_RATE
     rates = [count / counts[ASSESSED] if enough else 0 for count in found]
-    return [*found, *rates, counts[TO_DECIDE]]
+    return dict(zip(RANKINGS, [*found, *rates, counts[TO_DECIDE]], strict=True))
 
 
 def _change_phrases(changes: Changes, seen_in: dict[int, dict[Measure, int]]) -> None:

@@ -8,7 +8,6 @@ from catalog_review.evidence.reports import labels
 from catalog_review.evidence.reports.counts.measures import (
     ANY,
     CHARTED,
-    LISTED_TERM,
     OVERLAPS,
     STANDINGS,
     Family,
@@ -51,9 +50,6 @@ def _by_code(scope: Scope) -> Chart:
         for standing in (Standing.RAISED, Standing.DISMISSED)
         if scope.counts.flags(standing)
     ]
-    note = "A description can have several flags."
-    if LISTED_TERM in codes:
-        note += " Listed terms are left out of the other charts in this section."
     return Chart(
         "Flags by code",
         codes,
@@ -64,7 +60,7 @@ def _by_code(scope: Scope) -> Chart:
         ],
         "stacked",
         "Code",
-        note=note,
+        note="A description can have several flags.",
     )
 
 

@@ -1,7 +1,7 @@
 """Assemble a dashboard from its sections, which the report also uses."""
 
-import math
 from dataclasses import dataclass
+from functools import cached_property
 
 from catalog_review.core.charts.chart import Chart
 from catalog_review.core.jobs.models import UNFINISHED, Job, State
@@ -18,7 +18,7 @@ from catalog_review.evidence.reports.counts.measures import (
 from catalog_review.evidence.reports.dashboard import flags, places, progress, wording
 from catalog_review.evidence.reports.dashboard.columns import Section
 from catalog_review.evidence.reports.jobs import COUNT, RECOUNT
-from catalog_review.evidence.reports.pace import Pace, spell_amount
+from catalog_review.evidence.reports.pace import Estimate, Pace
 from catalog_review.evidence.reports.scopes import Scope
 from catalog_review.flagging.analysis.jobs import PRIORITISE
 from catalog_review.flagging.analysis.models import QUEUED
@@ -86,15 +86,17 @@ class Dashboard:
     def decided(self) -> int:
         return sum(map(self.scope.counts.flags, (Standing.CONFIRMED, Standing.DISMISSED)))
 
+    @cached_property
+    def estimate(self) -> Estimate:
+        return self.pace.estimate(self.scope.counts)
+
     @property
     def hours_left(self) -> float:
-        return self.pace.hours(self.to_decide)
+        return self.estimate.likely
 
     @property
     def time_left(self) -> str:
-        if self.hours_left < 1:
-            return spell_amount(math.ceil(self.to_decide * self.pace.minutes), "minute")
-        return spell_amount(self.hours_left, "hour")
+        return self.estimate.time
 
 
 def dashboard_of(scope: Scope, pace: Pace) -> Dashboard:

@@ -3,11 +3,10 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from django.db.models import F, QuerySet
+from django.db.models import F, Max, QuerySet, Sum
 
 from catalog_review.catalog.visibility import public_versions, staff_versions
 from catalog_review.evidence.reports.counts.measures import (
-    LISTED_TERM,
     Family,
     Measure,
     Standing,
@@ -29,14 +28,14 @@ def commonest_phrases(scope: Scope, total: Measure, most: int) -> list[CountedPh
     if scope.leaf:
         own = sorted(scope.counts.breakdown(total).items(), key=lambda row: (-row[1], row[0]))
         return [CountedPhrase(total.ending(phrase), n, scope.key) for phrase, n in own[:most]]
-    rows = PhraseCount.objects.filter(scope=scope.key, group=phrase_group(total)).annotate(
-        times=F("count") - F("hidden") if scope.outside else F("count")
-    )
-    top = rows.filter(times__gt=0).order_by("-times", "phrase")[:most]
-    return [
-        CountedPhrase(total.ending(phrase), times, seen_in)
-        for phrase, times, seen_in in top.values_list("phrase", "times", "seen_in")
-    ]
+    rows = PhraseCount.objects.filter(scope__in=scope.summed, group=phrase_group(total))
+    times = F("count") - F("hidden") if scope.outside else F("count")
+    if scope.fonds_ids is None:
+        found = rows.values_list("phrase", "seen_in").annotate(times=times)
+    else:
+        found = rows.values_list("phrase").annotate(seen=Max("seen_in"), times=Sum(times))
+    top = found.filter(times__gt=0).order_by("-times", "phrase")[:most]
+    return [CountedPhrase(total.ending(phrase), times, seen_in) for phrase, seen_in, times in top]
 
 
 def examples(scope: Scope, phrases: Iterable[CountedPhrase]) -> dict[Measure, Flag]:
@@ -62,7 +61,6 @@ def quotable_flags(scope: Scope) -> QuerySet[Flag]:
 
 
 def _measure(origin: str, status: str, current: bool, code: str, fingerprint: str) -> Measure:
-    code = LISTED_TERM if origin == Origin.TERM else code
     return Family.PHRASE.of(standing_of(origin, status, current) or "", code, fingerprint)
 
 
@@ -73,5 +71,5 @@ def _search(flags: QuerySet[Flag], measure: Measure) -> Flag | None:
     else:
         flags = flags.filter(status__in=UPHELD)
     # Not "exact", or the database may walk the index of codes instead of that of phrases.
-    same = {"origin__iexact": Origin.TERM} if code == LISTED_TERM else {"code__iexact": code}
-    return next(iter(flags.filter(fingerprint=fingerprint, **same)[:1]), None)
+    same = flags.filter(fingerprint=fingerprint, code__iexact=code)
+    return next(iter(same[:1]), None)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from catalog_review.catalog.languages import language_name
 from catalog_review.core.charts.chart import Chart, Series
 from catalog_review.evidence.reports.counts.measures import (
+    ALL_DECIDED,
     ALL_NOT_ASSESSED,
     ANY,
     ASSESSED,
@@ -16,9 +17,8 @@ from catalog_review.evidence.reports.counts.measures import (
     Family,
     Measure,
 )
-from catalog_review.evidence.reports.counts.rollups import FEWEST_FOR_A_RATE
+from catalog_review.evidence.reports.counts.rollups import FEWEST_FOR_A_RATE, ranks_of
 from catalog_review.evidence.reports.dashboard.columns import (
-    Rows,
     Section,
     commonest,
     counted,
@@ -27,16 +27,24 @@ from catalog_review.evidence.reports.dashboard.columns import (
 from catalog_review.evidence.reports.models import RANKINGS
 from catalog_review.evidence.reports.pace import Pace
 from catalog_review.evidence.reports.scopes import Scope
+from catalog_review.flagging.analysis.models import QUEUED
 from classifiers.codes import BIAS_CODES, OMISSION, STEREOTYPE
 
 TOP = 10
 LANGUAGE_COLUMNS = 4
+ORDERS = {
+    "to_review": "Phrases to decide",
+    "stereotype": "Stereotype",
+    "omission": "Omission",
+    "stereotype_rate": "Stereotype for their size",
+    "omission_rate": "Omission for their size",
+}
 TopParts = dict[str, list[Scope]]
 
 
 def top_parts(scope: Scope) -> TopParts:
     """The first parts in each ranking."""
-    tops = {name: list(scope.ranked(name).filter(**{f"{name}__gt": 0})[:TOP]) for name in RANKINGS}
+    tops = {name: list(scope.ranked(name).filter(rank__gt=0)[:TOP]) for name in RANKINGS}
     found = scope.parts([rollup for rollups in tops.values() for rollup in rollups])
     by_key = {part.key: part for part in found}
     return {name: [by_key[rollup.scope] for rollup in rollups] for name, rollups in tops.items()}
@@ -62,33 +70,59 @@ def section(scope: Scope, top: TopParts) -> Section:
     )
 
 
-def every_part(scope: Scope, parts: Sequence[Scope], pace: Pace) -> Chart:
-    def column(measure: Measure) -> Rows:
-        return [(part, measure) for part in parts]
+def every_part(scope: Scope, parts: Sequence[Scope], pace: Pace, order: str = "") -> Chart:
+    """With one of ORDERS, the figure that they are sorted by comes first. Without, it has all."""
 
+    def column(name: str, measure: Measure) -> Series:
+        return counted(name, [(part, measure) for part in parts])
+
+    codes = [code for code in BIAS_CODES if order.startswith(code.lower()) or not order]
+    topics = () if order else scope.figures.topics
     return Chart(
         f"Counts by {scope.part}",
         [part.name for part in parts],
         [
-            counted("Descriptions assessed", column(ASSESSED)),
-            counted("Not assessed", column(ALL_NOT_ASSESSED)),
+            _sorted_by(order or "to_review", parts),
             *(
-                counted(f"{code}, {side}", column(Family.FLAG.of(side, code)))
+                column(f"{code}, {side}", Family.FLAG.of(side, code))
                 for side in CHARTED
-                for code in BIAS_CODES
+                for code in codes
             ),
+            *(column(f"{each.capitalize()} flags", Family.PRIORITY.of(each)) for each in QUEUED),
+            *(
+                column(f"{topic}, {each}", Family.PRIORITY.of(each).about(topic))
+                for topic in topics
+                for each in QUEUED
+            ),
+            column("Flags decided", ALL_DECIDED),
+            column("Descriptions assessed", ASSESSED),
+            column("Not assessed", ALL_NOT_ASSESSED),
             hours_column(parts, pace),
         ],
         "table",
         scope.part.capitalize(),
         [part.url for part in parts],
-        f"Machine flags and confirmed flags are shown apart. Hours: {pace.assumption}",
+        f"High and medium flags are undecided ones. Hours: {pace.assumption}",
     )
+
+
+def _sorted_by(order: str, parts: Sequence[Scope]) -> Series:
+    if order == "to_review":
+        return counted("Phrases to decide", [(part, TO_DECIDE) for part in parts])
+    values = [ranks_of(part.counts)[order] for part in parts]
+    name = f"{order.removesuffix('_rate').capitalize()}, machine or confirmed"
+    if not order.endswith("_rate"):
+        return Series(name, values)
+    rates = [
+        100 * rate if part.counts[ASSESSED] >= FEWEST_FOR_A_RATE else None
+        for part, rate in zip(parts, values, strict=True)
+    ]
+    return Series(f"{name}, per 100 descriptions", rates, places=1)
 
 
 def hours_column(parts: Sequence[Scope], pace: Pace) -> Series:
     flags = counted("Hours left", [(part, TO_DECIDE) for part in parts])
-    return replace(flags, values=[pace.hours(part.counts[TO_DECIDE]) for part in parts], places=1)
+    return replace(flags, values=[pace.estimate(part.counts).likely for part in parts], places=1)
 
 
 def _most(scope: Scope, code: str, parts: list[Scope], *, by_rate: bool) -> Chart:

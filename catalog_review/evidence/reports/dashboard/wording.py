@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from django.utils.text import Truncator
+from django.utils.text import Truncator, slugify
 
 from catalog_review.catalog.languages import language_name
 from catalog_review.core.charts.chart import Chart, Series
@@ -10,7 +10,6 @@ from catalog_review.core.text.excerpts import excerpt
 from catalog_review.evidence.reports.counts.measures import (
     ANY,
     CHARTED,
-    LISTED_TERM,
     STANDINGS,
     Family,
     Measure,
@@ -39,7 +38,8 @@ TOP_WORDS = 10
 
 def sections(scope: Scope) -> list[Section]:
     # Term lists hold slurs, which a document for funders need not repeat.
-    codes = BIAS_CODES if scope.outside else (*BIAS_CODES, LISTED_TERM)
+    found = commonest(scope.counts, *(Family.FLAG.of(side, ANY) for side in CHARTED))
+    codes = BIAS_CODES if scope.outside else found
     groups = {
         (side, code): commonest_phrases(scope, Family.PHRASE.of(side, code, ANY), TOP_PHRASES)
         for side in CHARTED
@@ -59,7 +59,7 @@ def sections(scope: Scope) -> list[Section]:
             "Phrases that drive the counts",
             f"The most frequent phrases, each with an example. {left_out} wording is left out.",
             {
-                f"phrases-{side}-{code.lower().replace(' ', '-')}": _phrases(
+                f"phrases-{side}-{slugify(code, allow_unicode=True)}": _phrases(
                     scope, side, code, phrases, flags
                 )
                 for (side, code), phrases in shown.items()

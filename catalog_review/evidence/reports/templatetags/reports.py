@@ -5,8 +5,11 @@ from django.utils.safestring import SafeString
 
 from catalog_review.core.charts.chart import Chart
 from catalog_review.core.charts.rendering import render_chart
+from catalog_review.evidence.reports.figures import figures_of
 
 register = template.Library()
+# For the pages of lower layers, whose code cannot import it.
+register.simple_tag(figures_of)
 
 
 @register.simple_tag
