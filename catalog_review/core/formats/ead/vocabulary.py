@@ -127,6 +127,7 @@ DIALECT = FlowRules(
     line_break="lb",
     unbreakable=frozenset({"quantity", "unittype", "language", "script"}),
     repeatable=NAMES | {"p", "item", "part", "extent"},
+    set_apart=UNIT_FACTS,
     optional=_VALUES | _NAMED | _PHRASES | {"emph"},
     kinds=dict.fromkeys(_VALUES, MarkupKind.VALUE)
     | dict.fromkeys(_NAMED, MarkupKind.NAME)

@@ -27,6 +27,8 @@ class FlowRules:
     repeatable: frozenset[str] = frozenset()
     # Inline elements that may go once a revision leaves them empty.
     optional: frozenset[str] = frozenset()
+    # Inline elements that are read with a space before them, even where the file has none.
+    set_apart: frozenset[str] = frozenset()
     # Elements that say what their words are.
     kinds: Mapping[str, MarkupKind] = field(default_factory=dict)
     # The name under which a wrapper's child may hold any words, or "" if there is none.
@@ -72,15 +74,21 @@ def text_of(node: Node, dialect: FlowRules, skips: Callable[[Node], bool]) -> st
     if len(children) == 1 and isinstance(only := children[0], str):
         text = tidy_lines(only) if dialect.line_break == "\n" else one_line(only)
     else:
-        text = "".join(block.separator + block.text for block in blocks_of(node, dialect, skips))
+        blocks = blocks_of(node, dialect, skips, spaced=True)
+        text = "".join(block.separator + block.text for block in blocks)
     check_field_length(text)
     return text
 
 
-def blocks_of(node: Node, dialect: FlowRules, skips: Callable[[Node], bool]) -> list[Block]:
-    """Return the blocks that hold any text."""
+def blocks_of(
+    node: Node, dialect: FlowRules, skips: Callable[[Node], bool], spaced: bool = False
+) -> list[Block]:
+    """Return the blocks that hold any text.
+
+    A writer takes them without the spaces that the file lacks, so that it writes those.
+    """
     blocks = [Block("")]
-    _walk(node, dialect, skips, blocks)
+    _walk(node, dialect, skips, blocks, spaced)
     filled: list[Block] = []
     separator = ""
     for block in blocks:
@@ -102,7 +110,7 @@ def _read(block: Block, dialect: FlowRules) -> str:
 
 
 def _walk(
-    node: Node, dialect: FlowRules, skips: Callable[[Node], bool], blocks: list[Block]
+    node: Node, dialect: FlowRules, skips: Callable[[Node], bool], blocks: list[Block], spaced: bool
 ) -> None:
     is_container = node.name in dialect.containers
     is_wrapper = dialect.is_wrapper(node)
@@ -117,10 +125,20 @@ def _walk(
                 blocks.append(Block(PARAGRAPH))
         elif is_container or (child.name in dialect.blocks and not is_wrapper):
             blocks.append(Block(PARAGRAPH))
-            _walk(child, dialect, skips, blocks)
+            _walk(child, dialect, skips, blocks, spaced)
             blocks.append(Block(PARAGRAPH))
         else:
             if is_wrapper and follows_sibling:
                 blocks.append(Block(dialect.separator(child)))
-            _walk(child, dialect, skips, blocks)
+            elif spaced and child.name in dialect.set_apart and _abuts(blocks[-1], child):
+                blocks[-1].pieces.append((" ", node))
+            _walk(child, dialect, skips, blocks, spaced)
             follows_sibling = True
+
+
+def _abuts(block: Block, node: Node) -> bool:
+    """As in "Papers<unitdate>1907", but not after a bracket or a dash."""
+    before = block.pieces[-1][0] if block.pieces else None
+    end = before[-1:] if isinstance(before, str) else ""
+    start = node.text()[:1]
+    return (end.isalnum() or end in {*",.;:)]"}) and (start.isalnum() or start in {*"(["})

@@ -1,7 +1,7 @@
 """The three-way merge of one unit's fields: the last import, the text here, the new file."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from catalog_review.core.formats.records import FieldRecord
 from catalog_review.core.text.merge import Merge, three_way
@@ -118,7 +118,20 @@ def pair_fields(
             shared, index = max((len(restricted & words(r.text)), i) for i, r in left.items())
             if 2 * shared >= len(restricted) > 0:
                 take(known, index)
-    return [(known, paired.get(known.id)) for known in knowns], list(left.values())
+    pairs = [(known, _as_written(known, paired.get(known.id))) for known in knowns]
+    return pairs, list(left.values())
+
+
+def _as_written(known: Known, record: FieldRecord | None) -> FieldRecord | None:
+    """A title is read with a space before its date. That is no change to one revised without it."""
+    if not (record and known.ours and known.element == "title"):
+        return record
+    said = wording(record.text)
+    ours = [wording(known.current), *known.since_base, wording(known.base or "")]
+    for text in () if said in ours else ours:
+        if len(text) < len(said) and text.replace(" ", "") == said.replace(" ", ""):
+            return replace(record, text=text)
+    return record
 
 
 def _changed_pairs(
