@@ -1,3 +1,5 @@
+import re
+
 from django.urls import reverse
 
 from catalog_review.flagging.guidelines.contents import all_pages
@@ -35,6 +37,18 @@ def test_search_puts_titles_first_and_needs_every_word(db):
     assert found("herring caption") == ["gender-from-image"]
     assert found('"herring girls"') == ["gender-from-image"]
     assert found('"girls herring"') == found("herring zeppelin") == found("?!") == []
+
+
+def test_search_takes_whole_words_and_the_readers_own_spellings(db):
+    def found(query):
+        return [match.page for match in search(all_pages(), {}, query)]
+
+    assert found("transgender")[0].slug == "trans-and-gender-diverse-people"
+    assert found("nonbinary") == found("Non-binary") and found("nonbinary")[0].slug == "non-binary"
+    assert found("honors") == found("honours") != []
+    assert "trans-and-gender-diverse-people" in [page.slug for page in found("deadnames")]
+    assert "Miss " in found("Miss")[0].rendered.text
+    assert all(re.search(r"(?i)\bmiss(es)?\b", page.source) for page in found("Miss"))
 
 
 def test_a_page_says_who_wrote_it(client_as, volunteer):
