@@ -7,9 +7,11 @@ from django.utils import timezone
 
 from catalog_review.core.accounts import team
 from catalog_review.core.accounts.models import AccountLink, Role, User
+from catalog_review.flagging.review.models import Assignment
+from catalog_review.flagging.review.teamwork import assign
 from catalog_review.operations.api.models import Token
 from catalog_review.operations.api.tokens import issue_token
-from tests.factories import PASSWORD
+from tests.factories import PASSWORD, make_fonds
 
 pytestmark = pytest.mark.django_db
 
@@ -118,3 +120,33 @@ def test_signing_in_after_a_form_never_leads_to_the_form_s_own_address(archivist
     login = client.post(reverse("review:undo"), headers={"Referer": page})["Location"]
     landed = client.post(login, {"username": "archivist", "password": PASSWORD}, follow=True)
     assert landed.redirect_chain == [("/jobs/" if "testserver" in page else "/", 302)]
+
+
+def test_only_the_right_password_learns_that_an_account_is_closed(archivist, manager):
+    team.change_access(archivist, Role.ARCHIVIST, is_active=False)
+
+    assert "has been closed" in sign_in(archivist.username.upper()).text
+    for _ in range(5):
+        assert "closed" not in sign_in(archivist.username, "a guess").text
+    # Once locked out, guessing must tell nothing.
+    assert "closed" not in sign_in(archivist.username).text
+
+
+@pytest.mark.parametrize(
+    ("access", "keeps"),
+    [
+        ({"role": Role.ARCHIVIST}, False),
+        ({"role": Role.VOLUNTEER, "is_active": "on"}, False),
+        ({"role": Role.MANAGER, "is_active": "on"}, True),
+    ],
+)
+def test_someone_who_can_no_longer_review_gives_up_their_fonds(
+    client_as, archivist, manager, access, keeps
+):
+    assign(make_fonds(), archivist, by=manager)
+
+    address = reverse("accounts:access", args=[archivist.pk])
+    page = client_as(manager).post(address, access, follow=True)
+
+    assert Assignment.objects.exists() == keeps
+    assert ("Their 1 fonds is now unassigned." in page.text) != keeps

@@ -2,7 +2,7 @@ import unicodedata
 from typing import Any
 
 from django import forms
-from django.contrib.auth.forms import UsernameField
+from django.contrib.auth.forms import AuthenticationForm, UsernameField
 from django.contrib.auth.password_validation import validate_password
 from django.http import HttpRequest
 
@@ -13,6 +13,16 @@ def attempted_username(request: HttpRequest, credentials: dict[str, Any] | None)
     """Throttling counts every spelling of a username as one."""
     typed = (credentials or request.POST).get("username") or ""
     return unicodedata.normalize("NFKC", str(typed).strip()).casefold()
+
+
+class SignInForm(AuthenticationForm):
+    def get_invalid_login_error(self) -> forms.ValidationError:
+        """Only someone who knows its password learns that an account is closed."""
+        username = self.cleaned_data["username"].casefold()
+        closed = User.objects.filter(username=username, is_active=False).first()
+        if closed and closed.check_password(self.cleaned_data["password"]):
+            return forms.ValidationError("This account has been closed. A manager can reopen it.")
+        return super().get_invalid_login_error()
 
 
 class PasswordForm(forms.Form):

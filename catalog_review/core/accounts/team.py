@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+from collections.abc import Callable
 from datetime import timedelta
 from typing import Any
 
@@ -17,6 +18,8 @@ from catalog_review.core.errors import Refused
 
 LINK_LIFETIME = timedelta(days=7)
 Purpose = AccountLink.Purpose
+# Higher layers add these. Each frees the work of someone who can no longer review, and says what.
+HANDOVERS: list[Callable[[User], list[str]]] = []
 
 
 def first_account_link() -> str:
@@ -57,7 +60,8 @@ def use_link(link: AccountLink, password: str, username: str = "", name: str = "
 
 
 @transaction.atomic
-def change_access(user: User, role: int, is_active: bool) -> None:
+def change_access(user: User, role: int, is_active: bool) -> list[str]:
+    """Returns what the manager should know of the work that this person leaves."""
     lock("team")
     member = User.objects.filter(pk=user.pk)
     if not is_active:
@@ -66,6 +70,9 @@ def change_access(user: User, role: int, is_active: bool) -> None:
     member.update(role=role, is_active=is_active)
     if not User.objects.filter(role=Role.MANAGER, is_active=True).exists():
         raise Refused("The team needs a manager. Make someone else a manager first.")
+    if is_active and role >= Role.ARCHIVIST:
+        return []
+    return [note for hand_over in HANDOVERS for note in hand_over(user)]
 
 
 def _issue(purpose: str, **details: Any) -> str:

@@ -18,6 +18,7 @@ from catalog_review.core.accounts.forms import (
     InvitationForm,
     NewAccountForm,
     PasswordForm,
+    SignInForm,
 )
 from catalog_review.core.accounts.models import AccountLink, Role, User
 from catalog_review.core.errors import Refused
@@ -27,7 +28,10 @@ from catalog_review.core.errors import Refused
 @rate_limited(per_minute=120)
 def sign_in(request: HttpRequest) -> Any:
     context = {"no_accounts": not User.objects.exists()}
-    return LoginView.as_view(template_name="accounts/login.html", extra_context=context)(request)
+    view = LoginView.as_view(
+        template_name="accounts/login.html", form_class=SignInForm, extra_context=context
+    )
+    return view(request)
 
 
 class ChangePassword(PasswordChangeView):
@@ -83,8 +87,8 @@ def change_access(request: HttpRequest, user_id: int) -> HttpResponse:
     form = AccessForm(request.POST)
     if not form.is_valid():
         raise Refused("Choose one of the three roles.")
-    team.change_access(member, **form.cleaned_data)
-    messages.success(request, f"Saved the access of {member}.")
+    left = team.change_access(member, **form.cleaned_data)
+    messages.success(request, " ".join([f"Saved the access of {member}.", *left]))
     return redirect("catalog:home" if member == request.user else "accounts:team")
 
 

@@ -10,7 +10,8 @@ from catalog_review.core.accounts.access import check_role
 from catalog_review.core.accounts.models import Role, User
 from catalog_review.core.database import lock
 from catalog_review.core.errors import Refused
-from catalog_review.flagging.analysis.models import Flag
+from catalog_review.core.text.counts import count_of
+from catalog_review.flagging.analysis.models import Flag, Status
 from catalog_review.flagging.review.ledger import checked_note
 from catalog_review.flagging.review.models import Assignment, Comment
 
@@ -52,3 +53,19 @@ def assign(fonds: Fonds, reviewer: User | None, *, by: User) -> None:
     held.delete()
     if reviewer:
         Assignment.objects.create(fonds=fonds, reviewer=reviewer)
+
+
+def hand_over(leaver: User) -> list[str]:
+    """Free their fonds. A referral is somebody's decision, so it stands until it is changed."""
+    lock("assignments")
+    freed, _ = Assignment.objects.filter(reviewer=leaver).delete()
+    referred = Flag.objects.filter(status=Status.REFERRED, current__in=[True], referred_to=leaver)
+    notes = (
+        [f"Their {freed:,} fonds {'is' if freed == 1 else 'are'} now unassigned."] if freed else []
+    )
+    if count := referred.count():
+        notes.append(
+            f"Find the {count_of(count, 'flag')} referred to them in the queue, under the status "
+            f"“{Status.REFERRED.label}”."
+        )
+    return notes
