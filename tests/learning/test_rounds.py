@@ -168,3 +168,16 @@ def test_a_dismissal_teaches_without_waiting_for_the_low_flags_beside_it(archivi
     decide([flag_on("Ann").pk], Status.DISMISSED, Act(archivist))
 
     assert list(answers_by_description().values()) == [{"Omission": False}]
+
+
+def test_teaching_a_french_fonds_says_why_it_cannot_be_done(client_as, archivist):
+    french = {"description_language": "fre"}
+    letter = {"title": "Lettres de la famille à leur père", **french}
+    fonds = make_fonds("Papiers de la famille et des domaines", [letter], **french)
+    client = client_as(archivist)
+    early = rounds.start_teaching(fonds, archivist)
+    run_jobs()
+
+    assert "cannot read 2 descriptions" in client.get(early.get_absolute_url()).text
+    page = client.post("/learning/teach/", {"fonds": fonds.pk}, follow=True).text
+    assert "reads English only" in page and "Not yet finished" not in page

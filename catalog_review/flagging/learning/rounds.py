@@ -13,7 +13,7 @@ from catalog_review.core.database import lock
 from catalog_review.core.errors import Refused
 from catalog_review.core.jobs.queue import enqueue
 from catalog_review.flagging.analysis.flags import places_of
-from catalog_review.flagging.analysis.models import STANDING, Flag, Origin, Status
+from catalog_review.flagging.analysis.models import STANDING, Flag, Origin, Outcome, Status
 from catalog_review.flagging.learning.descriptions import classified_fields
 from catalog_review.flagging.learning.models import Question, Round
 from catalog_review.flagging.review.decisions import (
@@ -32,7 +32,21 @@ SPOT_CHECK_SIZES = (100, 300)
 
 
 def start_teaching(fonds: Fonds, user: User) -> Round:
+    fields = classified_fields(fonds.pk)
+    if not fields.exists():
+        raise Refused("This fonds has no title or note of the kinds that the model reads.")
+    if not fields.exclude(assessment__analysis__outcome=Outcome.OTHER_LANGUAGE).exists():
+        raise Refused(
+            "The model reads English only, and it takes none of this fonds for English, so it "
+            "cannot be taught here. You can still read the fonds and flag words yourself."
+        )
     return _start(Round.Purpose.TEACHING, fonds, ROUND, user)
+
+
+def not_in_english(fonds_id: int) -> int:
+    """How many descriptions teaching passes over."""
+    fields = classified_fields(fonds_id)
+    return fields.filter(assessment__analysis__outcome=Outcome.OTHER_LANGUAGE).count()
 
 
 def start_spot_check(fonds: Fonds, size: int, user: User) -> Round:
@@ -46,6 +60,9 @@ def _start(purpose: str, fonds: Fonds, size: int, user: User) -> Round:
     """A person who already has such a round open goes back to it."""
     check_role(user, Role.ARCHIVIST)
     lock("rounds")
+    # One that found nothing to ask must not stand in the way of a new try.
+    unfinished = Round.objects.filter(purpose=purpose, fonds=fonds, finished_at=None)
+    unfinished.filter(drawn_at__isnull=False, questions=None).delete()
     round_, is_new = Round.objects.get_or_create(
         purpose=purpose, fonds=fonds, size=size, started_by=user, finished_at=None
     )

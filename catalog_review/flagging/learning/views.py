@@ -35,6 +35,7 @@ def index(request: SignedInRequest) -> HttpResponse:
         "teaching_form": TeachingForm(initial=chosen, auto_id="teach-%s"),
         "spot_check_form": SpotCheckForm(initial=chosen, auto_id="check-%s"),
         "unfinished": Round.objects.filter(finished_at=None)
+        .exclude(drawn_at__isnull=False, questions=None)
         .select_related("fonds", "started_by")
         .order_by("-pk"),
         "page": page,
@@ -106,7 +107,11 @@ def resume(request: SignedInRequest) -> HttpResponse:
 @require_POST
 def teach(request: SignedInRequest) -> HttpResponse:
     fonds = cleaned(TeachingForm(request.POST))["fonds"]
-    return redirect(rounds.start_teaching(fonds, request.user))
+    try:
+        return redirect(rounds.start_teaching(fonds, request.user))
+    except Refused as refusal:
+        messages.warning(request, str(refusal))
+        return redirect("learning:index")
 
 
 @requires(Role.ARCHIVIST)
@@ -134,6 +139,9 @@ def round_page(request: SignedInRequest, pk: int) -> HttpResponse:
             "waiting": waiting,
             "overruled": overruled,
             "total": len(questions),
+            "not_in_english": round_.drawn_at
+            and not questions
+            and rounds.not_in_english(round_.fonds_id),
         },
     )
 
