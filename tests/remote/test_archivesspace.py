@@ -206,3 +206,42 @@ def test_a_suppressed_record_is_named_as_such_before_and_after_the_preview(
     aspace.intercept = suppress_in_between
     assert send(transfer) == ["by_hand", "refused"]
     assert all("suppressed" in entry.explanation for entry in transfer.entries.all())
+
+
+def test_a_refused_record_is_tried_again_from_the_log(
+    aspace, change, preview, send, client_as, archivist
+):
+    change("Mrs John", "Ann")
+    change("spinster", "weaver")
+    transfer, client = preview(), client_as(archivist)
+    invalid = Response('{"error": {"dates": ["missing"]}}', 400)
+    aspace.intercept = lambda r: invalid if r.body and r.path == LETTER else aspace.answer(r)
+    assert send(transfer) == ["refused", "sent"]
+    again = reverse("remote:send", args=[transfer.pk])
+    logs = [transfer.get_absolute_url(), reverse("remote:archivesspace")]
+    assert all(again in client.get(log).text for log in logs)
+    assert "Not all sent" in client.get(reverse("jobs:index")).text
+
+    aspace.intercept = aspace.answer
+    client.post(again, {"username": "ann", "password": PASSWORD})
+    work()
+
+    assert outcomes(transfer) == ["sent", "sent"]
+    assert not any(again in client.get(log).text for log in logs)
+    statements = aspace.records[RESOURCE]["revision_statements"]
+    assert not any("2 " in statement["description"] for statement in statements)
+
+
+def test_a_failed_preview_is_tried_again_from_the_log(aspace, fonds, archivist, change, client_as):
+    change("spinster", "weaver")
+    transfer = transfers.start_preview(fonds, archivist, "ann", PASSWORD)
+    aspace.sessions.clear()
+    failed, client = work(), client_as(archivist)
+
+    link = f'href="{reverse("remote:preview", args=[fonds.pk])}">Try again'
+    assert link in client.get(transfer.get_absolute_url()).text
+    assert link in client.get(reverse("remote:archivesspace")).text
+    jobs = client.get(reverse("jobs:index")).text
+    assert (
+        transfer.get_absolute_url() in jobs and reverse("jobs:retry", args=[failed.pk]) not in jobs
+    )

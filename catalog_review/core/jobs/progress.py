@@ -1,5 +1,6 @@
-"""Backlogs and failures of routine jobs."""
+"""Outcomes of jobs, and the backlogs and failures of routine ones."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
@@ -8,7 +9,7 @@ from django.db.models import F, Max, Min, Sum
 from django.utils import timezone
 
 from catalog_review.core.jobs.models import UNFINISHED, Job, State
-from catalog_review.core.jobs.registry import KINDS
+from catalog_review.core.jobs.registry import KINDS, OUTCOME_READERS, Outcome
 
 PACE_WINDOW = timedelta(minutes=5)
 MOST_FAILURES = 50
@@ -21,6 +22,13 @@ class Backlog:
     time_left: timedelta | None
     # Why some of it is waiting for another try.
     error: str
+
+
+def with_outcomes(jobs: Iterable[Job]) -> list[tuple[Job, Outcome | None]]:
+    listed, found = list(jobs), {}
+    for kind in {job.kind for job in listed} & set(OUTCOME_READERS):
+        found.update(OUTCOME_READERS[kind]([job for job in listed if job.kind == kind]))
+    return [(job, found.get(job.pk)) for job in listed]
 
 
 def backlogs() -> list[Backlog]:

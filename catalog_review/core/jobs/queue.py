@@ -87,16 +87,17 @@ def cancel(job: Job) -> bool:
     )
 
 
-def retry(job: Job) -> None:
+def retry(job: Job) -> bool:
     """Go on from the last step that was saved.
 
     One full disk can fail thousands of routine jobs, so those are all taken up together.
     """
     jobs = Job.objects.filter(routine=True) if job.routine else family(job)
-    jobs.filter(state__in=(State.FAILED, State.CANCELLED)).update(
+    count = jobs.filter(state__in=(State.FAILED, State.CANCELLED)).update(
         state=State.QUEUED, attempts=0, error="", due_at=F("finished_at"), finished_at=None
     )
     _wake(job.lane)
+    return bool(count)
 
 
 def _wake(lane: str) -> None:

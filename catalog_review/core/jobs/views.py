@@ -8,7 +8,7 @@ from catalog_review.core.accounts.access import SignedInRequest, requires
 from catalog_review.core.accounts.models import Role
 from catalog_review.core.jobs import queue
 from catalog_review.core.jobs.models import UNFINISHED, Job
-from catalog_review.core.jobs.progress import backlogs, failures
+from catalog_review.core.jobs.progress import backlogs, failures, with_outcomes
 from catalog_review.core.jobs.worker import idle_lanes
 
 SHOWN = 50
@@ -19,8 +19,8 @@ def index(request: SignedInRequest) -> HttpResponse:
     jobs = Job.objects.select_related("created_by").defer("payload", "cursor").order_by("-id")
     context = {
         "failed": failures(),
-        "active": list(jobs.filter(state__in=UNFINISHED, routine=False).reverse()[:SHOWN]),
-        "ended": list(jobs.filter(routine=False).exclude(state__in=UNFINISHED)[:SHOWN]),
+        "active": with_outcomes(jobs.filter(state__in=UNFINISHED, routine=False).reverse()[:SHOWN]),
+        "ended": with_outcomes(jobs.filter(routine=False).exclude(state__in=UNFINISHED)[:SHOWN]),
         "backlogs": backlogs(),
         "no_worker": bool(idle_lanes()),
     }
@@ -30,8 +30,10 @@ def index(request: SignedInRequest) -> HttpResponse:
 @requires(Role.ARCHIVIST)
 @require_POST
 def retry(request: SignedInRequest, job_id: int) -> HttpResponse:
-    queue.retry(_controlled_job(request, job_id))
-    messages.success(request, "The job will go on from where it stopped.")
+    if queue.retry(_controlled_job(request, job_id)):
+        messages.success(request, "The job will go on from where it stopped.")
+    else:
+        messages.warning(request, "The job had already been taken up again.")
     return redirect("jobs:index")
 
 

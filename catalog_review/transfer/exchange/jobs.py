@@ -4,7 +4,7 @@ from catalog_review.catalog.models import Source
 from catalog_review.core.formats.records import FormatError
 from catalog_review.core.jobs.models import State
 from catalog_review.core.jobs.queue import enqueue
-from catalog_review.core.jobs.registry import job, periodic
+from catalog_review.core.jobs.registry import job, outcome_of, periodic
 from catalog_review.core.jobs.run import Run
 from catalog_review.transfer.exchange.importing.intake import unpack
 from catalog_review.transfer.exchange.importing.pipeline import (
@@ -13,7 +13,10 @@ from catalog_review.transfer.exchange.importing.pipeline import (
     run_import,
     withdraw_source,
 )
+from catalog_review.transfer.exchange.job_outcomes import import_outcomes
 from catalog_review.transfer.exchange.models import Import
+
+outcome_of("exchange.import")(import_outcomes)
 
 
 @job("exchange.import", "Importing")

@@ -8,6 +8,7 @@ from catalog_review.core.accounts.models import User
 from catalog_review.core.files.models import StoredFile
 from catalog_review.core.formats.registry import FORMATS
 from catalog_review.core.jobs.models import Job
+from catalog_review.core.jobs.models import State as JobState
 
 COUNTS = ("units", "created", "updated", "unchanged", "withdrawn", "conflicts")
 
@@ -84,6 +85,14 @@ class Import(models.Model):
         indexes = [
             models.Index(fields=["state"], name="import_storing", condition=Q(state="storing"))
         ]
+
+    @property
+    def state_label(self) -> str:
+        """A file whose job has ended waits for nothing, unless someone tries the job again."""
+        job = self.job if self.state in (self.State.WAITING, self.State.STORING) else None
+        if job and job.state in (JobState.CANCELLED, JobState.FAILED):
+            return "Not imported" if self.state == self.State.WAITING else "Partly imported"
+        return self.get_state_display()
 
     @property
     def format_label(self) -> str:

@@ -6,7 +6,7 @@ from django.utils.safestring import SafeString
 from catalog_review.catalog.models import Field, Fonds, Revision, Source
 from catalog_review.core.accounts.models import User
 from catalog_review.core.files.models import StoredFile
-from catalog_review.core.jobs.models import Job
+from catalog_review.core.jobs.models import Job, State
 from catalog_review.flagging.review.diffs import word_diff
 from catalog_review.transfer.exchange.models import Upload
 
@@ -109,6 +109,11 @@ class Transfer(models.Model):
     @property
     def is_busy(self) -> bool:
         return bool(self.job and self.job.unfinished)
+
+    @property
+    def has_stopped(self) -> bool:
+        """Its preview or its sending failed, or was cancelled."""
+        return bool(self.job and self.job.state in (State.FAILED, State.CANCELLED))
 
 
 class Task(models.TextChoices):

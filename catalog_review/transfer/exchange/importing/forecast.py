@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from catalog_review.core.text.counts import count_of
+
 EXAMPLES = 8
 # Ask when at least so many units go and they are more than this share, and likewise for changes.
 MANY_WITHDRAWN = (5, 1 / 4)
@@ -35,6 +37,6 @@ class Forecast:
         doubt = "It does not look like the same finding aid. " * self.is_unrelated
         return (
             f"{doubt}In place of {source_name}, it would withdraw {self.withdrawn:,} and change "
-            f"{self.changed:,} of its {self.units:,} units, and add {self.added:,}. "
+            f"{self.changed:,} of its {count_of(self.units, 'unit')}, and add {self.added:,}. "
             "Nothing has been imported from it yet."
         )

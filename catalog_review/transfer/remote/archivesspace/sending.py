@@ -29,7 +29,7 @@ from catalog_review.transfer.remote.models import (
 from catalog_review.transfer.remote.network import retrying
 
 MOST_SAVES = 3
-IN_USE = "Someone kept saving this record in ArchivesSpace. Make a new preview."
+IN_USE = "Someone kept saving this record in ArchivesSpace. Try again later."
 _OBSERVED = (
     *("replaces", "outcome", "explanation", "theirs", "processing_note"),
     *("copies", "leftovers", "lock_version", "settled_at"),
@@ -129,6 +129,9 @@ def _send_record(client: Client, uri: str, entries: list[TransferItem]) -> None:
 def _add_revision_statement(client: Client, transfer: Transfer) -> None:
     """ArchivesSpace exports this as the revision entry in the finding aid's header."""
     revised = transfer.entries.filter(outcome=TransferOutcome.SENT, task=Task.REVISE)
+    if transfer.sent_at:
+        # An earlier try has its own statement.
+        revised = revised.filter(settled_at__gt=transfer.sent_at)
     if not (units := revised.values("uri").distinct().count()):
         return
     day = timezone.localdate(transfer.created_at).isoformat()

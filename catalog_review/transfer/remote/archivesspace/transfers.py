@@ -46,7 +46,7 @@ def start_preview(fonds: Fonds, user: User, username: str, password: str) -> Tra
 
 @sensitive_variables()
 def start_sending(transfer: Transfer, user: User, username: str, password: str) -> None:
-    """Send what the preview showed as ready. After a failure, this sends what is left."""
+    """Send what the preview showed as ready. A second try sends what is left or was refused."""
     check_role(user, Role.ARCHIVIST)
     if transfer.instance != Instance.current():
         raise Refused("The address of ArchivesSpace has changed. Make a new preview.")
@@ -55,6 +55,8 @@ def start_sending(transfer: Transfer, user: User, username: str, password: str) 
         transfer = Transfer.objects.select_for_update().get(pk=transfer.pk)
         if transfer.is_busy or not transfer.previewed_at:
             raise Refused("Wait until the preview or the sending has finished.")
+        refused = transfer.entries.filter(outcome=TransferOutcome.REFUSED)
+        refused.update(outcome=TransferOutcome.READY, explanation="")
         transfer.sent_by, transfer.username = user, username
         _queue("remote.send", transfer, user, token)
 

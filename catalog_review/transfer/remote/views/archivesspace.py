@@ -2,7 +2,7 @@ from collections import Counter
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Value, When
+from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.debug import sensitive_post_parameters
@@ -24,14 +24,19 @@ from catalog_review.transfer.remote.models import Instance, Transfer, TransferIt
 
 PAGE_SIZE = 50
 SIGN_INS_A_MINUTE = 20
+TO_SEND = (TransferOutcome.READY, TransferOutcome.REFUSED)
 
 
 @requires(Role.ARCHIVIST)
 def index(request: SignedInRequest) -> HttpResponse:
     instance = Instance.current()
     waiting = _waiting(instance) if instance else []
+    of_fonds = Transfer.objects.filter(fonds=OuterRef("fonds"))
     log = Transfer.objects.select_related("fonds", "job", "sent_by").annotate(
-        sent=Count("entries", Q(entries__outcome=TransferOutcome.SENT)), total=Count("entries")
+        sent=Count("entries", Q(entries__outcome=TransferOutcome.SENT)),
+        refused=Count("entries", Q(entries__outcome=TransferOutcome.REFUSED)),
+        total=Count("entries"),
+        latest=Subquery(of_fonds.order_by("-pk").values("pk")[:1]),
     )
     page = Paginator(log.order_by("-pk"), PAGE_SIZE).get_page(request.GET.get("page"))
     context = {"instance": instance, "waiting": waiting, "page": page}
@@ -76,7 +81,7 @@ def send(request: SignedInRequest, transfer_id: int) -> HttpResponse:
         except Refused as refusal:
             form.add_error(None, str(refusal))
     context = {"form": form, "fonds": previewed.fonds, "instance": previewed.instance}
-    ready = _entries(previewed).filter(state=TransferOutcome.READY).count()
+    ready = _entries(previewed).filter(state__in=TO_SEND).count()
     context |= {"transfer": previewed, "ready": ready}
     return render(request, "remote/sign_in.html", context)
 
@@ -102,7 +107,8 @@ def transfer(request: SignedInRequest, transfer_id: int) -> HttpResponse:
         "changes": changes_by_fonds(shown.instance)[shown.fonds_id] if is_in_use else None,
         "outcome": outcome,
         "outcomes": [(o.value, o.label, counts[o]) for o in TransferOutcome if o in counts],
-        "ready": counts[TransferOutcome.READY],
+        "ready": sum(counts[outcome] for outcome in TO_SEND),
+        "is_in_use": is_in_use,
         "page": Paginator(entries.order_by("pk"), PAGE_SIZE).get_page(request.GET.get("page")),
     }
     return render(request, "remote/transfer.html", context)
@@ -125,7 +131,7 @@ def _waiting(instance: Instance) -> list[tuple[Fonds, int, int]]:
 
 def _entries(shown: Transfer) -> QuerySet[Any]:
     """Each has a `state`: its outcome, unless what it was waiting to do is no longer wanted."""
-    is_waiting = Q(outcome__in=(TransferOutcome.READY, TransferOutcome.BY_HAND))
+    is_waiting = Q(outcome__in=(*TO_SEND, TransferOutcome.BY_HAND))
     outdated = When(
         is_waiting & ~is_current(shown.instance), then=Value(TransferOutcome.OUTDATED.value)
     )

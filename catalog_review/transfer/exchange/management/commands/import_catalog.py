@@ -17,6 +17,7 @@ from catalog_review.core.formats.limits import MEGABYTE
 from catalog_review.core.jobs.models import UNFINISHED, Job, State
 from catalog_review.core.jobs.queue import family
 from catalog_review.core.jobs.runner import wait_for
+from catalog_review.core.text.counts import count_of
 from catalog_review.transfer.exchange.importing import answers, intake, outcome, second_core
 from catalog_review.transfer.exchange.models import Import, Upload
 
@@ -70,7 +71,8 @@ class Command(BaseCommand):
             self.stdout.write(json.dumps(report))
         elif report["units"] or report["withdrawn"] or not problems:
             self.stdout.write(
-                "{units:,} units: {created:,} new, {updated:,} updated, {unchanged:,} unchanged, "
+                count_of(report["units"], "unit")
+                + ": {created:,} new, {updated:,} updated, {unchanged:,} unchanged, "
                 "{withdrawn:,} withdrawn. Conflicts to resolve: {conflicts:,}.".format(**report)
             )
         if problems:
