@@ -45,7 +45,7 @@ def test_search_takes_whole_words_and_the_readers_own_spellings(db):
 
     assert found("transgender")[0].slug == "trans-and-gender-diverse-people"
     assert found("nonbinary") == found("Non-binary") and found("nonbinary")[0].slug == "non-binary"
-    assert found("honors") == found("honours") != []
+    assert "honours" in [page.slug for page in found("honors")]
     assert "trans-and-gender-diverse-people" in [page.slug for page in found("deadnames")]
     assert "Miss " in found("Miss")[0].rendered.text
     assert all(re.search(r"(?i)\bmiss(es)?\b", page.source) for page in found("Miss"))
