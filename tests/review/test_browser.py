@@ -1,3 +1,5 @@
+import re
+
 from django.contrib.sessions.models import Session
 from django.urls import reverse
 from playwright.sync_api import expect
@@ -59,7 +61,9 @@ def test_a_queue_is_cleared_by_keyboard_alone(page_as, papers, archivist):
 
     press(page, "e", "Enter")
     expect(page.get_by_text("You have reached the end")).to_be_visible()
-    assert field_with("Signed by the chair.").current.author == archivist
+    revision = field_with("Signed by the chair.").current
+    assert revision.reason == "Uses a job title that is open to any gender."
+    assert field_with("The diary does not name her.").element == "context_note"
     noted = Decision.objects.filter(verdict="context")
     assert [(step.voice, step.seconds > 0) for step in noted] == [("creator", True)] * 2
     assert not Flag.objects.filter(status="open")
@@ -84,7 +88,7 @@ def test_a_verdict_waits_for_nothing_and_a_lost_one_is_reported(
     page.unroute("**/decide/**")
     page.get_by_label("Decide its Stereotype flag too").uncheck()
     press(page, "p")
-    expect(page.locator("#in-hand + span")).to_contain_text("Stereotype")
+    expect(page.locator("#in-hand + .tags")).to_contain_text("Stereotype")
     receipt(page, "Postponed")
     assert statuses("his wife") == ["postponed", "open"]
 
@@ -154,6 +158,7 @@ def test_selected_words_are_flagged_discussed_and_referred(page_as, archivist, c
     page.get_by_label("Your comment").fill("Try the <staff> book")
     page.get_by_role("button", name="Add the comment").click()
     expect(page.locator("aside")).to_contain_text("Try the <staff> book")
+    page.get_by_text("Other verdicts").click()
     page.get_by_role("button", name="Refer to a colleague").click()
     page.get_by_role("button", name="Refer", exact=True).click()
     receipt(page, "Referred")
@@ -242,3 +247,64 @@ def test_signing_in_after_a_lapsed_save_leads_back_to_the_draft(page_as, papers,
     press(page, "Enter")
     in_hand(page, NAME)
     expect(page.locator("#revise-text")).to_have_value("Letters from Edith Ashby.")
+
+
+FILLER = "The fictional firm kept its ledgers, letter books and plans at the mill in Kelder. "
+BIOGRAPHY = (
+    f"{FILLER * 30}\n\n𝔄 gift came from {NAME} in 1955. {FILLER * 20}\n\n{FILLER * 9}".strip()
+)
+
+
+def assert_on_screen(page, *selectors):
+    """Wholly in view, and neither scrolled away nor clipped by a box of its own."""
+    for selector in selectors:
+        for part in page.locator(selector).all() or [page.locator(selector)]:
+            expect(part).to_be_in_viewport(ratio=0.99, timeout=2000)
+
+
+def test_text_reason_and_verdicts_fit_the_first_screen(page_as, archivist):
+    item = {"title": f"{FILLER}From Miss Orr", "biography": BIOGRAPHY}
+    make_fonds(FILLER.strip(), [{"title": FILLER.strip(), "children": [item]}])
+    raise_flags()
+    for size in ({"width": 1280, "height": 680}, {"width": 390, "height": 800}):
+        for words in ("Miss Orr", NAME):
+            page = page_as(archivist, page_of(flag_on(words)))
+            page.set_viewport_size(size)
+            in_hand(page, words)
+            expect(page.locator("#quick .choice:visible")).to_have_count(4)
+            assert page.evaluate("scrollY") == 0
+            assert_on_screen(page, "#wording", ".hl-active", ".reason", ".leading .choice")
+            assert page.evaluate("wording.scrollHeight - wording.clientHeight") < 2
+
+            press(page, "r")
+            assert_on_screen(page, ".reason", "#revise-text", "#panel-revise .primary")
+            selected = "box => box.value.slice(box.selectionStart, box.selectionEnd)"
+            assert page.locator("#revise-text").evaluate(selected) == words
+
+    press(page, "Escape", "v")
+    assert page.inner_text("#wording") == BIOGRAPHY
+
+
+def test_what_is_tucked_away_is_there_on_request(page_as, archivist):
+    text = f"She wrote to {NAME} and to the chairman."
+    make_fonds(scope=text)
+    run_jobs()
+    page = page_as(archivist, page_of(flag_on(NAME)))
+    pronoun = page.locator("#wording .hl-context", has_text="She")
+    expect(pronoun).to_have_css("text-decoration-line", "none")
+    page.get_by_text("Codes, names and pronouns").click()
+    page.get_by_text("Other verdicts").click()
+    expect(pronoun).to_have_css("text-decoration-line", "underline")
+    assert_accessible(page)
+
+    press(page, "s")
+    in_hand(page, "chairman")
+    expect(pronoun).to_have_css("text-decoration-line", "underline")
+    press(page, "3", "x")
+    note = page.get_by_label("Context note")
+    expect(note).to_have_value(re.compile("^Words in quotation marks"))
+    page.get_by_role("combobox", name="House templates").select_option(index=1)
+    expect(note).to_have_value("“chairman” was the title of the post at the time.")
+    press(page, "Control+Enter")
+    receipt(page, "Context added")
+    assert field_with("“chairman” was the title of the post at the time.").element == "context_note"

@@ -1,5 +1,6 @@
 import pytest
 from django.core.exceptions import PermissionDenied
+from django.urls import reverse
 from django.utils import timezone
 
 from catalog_review.core.errors import Refused
@@ -11,7 +12,7 @@ from catalog_review.flagging.review.house_templates import (
     templates_for,
 )
 from catalog_review.flagging.review.models import HouseTemplates, Purpose
-from tests.review.support import flag_on
+from tests.review.support import flag_on, page_of
 
 JOBS = "kind:gendered-job-title"
 
@@ -62,3 +63,28 @@ def test_a_template_that_cannot_be_used_is_refused(manager, texts, cause):
 def test_only_a_manager_saves_templates(archivist):
     with pytest.raises(PermissionDenied):
         save(ALL, archivist, reason=["Mine."])
+
+
+def test_a_manager_s_templates_reach_the_review_page_and_survive_a_colleague(
+    papers, client_as, manager, volunteer
+):
+    client, address = client_as(manager), f"{reverse('review:edit_templates')}?scope={JOBS}"
+    form = {"based_on": client.get(address).context["version"], "reason": ["<b>{words}</b>", ""]}
+    save(JOBS, manager, reason=["Theirs."])
+
+    refused = client.post(address, form)
+    assert refused.status_code == 400
+    assert "Theirs." in refused.text and "{words}&lt;/b&gt;</textarea>" in refused.text
+    form["based_on"] = refused.context["version"]
+    assert "are saved" in client.post(address, form, follow=True).text
+    assert "nothing changed" in client.post(address, form, follow=True).text
+    page = client_as(volunteer).get(page_of(flag_on("chairman"))).text
+    assert 'autocomplete="off" value="&lt;b&gt;chairman&lt;/b&gt;"' in page
+
+    client.post(address, {"based_on": TemplateBook().version(JOBS), "restore": ""})
+    assert not HouseTemplates.objects.exists()
+
+
+def test_every_shipped_scope_can_be_edited(db):
+    editable = {scope for group in TemplateBook().scopes().values() for scope in group}
+    assert editable >= set(shipped())

@@ -37,11 +37,11 @@ def test_from_the_first_start_to_a_changed_dashboard(install, blank_page, shared
     page.get_by_role("link", name="Review", exact=True).click()
     page.get_by_role("link", name="Start reviewing").click()
     expect(page.locator("mark").first).to_be_visible()
-    page.get_by_role("button", name="Revise").click()
+    page.keyboard.press("r")
     wording = page.get_by_label("New wording")
     before = wording.input_value()
     wording.fill("A wholly new wording.")
-    page.get_by_role("combobox", name="Reason").fill("The name was found in the accession file")
+    page.get_by_label("Reason", exact=True).fill("The name was found in the accession file")
     page.get_by_role("button", name="Save the revision").click()
 
     page.get_by_role("link", name="See both versions").click()

@@ -25,14 +25,16 @@ from catalog_review.flagging.review.teamwork import add_comment
 from classifiers.codes import BIAS_CODES
 from classifiers.contract import Priority
 from classifiers.kinds import KINDS
+from classifiers.topics import TERM_PREFIX, TERM_TOPICS
 
 NOTE_ELEMENTS = {Status.CONTEXT.value: "context_note", Status.WARNED.value: "content_warning"}
 PLAIN_VERDICTS = [
     verdict for verdict in Status.values if verdict not in {*NOTE_ELEMENTS, "revised"}
 ]
-# For words that a reviewer finds harmful in a way that the three gender codes do not cover.
+# For words that a reviewer finds harmful in a way that no topic covers.
 OTHER_CONCERN = "Other concern"
-ADDED_CODES = (*BIAS_CODES, OTHER_CONCERN)
+TOPIC_CODES = tuple(TERM_PREFIX + topic for topic in TERM_TOPICS.values())
+ADDED_CODES = (*TOPIC_CODES, *BIAS_CODES, OTHER_CONCERN)
 LONGEST_FLAG = 1000
 
 

@@ -11,25 +11,30 @@ from catalog_review.catalog.models import Fonds
 from catalog_review.core.accounts.models import User
 from catalog_review.core.errors import Refused
 from catalog_review.flagging.analysis.models import Policy, Status, Treatment
-from catalog_review.flagging.review.decisions import ADDED_CODES, NOTE_ELEMENTS
+from catalog_review.flagging.review.decisions import NOTE_ELEMENTS, OTHER_CONCERN, TOPIC_CODES
 from catalog_review.flagging.review.ledger import Act
 from catalog_review.flagging.review.models import Voice
 from catalog_review.flagging.review.policy import PolicyChange
 from catalog_review.flagging.review.teamwork import reviewers
 from classifiers.codes import BIAS_CODES
 from classifiers.kinds import KINDS
+from classifiers.topics import GENDER, topic_of
 
 # Each choice is a code, or a code and a kind.
 CONCERNS = {
-    code: {
-        **{
-            f"{code}|{kind.slug}": kind.label
-            for kind in KINDS.values()
-            if code in kind.codes and kind.slug != "weighted-words"
-        },
-        f"{code}|": f"Another {code.lower()}" if code in BIAS_CODES else "Something else",
-    }
-    for code in ADDED_CODES
+    "Harmful or outdated wording": {f"{code}|": topic_of(code) for code in TOPIC_CODES},
+    **{
+        f"{GENDER}: {code.lower()}": {
+            **{
+                f"{code}|{kind.slug}": kind.label
+                for kind in KINDS.values()
+                if code in kind.codes and kind.slug != "weighted-words"
+            },
+            f"{code}|": f"Another {code.lower()}",
+        }
+        for code in BIAS_CODES
+    },
+    "Something else": {f"{OTHER_CONCERN}|": OTHER_CONCERN},
 }
 BULK_VERDICTS = {
     Status.DISMISSED: "Not an issue",

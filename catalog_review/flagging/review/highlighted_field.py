@@ -20,7 +20,14 @@ from catalog_review.flagging.analysis.models import (
     urgency,
 )
 from catalog_review.flagging.analysis.phrases import phrases_of
-from catalog_review.flagging.review.highlights import Highlight, highlight, mark_of, style_of
+from catalog_review.flagging.review.highlights import (
+    Highlight,
+    highlight,
+    highlight_part,
+    mark_of,
+    style_of,
+)
+from catalog_review.flagging.review.passages import Part
 from catalog_review.flagging.review.rewording import places_in
 from classifiers.codes import BIAS_CODES, CODES, MEANINGS
 from classifiers.contract import Span
@@ -110,19 +117,20 @@ class HighlightedField:
         marks = [mark for flag in self.flags for mark in marks_of(flag, self.field.current)]
         return highlight(self.field.current.text, marks)
 
-    def html_for_review(self) -> SafeString:
+    def html_for_review(self, parts: Iterable[Part]) -> list[tuple[Part, SafeString]]:
         """Phrases by number, with the context codes and the evidence for a flagged name."""
         current = self.field.current
         marks = [mark_of(span, flagged=False) for span in self.context_spans]
-        for number, item in enumerate(self.items, 1):
+        items = self.items
+        for number, item in enumerate(items, 1):
             for flag in item:
-                label = str(number) if flag == item[0] else None
+                label = str(number) if flag == item[0] and len(items) > 1 else None
                 marks += marks_of(flag, current, label, active=flag == self.active)
         for span in self._names_in_active_flag():
             marks += [
                 Highlight(*at, "evidence", f"Evidence for {span.code}") for at in span.evidence
             ]
-        return highlight(current.text, marks)
+        return [(part, highlight_part(current.text, marks, part.start, part.end)) for part in parts]
 
     def context_codes(self) -> list[ContextCode]:
         text = self.field.current.text

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import escape
 from itertools import pairwise
 
@@ -60,12 +60,23 @@ def highlight(text: str, marks: Iterable[Highlight]) -> SafeString:
 def excerpt(text: str, marks: Iterable[Highlight], around: int, reach: int = REACH) -> SafeString:
     """The highlighted words on either side of one offset."""
     start, end = bounds(text, around, around + reach, reach)
-    inside = [
-        Highlight(max(m.start, start) - start, min(m.end, end) - start, m.style, m.title, m.label)
-        for m in marks
-    ]
     before, after = "… " * bool(start), " …" * (end < len(text))
-    return mark_safe(before + highlight(text[start:end], inside) + after)
+    return mark_safe(before + highlight_part(text, marks, start, end) + after)
+
+
+def highlight_part(text: str, marks: Iterable[Highlight], start: int, end: int) -> SafeString:
+    """HTML for text[start:end]. A label goes with the part in which its mark ends."""
+    inside = [
+        replace(
+            mark,
+            start=max(mark.start, start) - start,
+            end=min(mark.end, end) - start,
+            label=mark.label if mark.end <= end else "",
+        )
+        for mark in marks
+        if mark.start < end and start < mark.end
+    ]
+    return highlight(text[start:end], inside)
 
 
 def _wrapped(words: str, marks: list[Highlight], end: int) -> str:

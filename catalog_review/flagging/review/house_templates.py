@@ -17,8 +17,10 @@ from catalog_review.core.errors import Refused
 from catalog_review.core.formats.text import clean_text, one_line
 from catalog_review.flagging.analysis.models import Flag
 from catalog_review.flagging.analysis.texts import digest
-from catalog_review.flagging.review.models import HouseTemplates, Purpose
-from classifiers.topics import topic_of
+from catalog_review.flagging.review.models import HouseTemplates, Purpose, Voice
+from catalog_review.flagging.review.ranking import codes_in_use
+from classifiers.kinds import KINDS
+from classifiers.topics import TOPICS, topic_of
 
 Texts = Mapping[str, Sequence[str]]
 
@@ -41,11 +43,24 @@ class TemplateBook:
     """Every template in force, read in one query."""
 
     def __init__(self) -> None:
-        self.own = {row.scope: row for row in HouseTemplates.objects.all()}
+        self.own = {row.scope: row for row in HouseTemplates.objects.select_related("set_by")}
 
     def texts(self, scope: str) -> Texts:
         own = self.own[scope].texts if scope in self.own else {}
         return {**shipped().get(scope, {}), **own}
+
+    def scopes(self) -> dict[str, dict[str, str]]:
+        """By heading, the label of each scope. An imported list's categories are topics too."""
+        stored = [scope.removeprefix("topic:") for scope in self.own if scope.startswith("topic:")]
+        topics = dict.fromkeys([*TOPICS, *map(topic_of, codes_in_use()), *stored])
+        return {
+            "General": {ALL: "Every flag and collection"},
+            "By topic": {f"topic:{topic}": topic for topic in topics},
+            "By kind of gender flag": {f"kind:{slug}": kind.label for slug, kind in KINDS.items()},
+            "By whose words they are": {
+                f"voice:{voice}": voice.label for voice in Voice if voice != Voice.ARCHIVIST
+            },
+        }
 
     def version(self, scope: str) -> str:
         """What a form carries, to show which templates its writer was reading."""
@@ -83,6 +98,11 @@ def templates_for(purpose: str, flag: Flag | None = None, *, name: str = "") -> 
 def scopes_of(flag: Flag) -> list[str]:
     """From the narrowest to the widest."""
     return [f"kind:{flag.kind}", f"topic:{topic_of(flag.code)}", ALL]
+
+
+def purposes_of(scope: str) -> list[Purpose]:
+    """A processing note is about a whole collection, and not about a flag."""
+    return [purpose for purpose in Purpose if scope == ALL or purpose != Purpose.PROCESSING]
 
 
 def words_of(flag: Flag) -> str:

@@ -4,6 +4,7 @@ from catalog_review.flagging.review.views import (
     acting,
     bulk,
     history,
+    house_templates,
     policy,
     proposals,
     queue,
@@ -31,5 +32,7 @@ urlpatterns = [
     path("undo/", team.undo_action, name="undo"),
     path("policy/", policy.index, name="policy"),
     path("policy/change/", policy.change, name="change_policy"),
+    path("templates/", house_templates.index, name="templates"),
+    path("templates/edit/", house_templates.edit, name="edit_templates"),
     path("assignments/", team.assignments, name="assignments"),
 ]

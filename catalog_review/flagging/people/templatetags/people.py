@@ -1,9 +1,12 @@
+from collections.abc import Sequence
+
 from django import template
 
 from catalog_review.core.accounts.models import User
 from catalog_review.flagging.analysis.flags import KINDS_OFFERED_A_NAME
 from catalog_review.flagging.analysis.models import Flag
 from catalog_review.flagging.people.suggestions import Offer, offers_on
+from catalog_review.flagging.review.verdicts import Choice
 
 register = template.Library()
 
@@ -25,3 +28,19 @@ def wording_for_many(flag: Flag) -> str:
 @register.filter
 def offer_key(index: int) -> str:
     return _KEYS[index : index + 1]
+
+
+@register.filter
+def as_choices(offers: Sequence[Offer]) -> list[Choice]:
+    return [
+        Choice(
+            f"name-{index}",
+            offer_key(index),
+            f"Try “{offer.wording}”",
+            "The catalogue gives this name. Check its source.",
+            "revise",
+            text=offer.text,
+            because=offer.candidate.reason,
+        )
+        for index, offer in enumerate(offers)
+    ]

@@ -2,26 +2,28 @@ from collections.abc import Sequence
 from typing import Any
 
 from django import template
-from django.urls import reverse
-from django.utils.text import slugify
 
 from catalog_review.catalog.models import Field, Unit
 from catalog_review.core.accounts.access import SignedInRequest
 from catalog_review.core.accounts.models import User
 from catalog_review.flagging.analysis.flags import visible_flags
-from catalog_review.flagging.analysis.models import Flag, Origin, Status
+from catalog_review.flagging.analysis.models import Flag, Status
 from catalog_review.flagging.review import receipts
+from catalog_review.flagging.review.diffs import word_diff
 from catalog_review.flagging.review.forms import DayForm
 from catalog_review.flagging.review.highlighted_field import highlight_field
 from catalog_review.flagging.review.highlights import style_of
 from catalog_review.flagging.review.history import unit_on
 from catalog_review.flagging.review.models import Proposal
+from catalog_review.flagging.review.verdicts import Choice, choices_for, leading
 from catalog_review.flagging.review.visibility import visible_proposals
 from classifiers.codes import MEANINGS
+from classifiers.topics import topic_of
 
 register = template.Library()
 
 register.filter("style", style_of)
+register.filter("topic", topic_of)
 register.simple_tag(receipts.collect, name="last_receipt")
 
 
@@ -36,10 +38,24 @@ def codes(flags: Sequence[Flag]) -> list[str]:
 
 
 @register.filter
-def guidance(flag: Flag) -> str:
-    """The address of the guideline page for a flag."""
-    slug = "term-lists" if flag.origin == Origin.TERM else flag.kind or slugify(flag.code)
-    return reverse("guidelines:page", args=[slug])
+def changed_to(old: str, new: str) -> str:
+    return word_diff(old, new, 40)
+
+
+@register.simple_tag
+def arrange_choices(flag: Flag, shortcuts: Sequence[Choice], of_the_record: bool) -> dict[str, Any]:
+    """The choices that lead and the others, and what leads once a reviewer says whose words."""
+    ours, theirs = (leading(flag, shortcuts, of_the_record=each) for each in (False, True))
+    by_name = {choice.name: choice for choice in choices_for(flag, shortcuts)}
+    order = list(by_name)
+    first = [by_name.pop(name) for name in (theirs if of_the_record else ours)]
+    return {
+        "leading": first,
+        "others": by_name.values(),
+        "order": order,
+        "ours": ours,
+        "theirs": theirs,
+    }
 
 
 @register.simple_tag

@@ -23,11 +23,21 @@ from catalog_review.flagging.review.dismissals import dismissal_runs
 from catalog_review.flagging.review.filters import QueueFilter
 from catalog_review.flagging.review.forms import CONCERNS, PlaceForm
 from catalog_review.flagging.review.highlighted_field import HighlightedField, highlight_field
-from catalog_review.flagging.review.models import Proposal, Voice
+from catalog_review.flagging.review.house_templates import (
+    ALL,
+    Template,
+    TemplateBook,
+    scopes_of,
+    words_of,
+)
+from catalog_review.flagging.review.models import Proposal, Purpose, Voice
+from catalog_review.flagging.review.passages import LINES_ON_A_LAPTOP, Part, parts_of
 from catalog_review.flagging.review.queue import MOST_COUNTED, Queue
 from catalog_review.flagging.review.ranking import Position
-from catalog_review.flagging.review.rewording import places_in, replaced
+from catalog_review.flagging.review.rewording import places_in
+from catalog_review.flagging.review.suggestions import settings_in, suggestion_for
 from catalog_review.flagging.review.teamwork import managers, reviewers
+from catalog_review.flagging.review.verdicts import NAMING_KINDS
 from catalog_review.flagging.review.views.queue import queue_of
 from catalog_review.flagging.review.visibility import (
     visible_comments,
@@ -36,8 +46,10 @@ from catalog_review.flagging.review.visibility import (
 )
 
 NEIGHBOURS_SHOWN = 12
-# Kinds of flag whose person may be on the people worklist.
-NAMING_KINDS = ("husbands-name", "title-and-surname", "partial-name", "unnamed-person")
+# The source of a name that is offered needs room below the text.
+LINES_ABOVE_A_SOURCE = 7
+# Whose words they are likely to be, by their setting.
+_VOICES = {"name": Voice.TITLE, "title": Voice.TITLE, "quotation": Voice.QUOTATION}
 
 
 def field_for(user: User, field_id: int) -> Field:
@@ -76,6 +88,10 @@ def review_page(
         "highlighted": highlighted,
         "flag": flag,
         "twins": twins,
+        "shortcuts": [],
+        # The page asks the people app for these.
+        "offers": [],
+        **_wording(highlighted),
         "flag_links": [
             (item, queue.url("review:field", field.pk, flag=item[0].pk, at=at))
             for item in highlighted.items
@@ -112,6 +128,9 @@ def review_page(
             context["conflict"] = word_diff(
                 field.current.text, sent.get("text", "").replace("\r", ""), 200
             )
+    voice = context.get("voice") or _VOICES.get(context.get("setting", ""), "")
+    context["of_the_record"] = voice not in ("", Voice.ARCHIVIST)
+    context["templates"] = _templates(flag, voice)
     status = 200 if not refusal else 409 if "conflict" in context else 400
     return render(request, "review/description.html", context, status=status)
 
@@ -131,22 +150,46 @@ def _in_hand(
     )
 
 
+def _wording(highlighted: HighlightedField) -> dict[str, Any]:
+    current, flag = highlighted.field.current, highlighted.active
+    places = places_in(current, flag) if flag else []
+    has_source = flag and flag.kind in NAMING_KINDS and flag.suggestion
+    parts = parts_of(
+        current.text, places, LINES_ABOVE_A_SOURCE if has_source else LINES_ON_A_LAPTOP
+    )
+    if not flag:
+        # It is to be read by eye.
+        parts = [Part(0, len(current.text), "")]
+    folds = {part.folded for part in parts}
+    return {
+        "parts": highlighted.html_for_review(parts),
+        "places": places,
+        "folded": next((how for how in ("always", "on-a-phone") if how in folds), ""),
+    }
+
+
+def _templates(flag: Flag | None, voice: str) -> dict[str, list[Template]]:
+    """Those for other voices come last, ready for a reviewer who says whose words they are."""
+    book, words = TemplateBook(), words_of(flag) if flag else ""
+    scopes = [f"voice:{voice}", *scopes_of(flag), *(f"voice:{v}" for v in Voice)] if flag else [ALL]
+    return {purpose: book.offered(purpose, scopes, words=words) for purpose in Purpose.values}
+
+
 def _about(
     flag: Flag, twins: list[Flag], highlighted: HighlightedField, user: User
 ) -> dict[str, Any]:
-    current = highlighted.field.current
-    places = places_in(current, flag)
+    settings = settings_in(highlighted.field, flag)
+    suggestion = suggestion_for(highlighted.field, flag, settings)
     others = [each for each in highlighted.flags if each != flag and each.status == Status.OPEN]
     policies = policies_in_force()
     about: dict[str, Any] = {
         "number": next(n for n, item in enumerate(highlighted.items, 1) if flag in item),
-        "place_count": len(places),
+        "setting": settings[0] if settings and all(settings) else "",
+        "shortcuts": [suggestion] if suggestion else [],
         "why_priority": _why_priority(flag, highlighted.phrase_of(flag), policies),
         "naming": flag.kind in NAMING_KINDS,
         "others": [each.pk for each in others if each not in twins],
     }
-    if flag.suggestion and places:
-        about["suggested"] = replaced(current.text, places, flag.suggestion)
     if user.is_archivist:
         if flag.queued and flag.origin == Origin.MODEL:
             about |= {"run": dismissal_runs(policies).get(flag.kind), "managers": managers()}
