@@ -33,7 +33,7 @@ MANAGERS = names(
     learning="resume roll_back",
     remote="add edit remove address",
     reports="report recount",
-    review="restrict change_policy",
+    review="restrict change_policy edit_templates",
     terms="import new_list edit_list delete_list add_term edit_term except_in_fonds delete_term",
 )
 VALUES = {"int": "1", "slug": "omission", "str": "x", "uuidstr": str(uuid4())}

@@ -68,7 +68,8 @@ def _revert_wording(action: Action, act: Act) -> tuple[list[Revision], set[int]]
     wordings, notes, staying = [], [], set()
     for revision in made:
         now, earlier = current[revision.field_id], before.get(revision.field_id)
-        untouched = now.text == revision.text and not now.field.withdrawn
+        # A removed heading is withdrawn, and has no text.
+        untouched = now.text == revision.text and not (now.field.withdrawn and now.text)
         only_here = revision.sequence == 1 and now.field.imported_id is None
         if untouched and earlier:
             wordings.append(Wording(now, earlier.text, restores=earlier))
