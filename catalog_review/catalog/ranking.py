@@ -22,6 +22,7 @@ ORDERINGS = {
 
 # "Mrs" is no plural of "Mr".
 _SHORTEST_NOUN = 3
+_LONGEST_COMPOUND = 4
 _TERM = re.compile(r'["“”„]([^"“”„]+)["“”]|(\S+)')
 
 
@@ -29,7 +30,7 @@ _TERM = re.compile(r'["“”„]([^"“”„]+)["“”]|(\S+)')
 class Query:
     """Every term must occur in one of its forms.
 
-    A bare word has its singular and plural. Quoted or joined words (A/1/2) are one exact phrase.
+    Quoted or joined words (A/1/2) are one phrase. Unquoted words have their singular and plural.
     """
 
     terms: tuple[tuple[str, ...], ...]
@@ -39,7 +40,7 @@ class Query:
         terms = []
         for quoted, bare in _TERM.findall(text):
             if phrase := " ".join(words_of(quoted or bare)):
-                terms.append(_either_number(phrase) if bare and phrase.isalpha() else (phrase,))
+                terms.append(_in_either_number(phrase) if bare else (phrase,))
         return cls(tuple(dict.fromkeys(terms)))
 
     @cached_property
@@ -85,6 +86,19 @@ def _relevance(hit: Hit, query: Query) -> float:
     for forms in query.spaced:
         relevance += any(map(title.count, forms)) + math.log1p(sum(map(text.count, forms))) / length
     return relevance
+
+
+def _in_either_number(phrase: str) -> tuple[str, ...]:
+    """Any one part of a compound may change: ex-wives, mothers-in-law, women's."""
+    words = phrase.split()
+    if len(words) > _LONGEST_COMPOUND or not all(map(str.isalpha, words)):
+        return (phrase,)
+    forms = (
+        " ".join([*words[:at], form, *words[at + 1 :]])
+        for at, word in enumerate(words)
+        for form in _either_number(word)
+    )
+    return tuple(dict.fromkeys(forms))
 
 
 def _either_number(word: str) -> tuple[str, ...]:

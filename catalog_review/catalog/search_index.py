@@ -32,10 +32,12 @@ def first_matches(
     """In the order of their ids."""
     values: dict[str, Any] = {"scope": scope, "fonds": fonds_id, "after": after, "count": count}
     conditions = ["e.scope <= %(scope)s"]
-    for number, (phrase, *_) in enumerate(query.terms):
-        if " " in phrase:
-            conditions.append(f"' ' || e.words || ' ' LIKE %(phrase_{number})s")
-            values[f"phrase_{number}"] = f"% {phrase} %"
+    for number, forms in enumerate(query.terms):
+        if " " in forms[0]:
+            phrases = {f"phrase_{number}_{at}": f"% {form} %" for at, form in enumerate(forms)}
+            either = " OR ".join(f"' ' || e.words || ' ' LIKE %({name})s" for name in phrases)
+            conditions.append(f"({either})")
+            values |= phrases
     if fonds_id:
         conditions.append("(SELECT fonds_id FROM catalog_unit WHERE id = e.unit_id) = %(fonds)s")
     if on_postgresql():

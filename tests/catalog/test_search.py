@@ -67,6 +67,21 @@ def test_matches_are_the_same_on_either_database(papers, archivist, text, titles
     assert found(archivist, text, ordering="catalogue") == titles
 
 
+def test_singular_and_plural_find_each_other(archivist):
+    pairs = """
+        woman:women wife:wives midwife:midwives grandchild:grandchildren person:people lady:ladies
+        thief:thieves life:lives wharf:wharves hero:heroes census:censuses thesis:theses foot:feet
+        memorandum:memoranda appendix:appendices alumna:alumnae son-in-law:sons-in-law
+        ex-serviceman:ex-servicemen chairman's:chairmen's
+    """
+    forms = [pair.split(":") for pair in pairs.split()]
+    make_fonds("Words", ["Mr", "Mrs", "Law in sons", *(form for pair in forms for form in pair)])
+    for pair in [*forms, ["Mr"], ["Mrs"]]:
+        for form in pair:
+            assert found(archivist, form, ordering="catalogue") == pair
+            assert found(archivist, f'"{form}"') == [form]
+
+
 @pytest.mark.parametrize(("text", "title"), [("litigious", "Deeds"), ("will", "Unpublished will")])
 def test_volunteers_do_not_find_internal_text(papers, archivist, volunteer, text, title):
     assert (found(archivist, text), found(volunteer, text)) == ([title], [])
