@@ -24,13 +24,16 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
+from catalog_review.catalog.indexing import store_entries
 from catalog_review.catalog.models import Field, Fonds, Revision, Unit
 from catalog_review.catalog.paths import child_path
+from catalog_review.catalog.words import words_of
 from catalog_review.core.accounts.models import Role, User
 from catalog_review.core.database import insert_rows, on_postgresql, reserve_ids
 from catalog_review.flagging.analysis.models import Flag, Status
 from catalog_review.flagging.analysis.ranks import rank_range
 from catalog_review.flagging.analysis.texts import digest
+from catalog_review.flagging.projects.models import Project
 from catalog_review.flagging.review.filters import queue_url
 from catalog_review.flagging.review.teamwork import assign
 from classifiers.contract import Priority
@@ -39,6 +42,7 @@ from tests.factories import make_fonds, make_user
 
 FLAGS_PER_FONDS = 4000
 TEXT = "Letter from Mrs Tom Ashby about the harbour dues."
+TERM_CODES = ("Term: Slavery", "Term: Faith")
 clock = time.perf_counter
 
 
@@ -74,7 +78,7 @@ def add_fonds(chance: random.Random) -> Fonds:
                 "revision": revision,
                 "fonds": fonds.pk,
                 "origin": "model",
-                "code": chance.choice(kind.codes),
+                "code": chance.choices([chance.choice(kind.codes), *TERM_CODES], [979, 20, 1])[0],
                 "kind": kind.slug,
                 "fingerprint": digest(str(int(chance.paretovariate(0.3)))),
                 "text_digest": digest(str(field)),
@@ -87,6 +91,7 @@ def add_fonds(chance: random.Random) -> Fonds:
                 "written_year": chance.choice([None, *range(1990, 2020)]) if number else 1950,
             }
         )
+    store_entries([(unit, 0, "", _words(unit)) for unit in ids[0]])
     for model, given in rows.items():
         defaults = {
             column.name: column.get_default()
@@ -98,11 +103,23 @@ def add_fonds(chance: random.Random) -> Fonds:
     return fonds
 
 
+def _words(unit_id: int) -> str:
+    extra = ["middling"] * (unit_id % 100 == 0) + ["rare"] * (unit_id % 1000 == 0)
+    return " ".join([*words_of(TEXT), *extra])
+
+
 def requests(client: Client, fonds: Fonds) -> dict[str, Callable[[], Any]]:
     large, small = Unit.objects.filter(parent=fonds.unit).order_by("pk")
     flag = Flag.objects.filter(
         status=Status.OPEN, fingerprint=digest("1"), priority="medium"
     ).latest("pk")
+    every = list(Fonds.objects.values_list("pk", flat=True))
+
+    def project(fonds_ids: list[int], *topics: str) -> dict[str, int]:
+        made = Project.objects.create(name=str(uuid4()), topics=topics)
+        made.fonds.set(fonds_ids)
+        return {"project": made.pk}
+
     filters: dict[str, dict[str, Any]] = {
         "no filter": {},
         "any status": {"status": "all"},
@@ -113,6 +130,16 @@ def requests(client: Client, fonds: Fonds) -> dict[str, Callable[[], Any]]:
         "small series": {"unit": small.pk},
         "code": {"code": "Generalization"},
         "kind": {"kind": "honours"},
+        "common topic": {"topic": "Gender"},
+        "rare topic": {"topic": "Faith"},
+        "fonds and rare topic": {"fonds": fonds.pk, "topic": "Faith"},
+        "small project, common topic": project(every[-3:], "Gender"),
+        "large project, every topic": project(every[::2]),
+        "large project, common topic": project(every[::2], "Gender"),
+        "large project, rare topics": project(every[::2], "Slavery", "Faith"),
+        "search with few matches": {"q": "rare", "priority": "all"},
+        "search that matches 1 in 100": {"q": "middling", "priority": "all"},
+        "search that matches all": {"q": "letter", "priority": "all"},
         "field": {"element": "biography"},
         "origin with no flags": {"origin": "person"},
         "phrase": {"phrase": flag.fingerprint},

@@ -14,6 +14,7 @@ from catalog_review.flagging.guidelines.examples import add_example
 from catalog_review.flagging.learning.rounds import start_teaching
 from catalog_review.flagging.people.editing import record_research
 from catalog_review.flagging.people.models import Person, Research, ResearchOutcome
+from catalog_review.flagging.projects.editing import Definition, save_project
 from catalog_review.flagging.review.decisions import add_note, decide
 from catalog_review.flagging.review.ledger import Act
 from catalog_review.flagging.review.models import Decision
@@ -62,6 +63,7 @@ def work_in_archive():
     _import(archivist, "Kept by Alan Vane and his wife.")
     fonds = Fonds.objects.get()
     assign(fonds, archivist, by=manager)
+    save_project(Definition(MARKUP, [fonds.pk], ["Gender", MARKUP]), manager)
     change_policy(PolicyChange("honours", fonds, "high"), manager)
 
     _revise("Kept by Alan Vane and his wife.", f"Kept by Alan and Ida Vane. {MARKUP}", archivist)

@@ -8,4 +8,5 @@ urlpatterns = [
     path("units/<int:unit_id>/", views.unit_page, name="unit"),
     path("units/<int:unit_id>/branch/", views.branch, name="branch"),
     path("search/", search_views.search_page, name="search"),
+    path("search/download/", search_views.download, name="search_download"),
 ]

@@ -20,9 +20,10 @@ ANYONE = {"healthz", *names(accounts="login link")}
 VOLUNTEERS = names(
     accounts="logout password",
     api="reference openapi tokens revoke",
-    catalog="home fonds unit branch search fonds_matches",
+    catalog="home fonds unit branch search search_download fonds_matches",
     exchange="flags",
     guidelines="index whole page checker",
+    projects="index",
     review="index next field history propose proposals",
 )
 MANAGERS = names(
@@ -31,6 +32,7 @@ MANAGERS = names(
     exchange="policy withdraw",
     guidelines="readers",
     learning="resume roll_back",
+    projects="new edit delete",
     remote="add edit remove address",
     reports="report recount",
     review="restrict change_policy edit_templates",

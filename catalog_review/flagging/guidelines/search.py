@@ -62,9 +62,9 @@ def _widened(forms: Sequence[str], spellings: Mapping[str, Collection[str]]) -> 
         return typed, typed.replace(" ", "")
     synonyms = [synonym for form in forms for synonym in _synonyms().get(form, ())]
     known = [form for form in forms if form in spellings]
-    if not known and not synonyms:
-        known = [word for word in spellings if word.startswith(typed)]
-        known = known or get_close_matches(typed, list(spellings), cutoff=CLOSE_SPELLING)
+    if typed not in spellings and not synonyms:
+        begun = [word for word in spellings if word.startswith(typed)]
+        known += begun or get_close_matches(typed, list(spellings), cutoff=CLOSE_SPELLING)
     return tuple({*synonyms, *(spelling for word in known for spelling in spellings[word])})
 
 

@@ -11,6 +11,8 @@ from django.urls import reverse
 from catalog_review.catalog.fonds_picker import FondsPicker
 from catalog_review.catalog.models import Fonds, Unit
 from catalog_review.catalog.paths import subtree_range
+from catalog_review.catalog.ranking import Query
+from catalog_review.catalog.search_results import listed_units, unit_matches
 from catalog_review.catalog.visibility import visible_fonds, visible_units
 from catalog_review.core.accounts.models import User
 from catalog_review.core.errors import Refused
@@ -87,6 +89,7 @@ class QueueFilter(forms.Form):
         choices=[(name, name) for name in PRIORITY_GROUPS], required=False, widget=forms.HiddenInput
     )
     origin = _choice("Found by", "Anything", Origin.choices)
+    q = forms.CharField(label="Unit has the words", max_length=300, required=False)
     phrase = _digest()
     text = _digest()
     written_from = _year("Worded from")
@@ -153,6 +156,17 @@ class QueueFilter(forms.Form):
     def in_project_fonds(self) -> Q:
         return in_project_fonds(self.asked["project"]) if "project" in self.asked else Q()
 
+    def in_results(self) -> Q:
+        """In the units that a search finds."""
+        return unit_matches(self.user, Query.parse(self.asked["q"])) if "q" in self.asked else Q()
+
+    @cached_property
+    def units_found(self) -> list[int] | None:
+        """None if there is no search, or it finds too many to list."""
+        if "q" not in self.asked:
+            return None
+        return listed_units(self.user, Query.parse(self.asked["q"]), self.parameters.get("fonds"))
+
     def in_subtree(self) -> Q:
         """Empty if no unit was asked for, or the one that describes a whole fonds."""
         unit = self.asked.get("unit")
@@ -174,7 +188,7 @@ class QueueFilter(forms.Form):
     def apart_from_status(self) -> Q:
         mine = self.in_my_fonds() | Q(referred_to=self.user) if "mine" in self.asked else Q()
         scope = self.in_project_fonds() & self.in_topics() & self.in_subtree()
-        return Q(**self.equalities()) & scope & self.in_years() & mine
+        return Q(**self.equalities()) & scope & self.in_years() & mine & self.in_results()
 
     def condition(self) -> Q:
         listed = STANDING & Q(status__in=self.statuses, rank__range=self.ranks)
@@ -182,4 +196,5 @@ class QueueFilter(forms.Form):
 
     def flags(self) -> QuerySet[Flag]:
         """Every flag that matches and that this person may see, in no order."""
-        return visible_flags(self.user).filter(self.condition())
+        found = Q() if self.units_found is None else Q(unit__in=self.units_found)
+        return visible_flags(self.user).filter(found, self.condition())

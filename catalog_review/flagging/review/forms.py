@@ -198,8 +198,3 @@ class PolicyForm(StrictForm):
     @property
     def change(self) -> PolicyChange:
         return PolicyChange(**self.values)
-
-
-class AssignmentForm(StrictForm):
-    fonds = _id(required=True)
-    reviewer = forms.ModelChoiceField(reviewers(), required=False)

@@ -17,8 +17,8 @@ from catalog_review.core.errors import Refused
 from catalog_review.core.formats.text import clean_text, one_line
 from catalog_review.flagging.analysis.models import Flag
 from catalog_review.flagging.analysis.texts import digest
+from catalog_review.flagging.analysis.topics import topics_in_use
 from catalog_review.flagging.review.models import HouseTemplates, Purpose, Voice
-from catalog_review.flagging.review.ranking import codes_in_use
 from classifiers.kinds import KINDS
 from classifiers.topics import TOPICS, topic_of
 
@@ -52,7 +52,7 @@ class TemplateBook:
     def scopes(self) -> dict[str, dict[str, str]]:
         """By heading, the label of each scope. An imported list's categories are topics too."""
         stored = [scope.removeprefix("topic:") for scope in self.own if scope.startswith("topic:")]
-        topics = dict.fromkeys([*TOPICS, *map(topic_of, codes_in_use()), *stored])
+        topics = dict.fromkeys([*TOPICS, *topics_in_use(), *stored])
         return {
             "General": {ALL: "Every flag and collection"},
             "By topic": {f"topic:{topic}": topic for topic in topics},

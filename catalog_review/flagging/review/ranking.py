@@ -1,7 +1,7 @@
 """Read flags in the queue's order from an index, at the same cost in any size of catalogue."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -13,7 +13,6 @@ from catalog_review.core.errors import Refused
 from catalog_review.flagging.analysis.flags import visible_flags
 from catalog_review.flagging.analysis.models import PENDING, QUEUE_COLUMNS, Flag, Status
 from catalog_review.flagging.review.filters import QueueFilter
-from classifiers.topics import TOPICS, topic_of
 
 # So few flags are quicker to fetch and sort than to pick out of an index in order.
 FEW = 3000
@@ -127,9 +126,18 @@ class Ranking:
         asked, columns, in_status = self.asked, self._by_column, self._in_status
         if {"fingerprint", "text_digest"} & set(columns):
             return Q()
+        if asked.units_found is not None:
+            rows = Flag.objects.filter(unit__in=asked.units_found).values_list(
+                "pk", "status", "rank"
+            )
+            statuses, (first, last) = asked.statuses, asked.ranks
+            wanted = [
+                pk for pk, status, rank in rows if status in statuses and first <= rank <= last
+            ]
+            return Q(pk__in=wanted or [0])
         probes = [asked.in_subtree(), asked.in_years() and asked.in_years() & in_status]
         if len(columns) + ("mine" in asked.asked) > 1:
-            probes += [wanted & in_status for wanted in columns.values()]
+            probes += [each & in_status for each in columns.values()]
         if "mine" in asked.asked and columns and Status.REFERRED not in asked.statuses:
             probes.append(asked.in_my_fonds() & in_status)
         for probe in filter(None, probes):
@@ -139,20 +147,3 @@ class Ranking:
                 # No flag has the id 0, which keeps an empty list valid SQL.
                 return Q(pk__in=found or [0])
         return Q()
-
-
-def codes_in_use() -> list[str]:
-    """Found by skipping through an index, one step for each code."""
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "WITH RECURSIVE codes(code) AS (SELECT min(code) FROM analysis_flag UNION ALL"
-            " SELECT (SELECT min(code) FROM analysis_flag WHERE code > codes.code)"
-            " FROM codes WHERE code IS NOT NULL) SELECT code FROM codes WHERE code IS NOT NULL"
-        )
-        return [code for (code,) in cursor.fetchall()]
-
-
-def topics_among(codes: Iterable[str]) -> list[str]:
-    """The shipped topics in their own order, then the archive's own."""
-    found = set(map(topic_of, codes))
-    return [topic for topic in TOPICS if topic in found] + sorted(found.difference(TOPICS))

@@ -1,5 +1,7 @@
 """Comments, and who reviews which fonds."""
 
+from collections.abc import Collection
+
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import QuerySet
@@ -40,19 +42,27 @@ def add_comment(
     return Comment.objects.create(revision=revision, flag=flag, author=author, text=text)
 
 
-@transaction.atomic
 def assign(fonds: Fonds, reviewer: User | None, *, by: User) -> None:
-    """A manager assigns anyone. An archivist takes on a free fonds, or gives up their own."""
+    assign_all([fonds], reviewer, by=by)
+
+
+@transaction.atomic
+def assign_all(fonds: Collection[Fonds], reviewer: User | None, *, by: User) -> None:
+    """A manager assigns anyone. An archivist takes on free fonds, or gives up their own."""
     check_role(by, Role.ARCHIVIST)
     lock("assignments")
-    held = Assignment.objects.filter(fonds=fonds)
-    if not by.is_manager and (reviewer not in (by, None) or held.exclude(reviewer=by).exists()):
-        raise PermissionDenied("Only a manager can change somebody else's assignment.")
+    held = Assignment.objects.filter(fonds__in=fonds)
+    if not by.is_manager and reviewer not in (by, None):
+        raise PermissionDenied("Only a manager can assign a fonds to somebody else.")
+    if not by.is_manager and (taken := held.exclude(reviewer=by).first()):
+        raise PermissionDenied(
+            f"“{taken.fonds}” is assigned to {taken.reviewer}. Only a manager can change that."
+        )
     if reviewer and not reviewers().filter(pk=reviewer.pk).exists():
         raise Refused("A fonds can be assigned to an archivist or a manager.")
     held.delete()
     if reviewer:
-        Assignment.objects.create(fonds=fonds, reviewer=reviewer)
+        Assignment.objects.bulk_create(Assignment(fonds=one, reviewer=reviewer) for one in fonds)
 
 
 def hand_over(leaver: User) -> list[str]:

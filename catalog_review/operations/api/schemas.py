@@ -34,6 +34,7 @@ class FlagFilters(Paging):
     topic: str | None = Field(None, description="Gender, or a category of terms such as Slavery.")
     fonds: Id | None = None
     unit: Id | None = Field(None, description="This unit and all below it.")
+    q: str | None = Field(None, description="Only in units that this search finds.")
     code: str | None = None
     kind: str | None = None
     element: str | None = None

@@ -1,7 +1,9 @@
 from typing import Any
+from urllib.parse import urlencode
 
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 
 from catalog_review.catalog.models import Field, Fonds, Unit
 from catalog_review.catalog.visibility import visible_fields
@@ -11,6 +13,7 @@ from catalog_review.core.jobs.models import UNFINISHED, Job
 from catalog_review.flagging.analysis.models import Assessment, Outcome
 from catalog_review.flagging.analysis.phrases import phrases_of
 from catalog_review.flagging.analysis.priorities import policies_in_force
+from catalog_review.flagging.analysis.topics import topics_in_use
 from catalog_review.flagging.projects.scope import visible_projects
 from catalog_review.flagging.review.dismissals import dismissal_runs
 from catalog_review.flagging.review.filters import QueueFilter
@@ -18,7 +21,7 @@ from catalog_review.flagging.review.forms import PlaceForm
 from catalog_review.flagging.review.grouping import excerpt_of
 from catalog_review.flagging.review.highlighted_field import in_reading_order
 from catalog_review.flagging.review.queue import Queue, Visit
-from catalog_review.flagging.review.ranking import Position, codes_in_use, topics_among
+from catalog_review.flagging.review.ranking import Position
 from classifiers.codes import BIAS_CODES
 from classifiers.contract import Priority
 
@@ -54,6 +57,7 @@ def index(request: SignedInRequest) -> HttpResponse:
         "further": bool(FURTHER_FILTERS & set(asked)),
         "priorities": PRIORITY_LINKS,
         "rows": rows,
+        "search": "q" in asked and _search_url(queue.asked),
         "after": after,
         "first_page": queue.url("review:index"),
         "next_page": more and queue.url("review:index", after=visits[-1].position),
@@ -98,12 +102,17 @@ def _offering(form: QueueFilter) -> QueueFilter:
     projects = visible_projects(form.user).values_list("pk", "name")
     form.fields["project"].widget.choices = [("", "Any project"), *projects]
     project = asked.get("project")
-    topics = project and project.topics or topics_among([*BIAS_CODES, *codes_in_use()])
+    topics = project and project.topics or topics_in_use()
     for name, values in (("topic", topics), ("code", BIAS_CODES)):
         labels = filter(None, dict.fromkeys([*values, asked.get(name)]))
         form.fields[name].widget.choices = [("", f"Any {name}"), *((x, x) for x in labels)]
     form.data = {**form.parameters, "status": form.status_asked}
     return form
+
+
+def _search_url(form: QueueFilter) -> str:
+    kept = {name: value for name, value in form.parameters.items() if name in ("q", "fonds")}
+    return f"{reverse('catalog:search')}?{urlencode(kept)}"
 
 
 def _partly_unread(fonds: Fonds) -> bool:

@@ -2,23 +2,26 @@
 
 from typing import TypeVar
 
+from django import forms
 from django.contrib import messages
+from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
-from django.db.models import Model, QuerySet
+from django.db.models import Model, Q, QuerySet
 from django.db.models.functions import Lower
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
+from catalog_review.catalog.fonds_picker import FondsPicker
 from catalog_review.catalog.models import Fonds
 from catalog_review.core.accounts.access import SignedInRequest, requires
 from catalog_review.core.accounts.models import Role
 from catalog_review.flagging.review import receipts
-from catalog_review.flagging.review.forms import AssignmentForm, PlaceForm, UndoForm
-from catalog_review.flagging.review.models import Action
-from catalog_review.flagging.review.teamwork import assign, reviewers
+from catalog_review.flagging.review.forms import PlaceForm, UndoForm
+from catalog_review.flagging.review.models import Action, Assignment
+from catalog_review.flagging.review.teamwork import assign_all, reviewers
 from catalog_review.flagging.review.undoing import undo
 
 Row = TypeVar("Row", bound=Model)
@@ -56,19 +59,36 @@ def undo_action(request: SignedInRequest) -> HttpResponse:
     return redirect(back)
 
 
+class AssignmentForm(forms.Form):
+    fonds = forms.ModelMultipleChoiceField(
+        Fonds.objects.all(),
+        widget=FondsPicker(many=True),
+        error_messages={"required": "Type part of a title, and choose the fonds from the list."},
+    )
+    reviewer = forms.ModelChoiceField(reviewers(), required=False, empty_label="Nobody")
+
+
 @requires(Role.ARCHIVIST)
 def assignments(request: SignedInRequest) -> HttpResponse:
-    if request.method == "POST":
-        values = AssignmentForm(request.POST).values
-        fonds = get_object_or_404(Fonds, pk=values["fonds"])
-        assign(fonds, values["reviewer"], by=request.user)
-        messages.success(request, f"Assigned to {values['reviewer'] or 'nobody'}.")
-        return redirect(request.get_full_path())
-    every = Fonds.objects.filter(withdrawn=False).select_related("assignment__reviewer")
-    if name := request.GET.get("name", "").strip()[:200]:
-        every = every.filter(title__icontains=name)
-    page = Paginator(every.order_by(Lower("title"), "pk"), PAGE_SIZE).get_page(
-        request.GET.get("page")
+    initial = {"fonds": request.GET.getlist("fonds"), "reviewer": request.user}
+    form, status = AssignmentForm(request.POST or None, initial=initial, label_suffix=""), 400
+    if form.is_valid():
+        chosen, reviewer = list(form.cleaned_data["fonds"]), form.cleaned_data["reviewer"]
+        try:
+            assign_all(chosen, reviewer, by=request.user)
+            what = f"“{chosen[0]}” is" if len(chosen) == 1 else f"{len(chosen):,} fonds are"
+            messages.success(request, f"{what} now assigned to {reviewer or 'nobody'}.")
+            return redirect("review:assignments")
+        except PermissionDenied as refusal:
+            form.add_error(None, str(refusal))
+            status = 403
+    held = Assignment.objects.filter(fonds__withdrawn=False).select_related("fonds", "reviewer")
+    if name := request.GET.get("name", "").replace("\0", "").strip()[:200]:
+        held = held.filter(Q(fonds__title__icontains=name) | Q(reviewer__name__icontains=name))
+    held = held.alias(is_mine=Q(reviewer=request.user))
+    held = held.order_by("-is_mine", "reviewer__name", Lower("fonds__title"), "pk")
+    page = Paginator(held, PAGE_SIZE).get_page(request.GET.get("page"))
+    context = {"form": form, "page": page, "name": name}
+    return render(
+        request, "review/assignments.html", context, status=status if form.errors else 200
     )
-    context = {"page": page, "name": name, "reviewers": list(reviewers())}
-    return render(request, "review/assignments.html", context)

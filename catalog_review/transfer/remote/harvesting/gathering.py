@@ -20,6 +20,7 @@ from catalog_review.core.formats.records import FormatError, ReadLog
 from catalog_review.core.jobs.run import Run
 from catalog_review.core.text.wording import digest
 from catalog_review.flagging.analysis.models import Policy
+from catalog_review.flagging.projects.scope import Membership
 from catalog_review.flagging.review.models import Assignment
 from catalog_review.flagging.terms.models import Term, TermList
 from catalog_review.transfer.exchange.importing.intake import prepare
@@ -47,8 +48,9 @@ def is_gathered(repository: Repository, reply: Reply) -> bool:
 
 
 def _renews_page_in_use(reply: Reply) -> bool:
-    """A page that is a fonds stays one while an assignment, policy or exception names it."""
+    """A page that is a fonds stays one while an assignment, policy, project or exception has it."""
     in_use = Q(pk__in=Assignment.objects.values("fonds")) | Q(pk__in=Policy.objects.values("fonds"))
+    in_use |= Q(pk__in=Membership.objects.values("fonds"))
     for excepting in (TermList, Term):
         in_use |= Q(pk__in=excepting.except_fonds.through.objects.values("fonds"))
     pages = Fonds.objects.filter(in_use, source__name__regex=r", page \d+\.xml$")
