@@ -35,7 +35,9 @@ class Rendered:
                     italics.append(Markup(opened, at, False))
                 opened = None if is_closing else at
         if pieces:
-            moved = (Markup(self._to(a), self._to(b), kind) for a, b, kind in original.markup)
+            moved = (
+                Markup(self.offset_of(a), self.offset_of(b), kind) for a, b, kind in original.markup
+            )
             rendered = "".join(pieces) + text[self._ends[-1] :]
             self.description = replace(original, text=rendered, markup=(*moved, *italics))
 
@@ -51,7 +53,7 @@ class Rendered:
         )
         return replace(span, start=start, end=end, evidence=tuple(evidence))
 
-    def _to(self, offset: int) -> int:
+    def offset_of(self, offset: int) -> int:
         number = bisect_right(self._ends, offset) - 1
         return offset - self._ends[number] + self._rendered_ends[number]
 

@@ -25,7 +25,7 @@ MARKS = """
 """.split()
 RANGES = """
     candidate name partial_name titled_name inverted_name peer_name feminine_name masculine_name
-    name_given_in_full
+    name_given_in_full term
 """.split()
 _CLASS_KEYS = {"patterns", "when", "unless"}
 _KIND_KEYS = {
@@ -94,7 +94,7 @@ class Language(Lexicon):
                 raise ValueError(f"{name} is not a class, or its definition leads back to it")
             definition = self._definitions.pop(name)
             entry = definition if isinstance(definition, dict) else {"patterns": definition}
-            with _blaming(name, entry, _CLASS_KEYS):
+            with blaming(name, entry, _CLASS_KEYS):
                 pattern = either(self._parsed(entry, "patterns"))
                 for condition in self._parsed(entry, "when"):
                     pattern = also(pattern, condition)
@@ -108,7 +108,7 @@ class Language(Lexicon):
 
     def _kind(self, file: str) -> Kind:
         content, slug = self.files[file], Path(file).stem
-        with _blaming(file, content, _KIND_KEYS):
+        with blaming(file, content, _KIND_KEYS):
             inherited = {"priority": content.get("priority", Priority.MEDIUM)}
             rules = tuple(
                 self._rule(slug, name, inherited | entry)
@@ -123,7 +123,7 @@ class Language(Lexicon):
                         f"{rule.name} needs a reason for each code in always, and reasons only "
                         f"for the kind's codes, which are among {', '.join(BIAS_CODES)}"
                     )
-            unless, leaves = either(self._parsed(content, "unless")), _examples(content, "leaves")
+            unless, leaves = either(self._parsed(content, "unless")), examples_in(content, "leaves")
             overlaps = content.get("overlaps", True)
             return Kind(slug, content["label"], codes, rules, unless, leaves, overlaps)
 
@@ -135,7 +135,7 @@ class Language(Lexicon):
             "suggest": self.neutral[suggest] if isinstance(suggest, str) else suggest,
             "priority": Priority(entry["priority"]),
             "low_when": either(self._parsed(entry, "low_when")),
-            "flags": _examples(entry, "flags"),
+            "flags": examples_in(entry, "flags"),
             "traits": _listed(entry, "traits"),
             "weigh_whether": {one: self._class(one) for one in _listed(entry, "weigh_whether")},
         }
@@ -150,13 +150,13 @@ def _listed(entry: Entry, key: str) -> tuple[str, ...]:
     return (value,) if isinstance(value, str) else tuple(value)
 
 
-def _examples(entry: Entry, key: str) -> tuple[Example, ...]:
+def examples_in(entry: Entry, key: str) -> tuple[Example, ...]:
     parsed = (found.groups("") for found in map(_EXAMPLE.fullmatch, _listed(entry, key)) if found)
     return tuple(Example(field or Description("").field, *parts) for field, *parts in parsed)
 
 
 @contextmanager
-def _blaming(place: str, entry: Entry, keys: set[str]) -> Iterator[None]:
+def blaming(place: str, entry: Entry, keys: set[str]) -> Iterator[None]:
     """Report a mistake in a data file with its place."""
     try:
         if unknown := entry.keys() - keys:

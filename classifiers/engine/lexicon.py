@@ -16,11 +16,15 @@ JOB_GROUPS = ("job", "gendered_job")
 
 
 class Lexicon:
+    # Only term matching reads these, so that a new term does not make a new model.
+    unread_folders: tuple[str, ...] = ("terms",)
+
     def __init__(self, folder: Path) -> None:
         # Each file's content, by its path in the folder.
         self.files = {
             path.relative_to(folder).as_posix(): _read(path)
             for path in sorted(folder.rglob("*.toml"), key=Path.as_posix)
+            if path.parent.name not in self.unread_folders
         }
         self.tables = self.section("tables")
         self._lists = {name: set(words.split()) for name, words in self.section("words").items()}

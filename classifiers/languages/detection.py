@@ -33,6 +33,11 @@ def is_in_language(language: Language, description: Description) -> bool:
     return _language_of(language, description.text[:_MOST_CHARACTERS], expected) == language.code
 
 
+def is_surely_in(language: Language, text: str, expected: str) -> bool:
+    """Whether the words show this language, where another was expected."""
+    return _language_of(language, text[:_MOST_CHARACTERS], expected) == language.code
+
+
 def language_of_fonds(language: Language, texts: Sequence[str]) -> str:
     """The language of the first texts taken together, or "" if it is `language` or unclear."""
     sample = "\n".join(text[:_MOST_CHARACTERS] for text in dict.fromkeys(texts[:FONDS_SAMPLE]))

@@ -82,7 +82,7 @@ def test_a_downloaded_list_reads_back_the_same(db, tmp_path, kind):
     def contents(terms):
         return {tuple(getattr(term, name) for name in COLUMNS) for term in terms}
 
-    assert contents(read_terms(path, "Mine").terms) == contents(starter_terms())
+    assert contents(read_terms(path, "Mine").terms) == contents(list(starter_terms().values()))
 
 
 def test_spellings_to_check_are_reported_if_the_character_set_was_assumed(tmp_path):

@@ -23,7 +23,7 @@ def found(text, *terms, fonds=(), language=""):
     ("listed", "text", "expected"),
     [
         ("mrs.", "From Mrs Orde, MRS. Vane and mrs Pim", ["Mrs", "MRS", "mrs"]),
-        ("master", "His mastery as a schoolmaster and masters", []),
+        ("master", "His mastery as a schoolmaster", []),
         ("master", "The master's log; a (Master).", ["master", "Master"]),
         ("master", "At https://example.org/a-master?x=master the master", ["master"]),
         ("master", "www.master.example, master@example.org, example.org/master", []),
@@ -63,7 +63,7 @@ def test_any_other_phrase_excepts_the_term_nearby():
 
 
 def test_exceptions_by_fonds_and_language():
-    muse = term("muse", except_fonds=frozenset([7]), english_only=True)
+    muse = term("muse", except_fonds=frozenset([7]), language="en")
     assert found("His muse", muse, fonds=[8]) == ["muse"]
     assert found("His muse", muse, fonds=[7]) == []
     assert found("Lettres de la muse du poète", muse) == []

@@ -40,10 +40,10 @@ def flagged():
 
 
 def test_a_hit_in_any_field_is_a_flag_with_its_explanation(crone):
-    make_fonds(children=[dict.fromkeys(ELEMENTS, "A Crone.")])
+    make_fonds(children=[dict.fromkeys(ELEMENTS, "A crone.")])
     assert {flag.element for flag in flagged()} == set(ELEMENTS)
     assert set(flagged().values_list("code", "matched", "reason", "suggestion")) == {
-        ("Term: Age", "Crone", "Belittles older women.", "older woman")
+        ("Term: Age", "A crone", "Belittles older women.", "An older woman")
     }
 
 
@@ -130,13 +130,20 @@ def test_the_starter_list_never_undoes_a_managers_work(manager, monkeypatch):
     editing.delete_term(deleted, manager)
     before = set(Term.objects.values_list("wording", flat=True))
 
-    later = [*starter.starter_terms(), editing.tidy(Term(wording="dotard", category="Age"))]
+    later = starter.starter_terms() | {
+        "dodderer": editing.tidy(Term(wording="dodderer", category="Age"))
+    }
+    for term in later.values():
+        term.advice = "Newer advice."
+    retired = later.pop("negroid").wording
     monkeypatch.setattr(starter, "starter_terms", lambda: later)
+    monkeypatch.setattr(starter, "_edition", lambda: str(len(later)))
     starter.install_starter_list()
-    assert set(Term.objects.values_list("wording", flat=True)) == before | {"dotard"}
+    assert set(Term.objects.values_list("wording", flat=True)) == before - {retired} | {"dodderer"}
+    assert Term.objects.exclude(advice="Newer advice.").get() == edited
 
     editing.delete_list(TermList.objects.get())
-    later.append(editing.tidy(Term(wording="yokel", category="Place")))
+    later["yokel"] = editing.tidy(Term(wording="yokel", category="Place"))
     starter.install_starter_list()
     assert not TermList.objects.exists()
 

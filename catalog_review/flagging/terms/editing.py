@@ -107,7 +107,8 @@ def import_terms(name: str, terms: Sequence[Term], manager: User | None) -> tupl
 def tidy(term: Term) -> Term:
     """Put a term into the form in which it is stored, or refuse it."""
     term.wording = _phrase(term.wording)
-    term.key = " ".join(term_words(term.wording))
+    # A list may hold the same words as a term and as a heading.
+    term.key = " ".join(term_words(term.wording)) + " --" * term.headings_only
     term.category = one_line(clean_text(term.category))
     term.explanation, term.suggestion = clean_text(term.explanation), clean_text(term.suggestion)
     term.other_forms, term.except_phrases = _lines(term.other_forms), _lines(term.except_phrases)

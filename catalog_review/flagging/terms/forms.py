@@ -37,11 +37,11 @@ class _WithExceptedFonds(forms.ModelForm):
 class ListForm(_WithExceptedFonds):
     class Meta:
         model = TermList
-        fields = ["name", "about", "active", "english_only"]
+        fields = ["name", "about", "active", "language"]
         labels = {
             "about": "Where it comes from and what it is for",
             "active": "Look for these terms in the catalogue",
-            "english_only": "Look only in descriptions that are in English",
+            "language": "Language, as a code such as en",
         }
         widgets = {"about": _lines(4)}
 

@@ -8,7 +8,8 @@ from catalog_review.catalog.models import Fonds
 from catalog_review.core.accounts.models import User
 from catalog_review.core.database import OrderedTextField
 from catalog_review.flagging.analysis.models import PRIORITIES
-from classifiers.terms import code_for
+from classifiers.contract import Priority
+from classifiers.terms import ListedTerm, code_for
 
 LONGEST_TERM = 200
 LONGEST_CATEGORY = 100
@@ -19,7 +20,8 @@ class TermList(models.Model):
     name = models.CharField(max_length=LONGEST_CATEGORY, unique=True)
     about = models.TextField(blank=True)
     active = models.BooleanField(default=True)
-    english_only = models.BooleanField(default=False)
+    # A two-letter code, or "" for descriptions in every language.
+    language = models.CharField(max_length=3, blank=True)
     is_starter = models.BooleanField(default=False)
     except_fonds = models.ManyToManyField(Fonds, related_name="+", blank=True)
     # New at every change to the list or its terms, so each process knows when to read it again.
@@ -41,7 +43,11 @@ class Term(models.Model):
     key = OrderedTextField()
     category = models.CharField(max_length=LONGEST_CATEGORY)
     explanation = models.TextField(blank=True)
+    # What to do about a hit. Unlike the suggestion, it is never put into the text.
+    advice = models.TextField(blank=True, db_default="")
     suggestion = models.TextField(blank=True)
+    # It matches only a whole heading, or whole subdivisions of one.
+    headings_only = models.BooleanField(default=False, db_default=False)
     priority = models.CharField(max_length=6, choices=PRIORITIES, default="medium")
     # These two hold one entry a line.
     other_forms = models.TextField(blank=True)
@@ -67,8 +73,32 @@ class Term(models.Model):
     def forms(self) -> tuple[str, ...]:
         return (self.wording, *self.other_forms.splitlines())
 
+    def as_listed(self, except_fonds: frozenset[int] = frozenset()) -> ListedTerm:
+        listed_on = f"“{self.wording}” is on the term list “{self.term_list.name}”."
+        return ListedTerm(
+            self.forms,
+            self.category,
+            self.explanation or listed_on,
+            self.suggestion,
+            Priority(self.priority),
+            tuple(self.except_phrases.splitlines()),
+            except_fonds,
+            self.term_list.language,
+            self.headings_only,
+            self.term_list.is_starter,
+            self.advice,
+        )
+
 
 class OfferedTerm(models.Model):
     """A starter term that this installation has had, so that a deleted one stays deleted."""
 
     wording = models.CharField(primary_key=True, max_length=LONGEST_TERM)
+    # Its columns as they were shipped. While the term still has them, an upgrade may renew it.
+    shipped = models.JSONField(null=True)
+
+
+class VocabularyEdition(models.Model):
+    """A digest of the vocabulary and the matching code that the catalogue was searched with."""
+
+    digest = models.CharField(primary_key=True, max_length=32)

@@ -7,14 +7,16 @@ from uuid import UUID
 
 from catalog_review.catalog.models import Fonds, Revision
 from catalog_review.core.database import lock
+from catalog_review.core.formats.elements import ELEMENTS
 from catalog_review.core.jobs.queue import announce
 from catalog_review.core.jobs.registry import Event
 from catalog_review.core.jobs.run import Run, TryLater
+from catalog_review.core.text.markup import places_in
 from catalog_review.flagging.analysis.flags import reconcile
 from catalog_review.flagging.analysis.models import Flag, Origin
 from catalog_review.flagging.analysis.texts import FieldText, field_texts
 from catalog_review.flagging.terms.models import Term, TermList
-from classifiers.contract import Description, Priority, Span
+from classifiers.contract import Description, Span
 from classifiers.terms import ListedTerm, TermMatcher
 
 # A note that an archivist adds about a term has to be able to quote it.
@@ -25,24 +27,22 @@ def term_spans(
     descriptions: Sequence[Description], fonds: Sequence[int | str | None] = ()
 ) -> list[list[Span]]:
     """Each description's hits. `fonds` gives each one's fonds by id, title or reference code."""
-    matcher = _matcher(_editions())
+    matcher = active_matcher()
     named = _fonds_by_name() if any(isinstance(one, str) and one for one in fonds) else {}
-    spans = []
-    for description, one in zip(descriptions, fonds or [None] * len(descriptions), strict=True):
-        ids = named.get(one.strip().casefold(), []) if isinstance(one, str) else [one]
-        spans.append(matcher.spans(description, ids))
-    return spans
+    ids = [
+        named.get(one.strip().casefold(), []) if isinstance(one, str) else [one]
+        for one in fonds or [None] * len(descriptions)
+    ]
+    return matcher.search(descriptions, ids)
 
 
 def scan_units(run: Run) -> None:
     unit_ids, editions = run.payload["units"], _editions()
     matcher = _matcher(editions)
     texts = field_texts(unit_ids)
-    found = {
-        text.field_id: spans
-        for text in _without_own_notes(texts)
-        if (spans := matcher.spans(_description(text), [text.fonds_id]))
-    }
+    read = _without_own_notes(texts)
+    spans = matcher.search(list(map(_description, read)), [[text.fonds_id] for text in read])
+    found = {text.field_id: own for text, own in zip(read, spans, strict=True) if own}
     with run.step():
         lock("flags")
         if _editions() != editions:
@@ -54,13 +54,18 @@ def scan_units(run: Run) -> None:
 
 
 def _description(text: FieldText) -> Description:
-    return Description(text.text, "", text.language, fonds_language=text.fonds_language)
+    label, markup = ELEMENTS.get(text.element, ""), tuple(places_in(text.markup))
+    return Description(text.text, label, text.language, "", text.fonds_language, markup)
 
 
 def _without_own_notes(texts: list[FieldText]) -> list[FieldText]:
     notes = [text.revision_id for text in texts if text.element in _NOTES_ON_WORDING]
     own = set(Revision.objects.filter(pk__in=notes).exclude(author=None).values_list("field"))
     return [text for text in texts if (text.field_id,) not in own]
+
+
+def active_matcher() -> TermMatcher:
+    return _matcher(_editions())
 
 
 def _editions() -> frozenset[UUID]:
@@ -80,16 +85,7 @@ def _listed_terms(term_list: TermList) -> Iterator[ListedTerm]:
     for term_id, fonds_id in pairs.values_list("term", "fonds"):
         excepted[term_id].add(fonds_id)
     for term in term_list.terms.order_by("pk"):
-        yield ListedTerm(
-            term.forms,
-            term.category,
-            term.explanation or f"“{term.wording}” is on the term list “{term_list.name}”.",
-            term.suggestion,
-            Priority(term.priority),
-            tuple(term.except_phrases.splitlines()),
-            left_out | excepted[term.pk],
-            term_list.english_only,
-        )
+        yield term.as_listed(left_out | excepted[term.pk])
 
 
 def _fonds_by_name() -> dict[str, list[int]]:

@@ -1,0 +1,169 @@
+"""From descriptions to the spans of their listed terms, each judged in its context."""
+
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from classifiers.contract import Description, Priority, Span
+from classifiers.embedded_html import Rendered
+from classifiers.languages import ENGLISH
+from classifiers.languages.detection import is_in_language, is_surely_in
+from classifiers.terms.fitting import fitted, in_number_of, is_wording
+from classifiers.terms.inflection import is_ordinary_word
+from classifiers.terms.listed import ListedTerm, Occurrence, TermIndex, code_for
+from classifiers.terms.phrases import term_words
+from classifiers.terms.senses import NAME, QUOTATION, TITLE, Place, Reading, Sense, read_in_context
+from classifiers.terms.vocabulary import Entry, vocabulary
+
+# A listed word is no prediction. These only place its flags among the classifier's.
+SCORES = {Priority.HIGH: 0.95, Priority.MEDIUM: 0.8, Priority.LOW: 0.5}
+_SETTING_NOTES = {
+    NAME: "Here it seems to be part of the name of a body, a law, a place or a work.",
+    TITLE: "Here it seems to be part of the title of a work.",
+    QUOTATION: "Here it is in quotation marks.",
+}
+_KEEP = "Keep the words, and add context if readers need it."
+_DOUBTFUL = "Here it may have a harmless sense."
+# Descriptions are judged this many at a time, which bounds the memory in use.
+_BATCH = 2000
+
+
+class TermMatcher:
+    def __init__(self, terms: Iterable[ListedTerm]) -> None:
+        by_language = defaultdict(list)
+        # Where two terms of one category match the same words, the earlier gives the flag.
+        self._order: dict[ListedTerm, int] = {}
+        for term in terms:
+            by_language[term.language].append(term)
+            self._order[term] = len(self._order)
+        self._indexes = {code: TermIndex(code, own) for code, own in by_language.items()}
+
+    def spans(self, description: Description, fonds: Collection[Hashable] = ()) -> list[Span]:
+        return self.search([description], [fonds])[0]
+
+    def search(
+        self, descriptions: Sequence[Description], fonds: Sequence[Collection[Hashable]]
+    ) -> list[list[Span]]:
+        """Hits in order. Within one category, a term inside a longer one is not reported."""
+        spans: list[list[Span]] = [[] for _ in descriptions]
+        for first in range(0, len(descriptions), _BATCH):
+            found = []
+            for number in range(first, min(first + _BATCH, len(descriptions))):
+                rendered = Rendered(descriptions[number])
+                if own := self._occurrences(rendered.description, fonds[number]):
+                    found.append((number, rendered, own))
+            judged = _judged([(rendered.description, own) for _, rendered, own in found])
+            for (number, rendered, _), own_spans in zip(found, judged, strict=True):
+                spans[number] = list(rendered.restored(own_spans))
+        return spans
+
+    def lists(self, words: str) -> list[ListedTerm]:
+        """The terms that could have flagged just these words, in some context."""
+        description, plain = Description(words, "Access Point"), term_words(words)
+        # A flag takes in an article that its suggestion changes.
+        wholes = (plain, plain[1:]) if plain[:1] in (["a"], ["an"]) else (plain,)
+        return [
+            found.term
+            for index in self._indexes.values()
+            for found in index.occurrences(description, plain)
+            if term_words(words[found.start : found.end]) in wholes
+        ]
+
+    def _occurrences(
+        self, description: Description, fonds: Collection[Hashable]
+    ) -> list[Occurrence]:
+        plain, found = term_words(description.text), []
+        for language, index in self._indexes.items():
+            own = [
+                o
+                for o in index.occurrences(description, plain)
+                if o.term.except_fonds.isdisjoint(fonds)
+            ]
+            if own and _may_be_in(language, description):
+                found += own
+        return sorted(found, key=self._precedence)
+
+    def _precedence(self, found: Occurrence) -> tuple[int, ...]:
+        term = found.term
+        is_vaguer = not term.headings_only, term.is_shipped, not found.is_as_listed
+        return found.start, -found.end, *is_vaguer, self._order[term]
+
+
+def _may_be_in(language: str, description: Description) -> bool:
+    """A short text's language is easily mistaken, so other lists pass over only English."""
+    if language == ENGLISH.code:
+        return is_in_language(ENGLISH, description)
+    return not language or not is_surely_in(ENGLISH, description.text, language)
+
+
+def _judged(found: Sequence[tuple[Description, list[Occurrence]]]) -> Iterator[tuple[Span, ...]]:
+    places = {
+        (number, one): Place(number, one.start, one.end, _entry(description.text, one))
+        for number, (description, own) in enumerate(found)
+        for one in reversed(own)
+    }
+    read = read_in_context([description for description, _ in found], list(places.values()))
+    readings = dict(zip(places, read, strict=True))
+    for number, (description, own) in enumerate(found):
+        spans = []
+        # The shipped list never flags the same words under two topics.
+        reached: dict[str | None, int] = defaultdict(int)
+        for one in own:
+            rivals = (one.term.category, None) if one.term.is_shipped else (one.term.category,)
+            if all(one.end > reached[rival] for rival in rivals):
+                entry, reading = places[number, one].entry, readings[number, one]
+                if span := _span(description.text, one, entry, reading):
+                    reached |= dict.fromkeys(rivals, one.end)
+                    spans.append(span)
+        yield tuple(spans)
+
+
+def _entry(text: str, found: Occurrence) -> Entry | None:
+    if found.term.headings_only or found.term.language not in ("", ENGLISH.code):
+        return None
+    language = vocabulary()
+    return language.entry_for(text[found.start : found.end]) or language.entry_for(found.form)
+
+
+def _span(text: str, found: Occurrence, entry: Entry | None, reading: Reading) -> Span | None:
+    term = found.term
+    advised = f"{term.reason} {term.advice}".strip()
+    span = Span(code_for(term.category), found.start, found.end, advised, priority=term.priority)
+    if term.headings_only:
+        return replace(span, score=SCORES[term.priority], suggestion=term.suggestion)
+    if reading.sense == Sense.OTHER or reading.sense == Sense.DOUBTFUL and term.is_shipped:
+        return None
+    if reading.is_in_personal_name and _is_also_a_name(found, entry):
+        return None
+    if reading.setting:
+        span.reason = f"{term.reason} {_SETTING_NOTES[reading.setting]} {_KEEP}"
+        # Of another list's high terms, any may be a slur.
+        if not (entry and entry.is_slur):
+            span.priority = Priority.LOW if entry else term.priority.moved(-1)
+    elif term.suggestion:
+        span = _with_suggestion(span, text, found)
+    if reading.sense != Sense.HARMFUL:
+        span.priority = Priority.LOW
+        span.reason += f" {_DOUBTFUL}" * (reading.sense == Sense.DOUBTFUL)
+    return replace(span, score=SCORES[span.priority])
+
+
+def _is_also_a_name(found: Occurrence, entry: Entry | None) -> bool:
+    """A listed word that is nothing but a name was listed to find that name."""
+    if entry:
+        return entry.is_also_a_name
+    return found.is_as_listed and is_ordinary_word(found.form.lower(), found.term.language)
+
+
+def _with_suggestion(span: Span, text: str, found: Occurrence) -> Span:
+    """Wording that may not fit becomes advice."""
+    wording = listed = found.term.suggestion
+    if not is_wording(listed):
+        wording = ""
+    elif found.term.language in ("", ENGLISH.code):
+        wording = in_number_of(text[span.start : span.end], listed, not found.is_as_listed)
+    elif not found.is_as_listed:
+        wording = ""
+    if fit := fitted(text, span.start, span.end, wording):
+        return replace(span, start=fit[0], end=fit[1], suggestion=fit[2])
+    return replace(span, reason=f"{span.reason} Where it fits, use: {listed.removesuffix('.')}.")
