@@ -67,7 +67,7 @@ def page_milliseconds(installation: Any) -> dict[str, float]:
         "Queue": lambda: "/review/",
         "Queue, by fonds and code": lambda: f"/review/?fonds={pick(flags)[2]}&code=Omission",
         "Review page": lambda: f"/review/descriptions/{pick(flags)[1]}/",
-        "Tree, in the long series": lambda: f"/units/{series}/?after={pick(children)[0]}",
+        "Finding aid, in the long series": lambda: f"/units/{series}/?start={pick(children)[0]}",
         "Search, a common word": lambda: f"/search/?q={pick(['plan', 'minutes', 'accounts'])}",
         "Search, a name": lambda: f"/search/?q={pick(STARTS)}ber{pick(ENDS)}",
         "Search, two common words": lambda: f"/search/?q={pick(['diary', 'sketch'])}+harbour",

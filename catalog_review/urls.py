@@ -3,13 +3,14 @@ from django.urls import include, path
 from catalog_review.catalog.urls import urlpatterns as catalog_pages
 from catalog_review.evidence.reports.home.views import home
 from catalog_review.flagging.analysis.views import retry
+from catalog_review.flagging.reading.urls import document_pages
 from catalog_review.operations.removal.views import remove
 from catalog_review.operations.server.views import healthz
 
 handler500 = "catalog_review.operations.server.views.fault"
 
-# The home page shows counts, which the catalogue's own layer cannot import.
-catalog = [path("", home, name="home"), *catalog_pages]
+# The home page shows counts and a unit's page flags, which the catalogue's own layer cannot import.
+catalog = [path("", home, name="home"), *catalog_pages, *document_pages]
 
 urlpatterns = [
     path("", include((catalog, "catalog"))),

@@ -17,8 +17,3 @@ class SearchForm(forms.Form):
     groups = forms.ChoiceField(label="Balance by", choices=list(GROUPINGS.items()), required=False)
     fonds = IdField()
     after = IdField()
-
-
-class WindowForm(forms.Form):
-    after = IdField()
-    before = IdField()

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Protocol
 
-from django.db.models import F, Q
+from django.db.models import Case, F, Q, TextField, Value, When
 
 from catalog_review.catalog.models import Field, Fonds, Revision, SearchEntry, Unit
 from catalog_review.catalog.visibility import not_withheld
@@ -72,9 +72,16 @@ def store_entries(entries: Sequence[IndexRow]) -> None:
 def mirror_top_units(unit_ids: Iterable[int]) -> None:
     for fonds in Fonds.objects.filter(unit__in=unit_ids).select_related("unit"):
         if unit := fonds.unit:
-            fonds.title, fonds.reference_code = str(unit), unit.reference_code
-            fonds.hidden, fonds.withdrawn = unit.internal or unit.draft, unit.withdrawn
-            fonds.save(update_fields=["title", "reference_code", "hidden", "withdrawn"])
+            Fonds.objects.filter(pk=fonds.pk).update(
+                title=Case(
+                    When(is_renamed=False, then=Value(str(unit))),
+                    default="title",
+                    output_field=TextField(),
+                ),
+                reference_code=unit.reference_code,
+                hidden=unit.internal or unit.draft,
+                withdrawn=unit.withdrawn,
+            )
 
 
 def _refresh(unit_ids: list[int]) -> None:

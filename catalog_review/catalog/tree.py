@@ -1,31 +1,78 @@
-"""Keyset pagination of a unit's children."""
+"""Keyset pagination of a hierarchy: a unit's children, and its descendants in reading order.
 
+Neither paths nor positions give the reading order. A path is made of ids, and a spreadsheet may
+list a child anywhere. So the tree is walked, and a page costs the same in a fonds of any size.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models.functions import Length
 
 from catalog_review.catalog.models import Unit
-
-WINDOW = 100
+from catalog_review.catalog.paths import WIDTH
 
 
 @dataclass(frozen=True)
-class Window:
-    units: list[Unit]
-    has_earlier: bool
-    has_later: bool
+class Tree:
+    """The units of one fonds that a reader may see. Each comes with `has_children`."""
 
+    units: QuerySet[Unit]
+    fonds_id: int
 
-def window(siblings: QuerySet[Unit], after: Unit | None, before: Unit | None) -> Window:
-    """The siblings that follow or precede one of them, or else the first."""
-    units = siblings.annotate(has_children=Exists(Unit.objects.filter(parent=OuterRef("pk"))))
-    units = units.order_by("position", "pk")
-    if before:
-        earlier = Q(position__lt=before.position) | Q(pk__lt=before.pk)
-        found = list(units.filter(earlier, position__lte=before.position).reverse()[: WINDOW + 1])
-        return Window([*reversed(found[:WINDOW])], len(found) > WINDOW, True)
-    if after:
-        later = Q(position__gt=after.position) | Q(pk__gt=after.pk)
-        units = units.filter(later, position__gte=after.position)
-    found = list(units[: WINDOW + 1])
-    return Window([*found[:WINDOW]], after is not None, len(found) > WINDOW)
+    def children(self, parent_id: int | None) -> QuerySet[Unit]:
+        if parent_id:
+            found = self.units.filter(parent=parent_id)
+        else:
+            # Asked for a null parent, SQLite may read the top units of every fonds.
+            found = self.units.alias(size=Length("path")).filter(fonds=self.fonds_id, size=WIDTH)
+        below = Exists(self.units.filter(parent=OuterRef("pk")))
+        return found.annotate(has_children=below).order_by("position", "pk")
+
+    def later_siblings(self, unit: Unit, inclusive: bool = False) -> QuerySet[Unit]:
+        later = Q(position__gt=unit.position) | Q(pk__gt=unit.pk - inclusive)
+        return self.children(unit.parent_id).filter(later, position__gte=unit.position)
+
+    def earlier_siblings(self, unit: Unit) -> QuerySet[Unit]:
+        """The nearest first."""
+        earlier = Q(position__lt=unit.position) | Q(pk__lt=unit.pk)
+        return self.children(unit.parent_id).filter(earlier, position__lte=unit.position).reverse()
+
+    def first(self, root_id: int | None, limit: int) -> list[int]:
+        """The ids of the first units below a root, or of the fonds, in reading order."""
+        return self._walk(self.children(root_id), limit)
+
+    def starting_at(self, line: Sequence[Unit], limit: int) -> list[int]:
+        """From the last unit of a line, which leads down from a child of the root."""
+        found: list[int] = []
+        for unit in reversed(line):
+            siblings = self.later_siblings(unit, inclusive=unit == line[-1])
+            found += self._walk(siblings, limit - len(found))
+        return found
+
+    def before(self, line: Sequence[Unit], limit: int) -> list[int]:
+        """What precedes the last unit of such a line, the nearest first."""
+        found: list[int] = []
+        for unit in reversed(line):
+            if unit != line[-1]:
+                found.append(unit.pk)
+            found += self._walk(self.earlier_siblings(unit), limit - len(found), backwards=True)
+        return found[:limit]
+
+    def following(self, line: Sequence[Unit]) -> Unit | None:
+        """The unit that is read after all that lies within the last of a line."""
+        nearest = (self.later_siblings(unit).first() for unit in reversed(line))
+        return next(filter(None, nearest), None)
+
+    def _walk(self, siblings: QuerySet[Unit], limit: int, backwards: bool = False) -> list[int]:
+        found: list[int] = []
+        for pk, has_children in siblings.values_list("pk", "has_children")[: max(limit, 0)]:  # type: ignore[misc]
+            if len(found) >= limit:
+                break
+            below: list[int] = []
+            if has_children:
+                children = self.children(pk).reverse() if backwards else self.children(pk)
+                below = self._walk(children, limit - len(found), backwards)
+            found += [*below, pk] if backwards else [pk, *below]
+        return found[: max(limit, 0)]

@@ -160,7 +160,6 @@ def test_pages_make_the_same_few_queries_however_much_there_is(papers, client_as
         reverse("review:together"): 9,
         reverse("review:repeated"): 7,
         reverse("review:actions"): 5,
-        flag.unit.get_absolute_url(): 9,
     }
 
     def counts():

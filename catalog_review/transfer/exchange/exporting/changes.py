@@ -1,6 +1,6 @@
 """The revisions that a source does not have yet. Every way out starts from this list."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date
 from itertools import groupby
@@ -8,9 +8,10 @@ from itertools import groupby
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from catalog_review.catalog.models import Field, Source, Unit
+from catalog_review.catalog.models import Field, Restriction, Source, Unit
 from catalog_review.catalog.visibility import has_restriction, not_withheld, unrestricted
 from catalog_review.core.errors import Refused
+from catalog_review.flagging.reading.signing import TeamNote, team_notes
 from catalog_review.transfer.exchange.models import Conflict, Import
 
 
@@ -23,6 +24,10 @@ class UnsentChange:
     revised_on: date
     # Whether the earlier wording may be repeated in a note beside the unit.
     quotable: bool
+    # The note of the sign-off that covers this change, if one does.
+    team_note: str
+    # Whether this field is that note.
+    is_team_note: bool
 
     @property
     def element(self) -> str:
@@ -38,13 +43,20 @@ def revised_fields() -> QuerySet[Field]:
     return Field.objects.filter(
         Q(imported=None) | ~Q(current=F("imported")),
         Q(imported=None) | ~Q(current__text=F("imported__text")),
-        withdrawn=False,
+        # A heading that was removed here is still in the source.
+        Q(withdrawn=False) | Q(current__text="", occurrence__isnull=False),
     )
 
 
 def unsent_fields() -> QuerySet[Field]:
     """One in conflict waits until a person resolves it."""
     return revised_fields().filter(unit__withdrawn=False, conflict=None)
+
+
+def sources_that_may_differ() -> set[int]:
+    """The ids of those with revisions, and of those whose notes may quote restricted wording."""
+    restricted = Restriction.objects.values_list("revision__field__unit__fonds__source", flat=True)
+    return {*revised_fields().values_list("unit__fonds__source", flat=True), *restricted}
 
 
 def restricted_conflicts(source: Source) -> QuerySet[Conflict]:
@@ -67,14 +79,23 @@ def changes_by_unit(
         .annotate(restricted=~(unrestricted("imported") & not_withheld("imported")))
         .order_by("unit__position", "unit", "pk")
     )
+    notes = team_notes(Q(fonds__source=source))
     for unit, group in groupby(fields.iterator(1000), lambda field: field.unit):
-        yield unit, [change_of(field, bool(field.restricted)) for field in group]
+        yield unit, [change_of(field, bool(field.restricted), notes) for field in group]
 
 
-def change_of(field: Field, restricted: bool) -> UnsentChange:
+def change_of(
+    field: Field, restricted: bool, notes: Mapping[int, TeamNote] | None = None
+) -> UnsentChange:
+    """`notes` are the sign-offs' by fonds id, from a caller that has read them already."""
+    if notes is None:
+        notes = team_notes(Q(fonds=field.unit.fonds_id))
+    note = notes.get(field.unit.fonds_id)
+    covering = note.text if note and field.current.recorded_at <= note.signed_at else ""
+    is_note = bool(note and note.field_id == field.pk)
     earlier = field.imported.text if field.imported else ""
     # The note outlives the wording, and may be published with a later one.
     exposed = field.internal or field.unit.internal or field.unit.draft
     quotable = bool(earlier) and not restricted and not exposed
     day = timezone.localdate(field.current.recorded_at)
-    return UnsentChange(field, field.current.text, earlier, day, quotable)
+    return UnsentChange(field, field.current.text, earlier, day, quotable, covering, is_note)

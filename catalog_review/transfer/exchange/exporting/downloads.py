@@ -6,6 +6,8 @@ from pathlib import Path
 from catalog_review.catalog.models import Source
 from catalog_review.transfer.exchange.models import Download
 
+NOTHING_CHANGED = "No file differs from the one that was last imported."
+
 
 def digest_of(path: Path) -> str:
     with path.open("rb") as file:

@@ -9,7 +9,7 @@ from catalog_review.core.formats.remnants.in_workbook import unreadable_parts
 from catalog_review.core.formats.remnants.phrases import Phrases, distinctive_phrases, folded
 from catalog_review.core.formats.remnants.search import places_with
 from catalog_review.transfer.exchange.exporting.changes import UnsentChange
-from catalog_review.transfer.exchange.exporting.notes import QUOTATION
+from catalog_review.transfer.exchange.exporting.notes import before_quotations
 
 MOST_PLACES = 1000
 LONGEST_NAME = 60
@@ -67,7 +67,7 @@ class Remnants:
 
     def _search(self, text: str) -> _Replaced | None:
         # A processing note quotes earlier wording by the archive's choice.
-        return self.restricted.owner_in(text) or self.revised.owner_in(text.partition(QUOTATION)[0])
+        return self.restricted.owner_in(text) or self.revised.owner_in(before_quotations(text))
 
     def _speakable(self, names: Iterable[str]) -> list[str]:
         return [

@@ -28,7 +28,9 @@ from catalog_review.transfer.exchange.exporting.changes import (
     UnsentChange,
     changes_by_unit,
     restricted_conflicts,
+    sources_that_may_differ,
 )
+from catalog_review.transfer.exchange.exporting.downloads import digest_of
 from catalog_review.transfer.exchange.exporting.notes import (
     header_entry,
     revision_note,
@@ -54,6 +56,8 @@ class Exported:
 
     path: Path | None
     messages: list[str]
+    # It was left out because it is the file that was imported, byte for byte.
+    is_unchanged: bool = False
 
 
 def exportable_sources() -> QuerySet[Source]:
@@ -83,7 +87,8 @@ def _edits(changed: Changed, source: Source, left_out: Collection[int] = ()) -> 
             else:
                 edit.texts[change.element, change.field.occurrence] = change.text
             times.append(change.field.current.recorded_at)
-        edit.additions.append(FieldRecord("processing", revision_note(changes, keep_earlier)))
+        if note := revision_note(changes, keep_earlier):
+            edit.additions.append(FieldRecord("processing", note))
     # MARC records the time as well as the day.
     latest = timezone.localtime(max(times, default=source.imported_at))
     return Edits(units, latest, header_entry(len(units)))
@@ -213,11 +218,20 @@ def export_preview(source: Source) -> list[str] | None:
             return [str(error)]
 
 
-def export_sources(folder: Path) -> Iterator[tuple[Source, Exported]]:
+def export_sources(folder: Path, changed_only: bool = False) -> Iterator[tuple[Source, Exported]]:
     """One source that cannot be written does not hold up the others."""
     taken: set[str] = set()
+    candidates = sources_that_may_differ() if changed_only else None
     for source in exportable_sources().select_related("file").order_by("pk"):
-        yield source, export_source(source, folder, taken)
+        if candidates is not None and source.pk not in candidates:
+            # Each file has the name that a whole export gives it, so it replaces the right one.
+            free_name(source.name, taken)
+            continue
+        exported = export_source(source, folder, taken)
+        if changed_only and exported.path and digest_of(exported.path) == source.file.sha256:
+            exported.path.unlink()
+            exported = Exported(None, exported.messages, is_unchanged=True)
+        yield source, exported
 
 
 def free_name(name: str, taken: set[str]) -> str:

@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 from pathlib import PurePath
 
-from django.db.models import Count, Q
+from django.db.models import Count, Q, QuerySet
 
 from catalog_review.catalog.indexing import public_title
 from catalog_review.catalog.models import Fonds, Source, Unit
 from catalog_review.catalog.visibility import public_units
 from catalog_review.core.formats.records import UnitRecord
 from catalog_review.core.formats.tables.layout import ASPACE_BULK, BOX_LIST
+from catalog_review.flagging.reading.models import ImportedTitle
 from catalog_review.transfer.exchange.importing.markings import note_markings_of_whole
 from catalog_review.transfer.exchange.importing.parsing import ParsedFile
 
@@ -40,9 +41,21 @@ def fonds_of_whole(source: Source, top: UnitRecord, unit_id: int) -> Fonds:
 
 
 def fonds_of_list(source: Source, title: str) -> Fonds:
-    found = Fonds.objects.filter(source=source, unit=None, title=title).first()
+    found = _lists_called(source, title).first()
     # Hidden until it is known to hold something public.
     return found or Fonds.objects.create(source=source, title=title, hidden=True)
+
+
+def follow_file_name(source: Source, new_name: str) -> None:
+    """A list that is called after its file stays the same fonds when the file's name changes."""
+    lists, title = _lists_called(source, list_title(source.name)), list_title(new_name)
+    lists.filter(is_renamed=False).update(title=title)
+    ImportedTitle.objects.filter(fonds__in=lists.filter(is_renamed=True)).update(title=title)
+
+
+def _lists_called(source: Source, title: str) -> QuerySet[Fonds]:
+    called = Q(is_renamed=False, title=title) | Q(imported_title__title=title)
+    return Fonds.objects.filter(called, source=source, unit=None)
 
 
 def list_title(file_name: str) -> str:

@@ -5,7 +5,7 @@ from pathlib import Path, PurePath
 
 from django.contrib import messages
 from django.http import HttpResponseBase
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, redirect
 
 from catalog_review.catalog.models import Source
 from catalog_review.core.accounts.access import SignedInRequest, check_role, requires
@@ -16,7 +16,7 @@ from catalog_review.core.formats import spreadsheet
 from catalog_review.flagging.review.filters import QueueFilter
 from catalog_review.flagging.review.visibility import visible_comments
 from catalog_review.transfer.exchange.exporting import atom, sheets
-from catalog_review.transfer.exchange.exporting.downloads import remember_download
+from catalog_review.transfer.exchange.exporting.downloads import NOTHING_CHANGED, remember_download
 from catalog_review.transfer.exchange.exporting.sources import (
     export_source,
     export_sources,
@@ -54,13 +54,14 @@ def source(request: SignedInRequest, source_id: int) -> HttpResponseBase:
 
 @requires(Role.ARCHIVIST)
 def everything(request: SignedInRequest) -> HttpResponseBase:
-    file, notes = spare_file(), []
+    """With `changed`, only the files that differ from those that were imported."""
+    file, notes, changed_only = spare_file(), [], "changed" in request.GET
     with (
         tempfile.TemporaryDirectory() as folder,
         zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
     ):
-        for found, exported in export_sources(Path(folder)):
-            prefix = "" if exported.path else "NOT EXPORTED. "
+        for found, exported in export_sources(Path(folder), changed_only):
+            prefix = "" if exported.path or exported.is_unchanged else "NOT EXPORTED. "
             notes += [f"{found.name}: {prefix}{message}" for message in exported.messages]
             if exported.path:
                 remember_download(exported.path)
@@ -68,7 +69,13 @@ def everything(request: SignedInRequest) -> HttpResponseBase:
                 exported.path.unlink()
         if notes:
             archive.writestr(READ_ME, "\n".join(notes))
-    return attachment(file, "catalogue.zip", "application/zip")
+        is_empty = not archive.namelist()
+    if changed_only and is_empty:
+        file.close()
+        messages.info(request, NOTHING_CHANGED)
+        return redirect("exchange:index")
+    name = "changed-files.zip" if changed_only else "catalogue.zip"
+    return attachment(file, name, "application/zip")
 
 
 @requires(Role.ARCHIVIST)

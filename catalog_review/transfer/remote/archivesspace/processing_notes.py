@@ -38,7 +38,7 @@ def add_processing_note(changes: list[UnsentChange], record: Json) -> str:
     except Rejected:
         text = revision_note(changes, keep_earlier_wording=False)
         note = new_note("processinfo", text, publish)
-    if all(part["content"] != as_content(text) for _, part in _our_notes(record)):
+    if text and all(part["content"] != as_content(text) for _, part in _our_notes(record)):
         record.setdefault("notes", []).append(note)
     return text
 

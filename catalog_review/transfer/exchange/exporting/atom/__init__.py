@@ -126,7 +126,7 @@ def _add_unit(
     # A note that cannot be sent with its quotations may still go without them.
     notes = (revision_note(applied, quoting) for quoting in (keep_earlier, False))
     update.without_note += all(
-        _write(_note("processing", note, record), record, rows) for note in notes
+        note and _write(_note("processing", note, record), record, rows) for note in notes
     )
     # Translations follow the row of the record's own culture.
     update.rows += [rows[culture] for culture in record.keys if culture in rows]

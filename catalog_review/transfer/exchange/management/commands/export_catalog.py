@@ -8,6 +8,7 @@ from catalog_review.core.formats import spreadsheet
 from catalog_review.core.outputs import move_into_place, staging_folder
 from catalog_review.transfer.exchange.exporting import atom
 from catalog_review.transfer.exchange.exporting.downloads import (
+    NOTHING_CHANGED,
     digest_of,
     is_download,
     remember_download,
@@ -36,10 +37,18 @@ class Command(BaseCommand):
             "--answer", choices=atom.ANSWERS, help="to the question that an AtoM update may ask"
         )
         parser.add_argument(
+            "--changed",
+            action="store_true",
+            help="write only the files that differ from those that were last imported",
+        )
+        parser.add_argument(
             "--overwrite", action="store_true", help="also replace files that no export wrote"
         )
 
     def handle(self, *args: Any, out: Path, form: str, overwrite: bool, **options: Any) -> None:
+        if options["changed"] and form != "source":
+            raise CommandError(f"--changed chooses among sources. It cannot go with --as {form}.")
+        self.changed_only = options["changed"]
         if not exportable_sources().exists():
             self.stderr.write("Nothing has been imported, so there is nothing to export.", str)
         self.failures: list[str] = []
@@ -62,14 +71,19 @@ class Command(BaseCommand):
             raise CommandError("\n".join(self.failures))
 
     def sources(self, folder: Path) -> Iterator[Path]:
-        for source, exported in export_sources(folder):
+        is_any_changed = False
+        for source, exported in export_sources(folder, self.changed_only):
+            is_any_changed |= not exported.is_unchanged
             lines = [f"{source.name}: {message}" for message in exported.messages]
-            if exported.path is None:
+            if exported.path:
+                yield exported.path
+            elif not exported.is_unchanged:
                 self.failures += lines
                 continue
-            yield exported.path
             for line in lines:
                 self.stderr.write(line, str)
+        if self.changed_only and not is_any_changed:
+            self.stderr.write(NOTHING_CHANGED, str)
 
     def atom_updates(self, folder: Path) -> Iterator[Path]:
         taken: set[str] = set()

@@ -1,0 +1,55 @@
+"""A field as the document shows it: highlighted, folded if it is long, with its flags listed."""
+
+import re
+from dataclasses import replace
+
+from catalog_review.flagging.analysis.models import Flag
+from catalog_review.flagging.review.highlighted_field import HighlightedField, marks_of
+from catalog_review.flagging.review.highlights import Highlight, highlight
+
+# In characters. A longer text shows only its opening until the reader asks for the rest.
+LONGEST_UNFOLDED = 1500
+SHORTEST_OPENING, LONGEST_OPENING = 300, 1000
+FLAGS_LISTED = 4
+# A unit often has dozens of these, each a few words long.
+LISTED_ELEMENTS = ("subject", "creator")
+_BREAKS = [re.compile(pattern) for pattern in (r"\n+", r"(?<=\w{4}[.!?]) ", " ")]
+
+
+class Passage:
+    def __init__(self, highlighted: HighlightedField) -> None:
+        self.field = field = highlighted.field
+        self.inherited = highlighted.inherited
+        self.not_assessed = highlighted.not_assessed if highlighted.classified else ""
+        self.is_listed = field.element in LISTED_ELEMENTS
+        text = field.current.text
+        marks = [
+            mark
+            for flag in highlighted.flags
+            for mark in marks_of(flag, field.current, "" if flag.queued else None)
+        ]
+        end, start = _fold(text, marks)
+        self.opening = highlight(text[:end], marks)
+        moved = [replace(mark, start=mark.start - start, end=mark.end - start) for mark in marks]
+        self.rest = highlight(text[start:], moved)
+        self.words_folded = len(text[start:].split())
+        # One flag stands for each phrase.
+        leading = [min(phrase, key=_remoteness) for phrase in highlighted.phrases]
+        queued = [flag for flag in leading if flag.queued]
+        self.flags, self.unlisted = queued[:FLAGS_LISTED], queued[FLAGS_LISTED:]
+        self.low = [flag for flag in leading if flag.pending and not flag.queued]
+        self.decided = [flag for flag in leading if not flag.pending]
+        self.has_remarks = bool(leading) or field.current.sequence > 1 or not self.inherited
+
+
+def _remoteness(flag: Flag) -> tuple[bool, bool]:
+    return not flag.queued, not flag.pending
+
+
+def _fold(text: str, marks: list[Highlight]) -> tuple[int, int]:
+    """Where the opening ends and the rest starts. No highlight is cut in two."""
+    for pattern in _BREAKS if len(text) > LONGEST_UNFOLDED else ():
+        for gap in pattern.finditer(text, SHORTEST_OPENING, LONGEST_OPENING):
+            if not any(mark.start < gap.end() and gap.start() < mark.end for mark in marks):
+                return gap.span()
+    return len(text), len(text)
