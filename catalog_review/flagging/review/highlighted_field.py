@@ -22,7 +22,6 @@ from catalog_review.flagging.analysis.models import (
 from catalog_review.flagging.analysis.phrases import phrases_of
 from catalog_review.flagging.review.highlights import (
     Highlight,
-    highlight,
     highlight_part,
     mark_of,
     style_of,
@@ -86,15 +85,6 @@ class HighlightedField:
             for status in dict.fromkeys(flag.status for flag in phrase)
         ]
 
-    @property
-    def queued_count(self) -> int:
-        return sum(any(flag.queued for flag in phrase) for phrase in self.phrases)
-
-    @property
-    def low_count(self) -> int:
-        pending = sum(any(flag.pending for flag in phrase) for phrase in self.phrases)
-        return pending - self.queued_count
-
     def phrase_of(self, flag: Flag) -> list[Flag]:
         return next(phrase for phrase in self.phrases if flag in phrase)
 
@@ -111,11 +101,6 @@ class HighlightedField:
     def context_spans(self) -> list[Span]:
         spans = self.assessment.analysis.spans if self.assessment else []
         return [span for span in spans if span.code not in BIAS_CODES]
-
-    def html(self) -> SafeString:
-        """Flags only, labelled with their codes."""
-        marks = [mark for flag in self.flags for mark in marks_of(flag, self.field.current)]
-        return highlight(self.field.current.text, marks)
 
     def html_for_review(self, parts: Iterable[Part]) -> list[tuple[Part, SafeString]]:
         """Phrases by number, with the context codes and the evidence for a flagged name."""

@@ -3,17 +3,12 @@ from typing import Any
 
 from django import template
 
-from catalog_review.catalog.models import Field, Unit
-from catalog_review.core.accounts.access import SignedInRequest
 from catalog_review.core.accounts.models import User
 from catalog_review.flagging.analysis.flags import visible_flags
 from catalog_review.flagging.analysis.models import Flag, Status
 from catalog_review.flagging.review import receipts
 from catalog_review.flagging.review.diffs import word_diff
-from catalog_review.flagging.review.forms import DayForm
-from catalog_review.flagging.review.highlighted_field import highlight_field
 from catalog_review.flagging.review.highlights import style_of
-from catalog_review.flagging.review.history import unit_on
 from catalog_review.flagging.review.models import Proposal
 from catalog_review.flagging.review.verdicts import Choice, choices_for, leading
 from catalog_review.flagging.review.visibility import visible_proposals
@@ -56,15 +51,6 @@ def arrange_choices(flag: Flag, shortcuts: Sequence[Choice], of_the_record: bool
         "ours": ours,
         "theirs": theirs,
     }
-
-
-@register.simple_tag
-def unit_text(request: SignedInRequest, unit: Unit, fields: Sequence[Field]) -> dict[str, Any]:
-    """A unit's fields as they are, or as they stood on the date that the address names."""
-    day = DayForm(request.GET).values["on"]
-    if not day:
-        return {"fields": highlight_field(request.user, fields)}
-    return {"day": day, "versions": unit_on(day, request.user, unit)}
 
 
 @register.simple_tag

@@ -46,6 +46,8 @@ from catalog_review.flagging.review.visibility import (
 )
 
 NEIGHBOURS_SHOWN = 12
+# The page's heading may cut a longer title short.
+LONGEST_HEADING = 50
 # The source of a name that is offered needs room below the text.
 LINES_ABOVE_A_SOURCE = 7
 # Whose words they are likely to be, by their setting.
@@ -179,7 +181,7 @@ def _about(
     flag: Flag, twins: list[Flag], highlighted: HighlightedField, user: User
 ) -> dict[str, Any]:
     settings = settings_in(highlighted.field, flag)
-    suggestion = suggestion_for(highlighted.field, flag, settings)
+    suggestion = suggestion_for(highlighted.field, [flag, *twins], settings)
     others = [each for each in highlighted.flags if each != flag and each.status == Status.OPEN]
     policies = policies_in_force()
     about: dict[str, Any] = {
@@ -229,5 +231,7 @@ def _neighbours(user: User, field: Field) -> list[Field]:
     """The unit's other fields, which often hold the name that this one leaves out."""
     others = visible_fields(user).filter(unit=field.unit_id, withdrawn=False).exclude(pk=field.pk)
     order = list(ELEMENTS)
-    described = others.exclude(element="title").select_related("current")
+    if len(field.unit.title) <= LONGEST_HEADING:
+        others = others.exclude(element="title")
+    described = others.select_related("current")
     return sorted(described, key=lambda other: order.index(other.element))[:NEIGHBOURS_SHOWN]
