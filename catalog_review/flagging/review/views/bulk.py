@@ -11,9 +11,9 @@ from catalog_review.core.accounts.access import SignedInRequest, requires
 from catalog_review.core.accounts.models import Role
 from catalog_review.core.errors import Refused
 from catalog_review.core.formats.records import FormatError
-from catalog_review.flagging.analysis.models import Status
+from catalog_review.flagging.analysis.models import Flag, Status
 from catalog_review.flagging.review import receipts
-from catalog_review.flagging.review.bulk import BulkPlan
+from catalog_review.flagging.review.bulk import BulkPlan, Tick, ticked_places
 from catalog_review.flagging.review.forms import BULK_VERDICTS, BulkForm
 from catalog_review.flagging.review.grouping import (
     Group,
@@ -62,14 +62,12 @@ def _choosing(
     ranked = queue.ranking.first(MOST_FLAGS + 1)
     flag_ids = with_twins(request.user, first_groups(ranked), queue.asked.statuses)
     groups = groups_of(request.user, flag_ids)
-    ticked = set(request.POST.getlist("chosen"))
     verdicts = dict(BULK_VERDICTS)
     if not {"phrase", "text"} & set(asked):
         del verdicts[Status.REVISED]
     context = _summary(groups) | {
-        "rows": [
-            (group, group.excerpt(), not request.POST or group.choice in ticked) for group in groups
-        ],
+        "rows": _as_ticked(request, groups),
+        "example": _example(groups, asked.get("phrase", "")),
         "asked": asked,
         "more": not {row.position.flag_id for row in ranked} <= set(flag_ids),
         "verdicts": verdicts,
@@ -81,24 +79,46 @@ def _choosing(
     return render(request, "review/together.html", context, status=400 if refusal else 200)
 
 
+def _as_ticked(request: SignedInRequest, groups: list[Group]) -> list[tuple[Group, list[Tick]]]:
+    """Going back from a preview keeps what was ticked there."""
+    values = request.POST.getlist("chosen")
+    chosen, places = {value.partition(" @")[0] for value in values}, ticked_places(values)
+    rows = []
+    for group in groups:
+        value = " @".join([group.choice, *map(str, places.get(group.flags[0].pk, ()))])
+        ticked = not request.POST or group.choice in chosen
+        rows.append((group, [Tick(value, group.excerpt(), ticked)]))
+    return rows
+
+
+def _example(groups: list[Group], fingerprint: str) -> Flag | None:
+    """A flag in a name has no suggestion, though others on the same words may."""
+    flags = [flag for group in groups for flag in group.flags if flag.fingerprint == fingerprint]
+    return min(flags, key=lambda flag: not flag.suggestion, default=None)
+
+
 def _preview_or_apply(request: SignedInRequest, queue: Queue, form: BulkForm) -> HttpResponse:
     values, asked = form.values, queue.asked.asked
     if values["verdict"] == Status.REVISED and not {"phrase", "text"} & set(asked):
         raise Refused("Only the same words, or the same text, can be revised together.")
     check_size(len(values["chosen"]), MOST_FLAGS, "flags")
     replacing = "" if "text" in asked else asked.get("phrase", "")
-    plan = BulkPlan(values["verdict"], values["text"], replacing, values["colleague"])
+    places = ticked_places(request.POST.getlist("chosen"))
+    plan = BulkPlan(values["verdict"], values["text"], replacing, values["colleague"], places)
     chosen = groups_of(request.user, list(values["chosen"]))
     if "apply" in request.POST:
         action = plan.apply(chosen, values["chosen"], queue.asked.statuses, form.act(request.user))
         receipts.remember(request, action, request.get_full_path())
         return redirect(queue.url("review:repeated", phrase=None, text=None))
     groups = plan.within_limit(chosen)
-    summary = _summary(groups)
-    context = summary | {
-        "rows": [(group, plan.preview(group), True) for group in groups],
+    rows = plan.preview(groups)
+    ticks = [(len(group.fields), tick) for group, own in rows for tick in own]
+    context = _summary([group for group, _ in rows]) | {
+        "rows": rows,
         "plan": plan,
-        "more": summary["flag_count"] < sum(len(group.flags) for group in chosen),
+        "occurrence_count": sum(copies for copies, _ in ticks),
+        "cautions": sum(copies for copies, tick in ticks if tick.caution and not tick.ticked),
+        "more": sum(len(one.flags) for one in groups) < sum(len(one.flags) for one in chosen),
         "sent": request.POST,
     }
     return render(request, "review/together_preview.html", context)
