@@ -15,11 +15,15 @@ def test_a_manager_imports_a_list_and_quietens_a_term(page_as, manager):
     page = page_as(manager, reverse("terms:import"))
     upload = {"name": "body.txt", "mimeType": "text/plain", "buffer": b"fat\nthin*\n"}
     page.get_by_label("File", exact=True).set_input_files(upload)
-    page.get_by_role("button", name="Import").click()
+    page.get_by_role("button", name="Preview").click()
     expect(page.get_by_text("Line 2")).to_be_visible()
+    page.get_by_role("link", name="choose it again").click()
     assert_accessible(page)
-    page.get_by_label("File", exact=True).set_input_files({**upload, "buffer": b"fat\nthin\n"})
-    page.get_by_role("button", name="Import").click()
+    page.get_by_label("File", exact=True).set_input_files({**upload, "buffer": b"fat\nthin(ner)\n"})
+    page.get_by_role("button", name="Preview").click()
+    expect(page.get_by_role("cell", name="thin; thinner")).to_be_visible()
+    assert_accessible(page)
+    page.get_by_role("button", name="Add 2 terms").click()
     expect(page.get_by_text("Added 2 terms to “body”")).to_be_visible()
     assert_accessible(page)
 
@@ -83,3 +87,55 @@ def test_archivists_read_every_page_of_a_list_but_cannot_change_it(client_as, ar
     download = client.get(reverse("terms:download", args=[term_list.pk]))
     assert len(download.getvalue().splitlines()) == 251
     assert client.post(reverse("terms:delete_list", args=[term_list.pk])).status_code == 403
+
+
+def listed(name, wording, language="", **more):
+    term = tidy(Term(wording=wording, category=name, **more))
+    return import_terms(name, [term], None, language)[0].terms.get()
+
+
+def flagged():
+    run_jobs()
+    flags = Flag.objects.filter(origin=Origin.TERM, current=True).exclude(code="Term: C")
+    return sorted(flags.values_list("code", "fonds__title"))
+
+
+def test_a_term_on_two_lists_can_be_quietened_or_deleted_on_both(client_as, manager):
+    farm = make_fonds("Farm", ["Two crones"])
+    make_fonds("Town", ["The crones", "Ewes and crones"])
+    ours, theirs = listed("A", "crone", "en"), listed("B", "hag", other_forms="Crones")
+    listed("C", "crone", "fr"), listed("D", "cronet")
+    client, also = client_as(manager), {"also": theirs.pk}
+
+    def post(name, **values):
+        return client.post(reverse(f"terms:{name}", args=[ours.pk]), values, follow=True)
+
+    post("edit_term", wording="crone", category="A", except_phrases="ewes")
+    page = post("except_in_fonds", fonds=farm.pk)
+    assert page.context["still_flagging"] == page.context["namesakes"] == [theirs]
+    assert len(flagged()) == 4
+    page = post("copy_exceptions", **also)
+    assert "Added the same exceptions on “B”" in page.text
+    assert not page.context["still_flagging"]
+    assert "Added the same" not in post("copy_exceptions", **also).text
+    assert flagged() == [("Term: A", "Town"), ("Term: B", "Town")]
+
+    listed("E", "crones")
+    page = post("delete_term", **also)
+    assert "from “A” and “B”" in page.text
+    assert "still flagged, because it is on “E”" in page.text
+    assert {code for code, _ in flagged()} == {"Term: E"}
+
+
+def test_a_list_is_filtered_by_words_category_and_priority(client_as, archivist):
+    rows = [("fishwife", "Class", "high"), ("yokel", "Class", "low"), ("crone", "Age", "high")]
+    terms = [tidy(Term(wording=w, category=c, priority=p)) for w, c, p in rows]
+    address = import_terms("Ours", terms, None)[0].get_absolute_url()
+
+    def shown(**filters):
+        return [
+            term.wording for term in client_as(archivist).get(address, filters).context["terms"]
+        ]
+
+    assert shown(q="Fishwives") == shown(category="Class", priority="high") == ["fishwife"]
+    assert shown(q="?") == []

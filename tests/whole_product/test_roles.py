@@ -36,7 +36,8 @@ MANAGERS = names(
     remote="add edit remove address",
     reports="report recount",
     review="restrict change_policy edit_templates",
-    terms="import new_list edit_list delete_list add_term edit_term except_in_fonds delete_term",
+    terms="import new_list edit_list delete_list add_term edit_term except_in_fonds delete_term"
+    " copy_exceptions",
 )
 VALUES = {"int": "1", "slug": "omission", "str": "x", "uuidstr": str(uuid4())}
 

@@ -68,9 +68,21 @@ def except_in_fonds(term: Term, fonds: Fonds, manager: User) -> None:
 
 
 @transaction.atomic
-def delete_term(term: Term, manager: User) -> None:
-    term.delete()
-    _changed(term.term_list, manager)
+def copy_exceptions(term: Term, others: Iterable[Term], manager: User) -> None:
+    """Give the others this term's exceptions, beside their own."""
+    lock("terms")
+    for other in Term.objects.filter(pk__in=[other.pk for other in others]):
+        other.except_phrases += "\n" + term.except_phrases
+        tidy(other).save(update_fields=["except_phrases"])
+        other.except_fonds.add(*term.except_fonds.all())
+        _changed(other.term_list, manager)
+
+
+@transaction.atomic
+def delete_term(term: Term, manager: User, also: Iterable[Term] = ()) -> None:
+    for one in (term, *also):
+        one.delete()
+        _changed(one.term_list, manager)
 
 
 @transaction.atomic
@@ -95,12 +107,15 @@ def add_terms(term_list: TermList, terms: Sequence[Term], manager: User | None) 
 
 
 @transaction.atomic
-def import_terms(name: str, terms: Sequence[Term], manager: User | None) -> tuple[TermList, int]:
-    """Add terms to the list of this name, which is made if there is none."""
+def import_terms(
+    name: str, terms: Sequence[Term], manager: User | None, language: str = ""
+) -> tuple[TermList, int]:
+    """Add terms to the list of this name, which is made in `language` if there is none."""
     lock("terms")
     if not 0 < len(name) <= LONGEST_CATEGORY:
         raise Refused(f"A list needs a name of at most {LONGEST_CATEGORY} characters.")
-    term_list, _ = TermList.objects.get_or_create(name__iexact=name, defaults={"name": name})
+    new = {"name": name, "language": language}
+    term_list, _ = TermList.objects.get_or_create(name__iexact=name, defaults=new)
     return term_list, add_terms(term_list, terms, manager)
 
 
@@ -111,10 +126,11 @@ def tidy(term: Term) -> Term:
     term.key = " ".join(term_words(term.wording)) + " --" * term.headings_only
     term.category = one_line(clean_text(term.category))
     term.explanation, term.suggestion = clean_text(term.explanation), clean_text(term.suggestion)
+    term.advice = clean_text(term.advice)
     term.other_forms, term.except_phrases = _lines(term.other_forms), _lines(term.except_phrases)
     if not 0 < len(term.category) <= LONGEST_CATEGORY:
         raise Refused(f"A term needs a category of at most {LONGEST_CATEGORY} characters.")
-    notes = (term.explanation, term.suggestion, term.other_forms, term.except_phrases)
+    notes = (term.explanation, term.suggestion, term.advice, term.other_forms, term.except_phrases)
     if max(map(len, notes)) > LONGEST_NOTE:
         raise Refused(f"A note on “{term.wording}” is longer than {LONGEST_NOTE:,} characters.")
     return term

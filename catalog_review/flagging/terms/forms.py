@@ -6,8 +6,8 @@ from catalog_review.catalog.fonds_picker import FondsPicker
 from catalog_review.catalog.forms import IdField
 from catalog_review.catalog.models import Fonds
 from catalog_review.flagging.analysis.models import PRIORITIES
-from catalog_review.flagging.terms.files import MOST_BYTES
-from catalog_review.flagging.terms.models import LONGEST_CATEGORY, Term, TermList
+from catalog_review.flagging.terms.files.languages import LANGUAGES
+from catalog_review.flagging.terms.models import Term, TermList
 from classifiers.terms import NEARBY_WORDS
 
 
@@ -35,13 +35,19 @@ class _WithExceptedFonds(forms.ModelForm):
 
 
 class ListForm(_WithExceptedFonds):
+    language = forms.ChoiceField(
+        label="Look at descriptions in",
+        choices=[("", "Every language"), *LANGUAGES],
+        required=False,
+        help_text="Inflections are found in English, Dutch, German, French and Italian.",
+    )
+
     class Meta:
         model = TermList
         fields = ["name", "about", "active", "language"]
         labels = {
             "about": "Where it comes from and what it is for",
             "active": "Look for these terms in the catalogue",
-            "language": "Language, as a code such as en",
         }
         widgets = {"about": _lines(4)}
 
@@ -67,18 +73,23 @@ class TermForm(_WithExceptedFonds):
             "category",
             "explanation",
             "suggestion",
+            "advice",
             "priority",
+            "headings_only",
             "except_phrases",
         ]
         labels = {
             "wording": "Term",
             "suggestion": "Suggested wording",
+            "headings_only": "Look for it only as a subject or name heading",
             "except_phrases": "Exceptions",
         }
         help_texts = {
             "wording": "A word or a phrase. Capitals and a final full stop make no difference.",
-            "other_forms": "Plurals and other spellings, one a line. Only whole words match.",
+            "other_forms": "Other spellings, one a line. Regular plurals are found without them.",
             "explanation": "Reviewers read this beside each flag.",
+            "suggestion": "One wording to take the term's place. A key puts it in.",
+            "advice": "What to do where no one wording is safe.",
             "except_phrases": (
                 "One a line. A phrase that contains the term, such as “fat cattle”, excepts that "
                 f"phrase. Any other, such as “sheep”, excepts the term within {NEARBY_WORDS} words."
@@ -89,24 +100,9 @@ class TermForm(_WithExceptedFonds):
             "category": forms.TextInput({"list": "categories"}),
             "explanation": _lines(3),
             "suggestion": forms.TextInput,
+            "advice": _lines(2),
             "except_phrases": _lines(3),
         }
-
-
-class ImportForm(forms.Form):
-    file = forms.FileField(help_text=f"CSV, XLSX or plain text, up to {MOST_BYTES // 1024**2} MB.")
-    name = forms.CharField(
-        label="Name of the list",
-        help_text="Leave it empty to use the file's name. An existing list is added to.",
-        max_length=LONGEST_CATEGORY,
-        required=False,
-    )
-    category = forms.CharField(
-        label="Category for terms that have none",
-        help_text="Leave it empty to use the list's name.",
-        max_length=LONGEST_CATEGORY,
-        required=False,
-    )
 
 
 class TrialForm(forms.Form):
@@ -116,6 +112,7 @@ class TrialForm(forms.Form):
 class BrowseForm(forms.Form):
     q = forms.CharField(required=False, max_length=200)
     category = forms.CharField(required=False)
+    priority = forms.ChoiceField(choices=PRIORITIES, required=False)
     after = IdField()
 
 

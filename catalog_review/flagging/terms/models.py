@@ -44,7 +44,7 @@ class Term(models.Model):
     category = models.CharField(max_length=LONGEST_CATEGORY)
     explanation = models.TextField(blank=True)
     # What to do about a hit. Unlike the suggestion, it is never put into the text.
-    advice = models.TextField(blank=True, db_default="")
+    advice = models.TextField(blank=True, default="", db_default="")
     suggestion = models.TextField(blank=True)
     # It matches only a whole heading, or whole subdivisions of one.
     headings_only = models.BooleanField(default=False, db_default=False)

@@ -1,11 +1,11 @@
 from django.urls import path
 
-from catalog_review.flagging.terms import views
+from catalog_review.flagging.terms import import_page, views
 
 app_name = "terms"
 urlpatterns = [
     path("", views.index, name="index"),
-    path("import/", views.import_list, name="import"),
+    path("import/", import_page.import_list, name="import"),
     path("lists/new/", views.edit_list, name="new_list"),
     path("lists/<int:list_id>/", views.list_page, name="list"),
     path("lists/<int:list_id>/edit/", views.edit_list, name="edit_list"),
@@ -15,6 +15,7 @@ urlpatterns = [
     path("<int:term_id>/", views.term_page, name="term"),
     path("<int:term_id>/edit/", views.edit_term, name="edit_term"),
     path("<int:term_id>/except/", views.except_in_fonds, name="except_in_fonds"),
+    path("<int:term_id>/copy-exceptions/", views.copy_exceptions, name="copy_exceptions"),
     path("<int:term_id>/delete/", views.delete_term, name="delete_term"),
     path("of-flag/<int:flag_id>/", views.term_of_flag, name="of_flag"),
 ]

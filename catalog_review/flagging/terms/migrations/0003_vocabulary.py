@@ -133,7 +133,7 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.AddField("termlist", "language", models.CharField(blank=True, max_length=3)),
-        migrations.AddField("term", "advice", models.TextField(blank=True, db_default="")),
+        migrations.AddField("term", "advice", models.TextField(blank=True, default="", db_default="")),
         migrations.AddField(
             "term", "headings_only", models.BooleanField(db_default=False, default=False)
         ),

@@ -1,0 +1,1 @@
+"""Term lists as files: the layouts that other projects publish, and this product's own."""
