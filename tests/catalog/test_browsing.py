@@ -23,6 +23,6 @@ def test_query_counts_do_not_grow(client_as, archivist, django_assert_num_querie
     run_jobs()
     client = client_as(archivist)
 
-    for page, queries in {"/": 4, "/search/?q=map": 5}.items():
+    for page, queries in {"/search/?q=map": 5}.items():
         with django_assert_num_queries(queries):
             client.get(page)

@@ -96,7 +96,7 @@ def _escaped(text):
 def _listed_under(keys):
     for key in keys:
         plain = key.split("|", 2)[2] if key.startswith("about|") else key
-        if not plain.startswith(("public", "priority", "todo", "work", "hidden")):
+        if not plain.startswith(("public", "priority", "todo", "hidden")):
             yield key
         if plain.startswith(("flag|", "unread|", "judged|", "decided|")):
             yield "|".join([*key.split("|")[:-1], ""])
@@ -121,7 +121,8 @@ def _of_unit(unit):
 
 def _of_field(field, hidden):
     wording = field.current
-    if wording.author:
+    inherited = field.revisions.filter(author=None).order_by("sequence").last()
+    if wording.author and not (field.imported and inherited.text == wording.text):
         change = "changed|revised" if field.imported else "changed|added"
         yield from [change] if hidden else [change, f"public-{change}"]
     elif not hidden:

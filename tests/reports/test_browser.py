@@ -1,4 +1,3 @@
-from django.urls import reverse
 from playwright.sync_api import expect
 
 from catalog_review.catalog.models import Fonds
@@ -18,9 +17,19 @@ def test_a_manager_goes_from_the_corpus_dashboard_to_a_report(shared, manager, p
     decide(list(confirmed), "confirmed", Act(manager))
     run_jobs()
 
-    page = page_as(manager, reverse("reports:index"))
-    page.get_by_text("Table: Flags by code").click()
+    page = page_as(manager)
+    page.get_by_role("link", name="Decided", exact=True).click()
+    expect(page.locator("tbody tr").first).to_contain_text("In progress")
     assert_accessible(page)
+
+    page.set_viewport_size({"width": 1280, "height": 800})
+    page.get_by_role("link", name="Dashboard").click()
+    assert page.locator("#overview .chart").count() >= 2
+    overview = page.locator("#overview").bounding_box()
+    assert overview["y"] + overview["height"] <= 800
+    page.get_by_text("Table: Flags to review, by topic").click()
+    assert_accessible(page)
+    page.get_by_role("link", name="What was flagged").click()
     page.get_by_role("link", name="30 Confirmed flags").click()
     expect(page.locator("mark").first).to_be_visible()
     assert_accessible(page)
@@ -31,8 +40,10 @@ def test_a_manager_goes_from_the_corpus_dashboard_to_a_report(shared, manager, p
     assert_accessible(page)
 
     page.go_back()
+    page.get_by_role("link", name="Stereotype and Omission").click()
     page.locator("#places .chart-label a").first.click()
-    expect(page.get_by_role("heading", name="Phrases that drive the counts")).to_be_visible()
+    page.get_by_role("link", name="Phrases", exact=True).click()
+    expect(page.locator("#phrases figure").first).to_contain_text("machine flags")
     page.get_by_role("link", name="Statement for visitors").click()
     assert "Descriptions are not neutral" in page.get_by_label("Draft").input_value()
 

@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 from datetime import timedelta
 from urllib.parse import urlsplit
 
@@ -7,27 +8,32 @@ import pytest
 from django.db import connection
 from django.http import QueryDict
 from django.test.utils import CaptureQueriesContext
-from django.urls import reverse
+from django.urls import resolve, reverse
 from django.utils import timezone
 from lxml import html
 
+from catalog_review.catalog.models import Fonds, Unit
 from catalog_review.catalog.privacy import restrict
 from catalog_review.evidence.reports import model_record
 from catalog_review.evidence.reports.counts.measures import Measure
-from catalog_review.evidence.reports.dashboard.page import dashboard_of
+from catalog_review.evidence.reports.dashboard.page import TABS, dashboard_of
 from catalog_review.evidence.reports.dashboard.places import ORDERS
-from catalog_review.evidence.reports.dashboard.progress import _days_or_months
+from catalog_review.evidence.reports.dashboard.progress import _days_or_months, estimate_charts
 from catalog_review.evidence.reports.drill_down import descriptions_behind
+from catalog_review.evidence.reports.forms import NarrowingForm
 from catalog_review.evidence.reports.labels import describe
 from catalog_review.evidence.reports.pace import team_pace
 from catalog_review.evidence.reports.scopes import scope_of
 from catalog_review.flagging.analysis.models import Flag
 from catalog_review.flagging.learning import rounds
 from catalog_review.flagging.learning.spot_checks import result_of
-from catalog_review.flagging.review.decisions import decide
+from catalog_review.flagging.projects.models import Project
+from catalog_review.flagging.review.decisions import add_flag, decide
 from catalog_review.flagging.review.filters import QueueFilter
 from catalog_review.flagging.review.ledger import Act
 from catalog_review.flagging.review.queue import Queue
+from catalog_review.flagging.terms.editing import import_terms
+from catalog_review.flagging.terms.models import Term
 from tests.factories import field_with, make_fonds, run_jobs, unit_titled
 from tests.reports.helpers import judge, reword
 
@@ -44,44 +50,80 @@ def headline(response, name):
     return int(number)
 
 
-def number_behind(link, scope, user):
+def number_behind(link, user):
     address = urlsplit(link)
-    query = QueryDict(address.query)
-    if address.path == reverse("review:index"):
+    query, view = QueryDict(address.query), resolve(address.path)
+    if view.view_name == "review:index":
         tally = Queue(QueueFilter(user, query)).tally()
         return tally.phrases if query["priority"] == "queued" else tally.flags
-    measure = Measure.parse(query["measure"])
-    assert address.path == f"{scope.path}descriptions/" and describe(measure)
+    assert view.view_name == "reports:descriptions"
+    model = Unit if "unit_id" in view.kwargs else Fonds
+    subject = model.objects.filter(pk__in=view.kwargs.values()).first()
+    measure, scope = (
+        Measure.parse(query["measure"]),
+        scope_of(subject, **NarrowingForm(query).asked()),
+    )
+    assert describe(measure)
     listing = descriptions_behind(scope, measure, user)
     return sum(sum(len(d.quotes) + d.more for d in found) or 1 for _, found in listing.units)
 
 
-@pytest.mark.parametrize("level", ["catalogue", "fonds", "series", "item"])
-def test_every_count_links_to_just_that_many_things(fonds, archivist, level):
-    judge(CARD, "dismissed", archivist)
-    reword("Portrait of Tom Reed and his wife", "Portrait of Tom and Ida Reed", archivist)
+@pytest.mark.parametrize("level", ["catalogue", "project", "topic", "fonds", "series", "item"])
+def test_every_count_links_to_just_that_many_things(fonds, archivist, manager, level):
+    terms = {"deeds": "Law", "secret diary": "Law", "minutes": "Office", "portrait": "Art"}
+    import_terms("Fictional", [Term(wording=w, category=c) for w, c in terms.items()], manager)
+    make_fonds("Outside the project", ["Deeds of Mrs Ivo Dunn"])
     run_jobs()
-    units = {"series": unit_titled("Correspondence"), "item": unit_titled(LETTER)}
-    scope = scope_of({"catalogue": None, "fonds": fonds, **units}[level])
+    judge(CARD, "dismissed", archivist)
+    judge("Deeds", "confirmed", archivist)
+    reword("Portrait of Tom Reed and his wife", "Portrait of Tom and Ida Reed", archivist)
+    add_flag(field_with("Correspondence"), "Correspondence", "Other concern", author=archivist)
+    run_jobs()
+    project = Project.objects.create(name="Phase 1", topics=["Law", "Gender"])
+    project.fonds.add(fonds)
+    scope = {
+        "catalogue": scope_of(),
+        "project": scope_of(project=project),
+        "topic": scope_of(topic="Law"),
+        "fonds": scope_of(fonds),
+        "series": scope_of(unit_titled("Business letters")),
+        "item": scope_of(unit_titled(LETTER)),
+    }[level]
     dashboard = dashboard_of(scope, team_pace())
-    numbers = [(each.count, each.link) for each in dashboard.headlines]
-    numbers += [(dashboard.to_decide, dashboard.queue_url), (dashboard.low, dashboard.low_url)]
-    for chart in [*dashboard.charts.values(), *model_record.local_charts(scope).values()]:
+    numbers = {(each.count, each.link) for each in dashboard.headlines} | {
+        *dashboard.summary.values()
+    }
+    charts = dashboard.charts | estimate_charts(scope, dashboard.pace)
+    for chart in (charts | model_record.local_charts(scope)).values():
         for series in chart.series:
-            whole = series.numeric and not (series.places or series.percent)
-            if whole and not chart.label_links and series.name != "Decided so far":
-                numbers += [
+            if series.links and not (series.places or series.percent):
+                numbers |= {
                     pair for pair in zip(series.values, series.links, strict=True) if pair[0]
-                ]
+                }
     assert len(numbers) > 12
     for number, link in numbers:
-        assert number_behind(link, scope, archivist) == number, link
+        assert number_behind(link, archivist) == number, link
+    if level in ("project", "topic"):
+        confirmed = dict(
+            zip(charts["topics"].labels, charts["topics"].series[3].values, strict=True)
+        )
+        assert confirmed["Law"] == 1 and set(confirmed) == set(scope.topics)
+        assert ("Outside the project" in charts["places"].labels) == (level == "topic")
+
+
+def test_the_places_of_a_fonds_hold_all_its_flags_however_it_is_arranged(db):
+    series = {"title": "Series", "children": [LETTER, CARD]}
+    fonds = make_fonds(children=[series, LETTER, "Ledger"], scope="Given by Mrs Ivo Dunn.")
+    run_jobs()
+    chart = charts_of(fonds)["places"]
+    high = dict(zip(chart.labels, chart.series[0].values, strict=True))
+    assert high == {"Series": 2, LETTER: 1, "Its own description": 1}
 
 
 def test_a_decision_shows_at_once_and_is_never_mixed_with_machine_flags(
     fonds, archivist, client_as
 ):
-    client, address = client_as(archivist), reverse("reports:fonds", args=[fonds.pk])
+    client, address = client_as(archivist), scope_of(fonds).address(tab="flags")
     before = headline(client.get(address), "Machine flags")
     decided = judge(CARD, "confirmed", archivist).flag_count
     page = client.get(address)
@@ -116,15 +158,14 @@ def test_restricted_wording_goes_at_once_even_with_no_worker(fonds, archivist, m
     run_jobs()
     client = client_as(archivist)
     listing = f"{reverse('reports:descriptions')}?measure=flag|confirmed|"
-    pages = [reverse("reports:index"), listing]
+    pages = [scope_of().address(tab="phrases"), listing]
     assert all("his wife" in client.get(page).text for page in pages)
     restrict(old, manager=manager)
     assert not any("his wife" in client.get(page).text for page in pages)
     assert "his wife" in client_as(manager).get(listing).text
 
 
-@pytest.mark.parametrize("order", ORDERS)
-def test_every_fonds_shows_the_number_that_it_sorts_by(archivist, client_as, order):
+def test_every_fonds_shows_the_number_that_it_sorts_by(archivist, client_as):
     make_fonds("Large", [LETTER] * 6 + ["Ledger"] * 40 + ["A charming hostess"])
     make_fonds("Dense", [CARD] * 4 + ["A charming hostess"] * 2 + ["Ledger"] * 15)
     run_jobs()
@@ -133,11 +174,23 @@ def test_every_fonds_shows_the_number_that_it_sorts_by(archivist, client_as, ord
         "kept",
         Act(archivist, "Why"),
     )
-    page = client_as(archivist).get(reverse("reports:parts"), {"order": order})
-    shown = [float(row[1].text_content()) for row in html.fromstring(page.text).xpath("//tbody/tr")]
-    scale = 100 if order.endswith("_rate") else 1
-    assert shown == [round(scale * rollup.rank, 1) for rollup in page.context["page"]]
-    assert shown[0] > shown[1]
+    for order in ORDERS:
+        page = client_as(archivist).get(reverse("reports:parts"), {"order": order})
+        rows = html.fromstring(page.text).xpath("//tbody/tr")
+        shown, scale = [float(row[1].text_content()) for row in rows], 100 if "rate" in order else 1
+        assert shown == [round(scale * rollup.rank, 1) for rollup in page.context["page"]]
+        assert shown[0] > shown[1], order
+
+
+def test_one_of_a_thing_is_singular_and_none_plural(archivist, client_as):
+    make_fonds(LETTER)
+    run_jobs()
+    client = client_as(archivist)
+    pages = ["/", *(scope_of().address(tab=tab) for tab in TABS)]
+    text = " ".join(" ".join(html.fromstring(client.get(p).text).itertext()) for p in pages)
+    counted = re.findall(r"(?<![\d.,])(\d+)\s+(flag|unit|phrase|collection)(s?)\b", text)
+    assert {("1", noun, "") for noun in ("flag", "unit", "phrase", "collection")} <= set(counted)
+    assert all((number == "1") != bool(plural) for number, _, plural in counted)
 
 
 def test_progress_is_by_day_at_first_and_by_month_later():
@@ -151,22 +204,23 @@ def test_each_chart_downloads_as_csv_and_text_stays_text(fonds, archivist, clien
     make_fonds("=1+1 <b>", [LETTER])
     run_jobs()
     client = client_as(archivist)
-    page = client.get(reverse("reports:index"))
-    assert "<b>" not in page.text
-    figures = html.fromstring(page.text).xpath("//figure[.//table]")
     files = {}
-    for figure in figures:
-        (link,) = figure.xpath("a[@class='chart-download']/@href")
-        text = client.get(reverse("reports:index") + link).content.decode("utf-8-sig")
-        files[link] = list(csv.reader(io.StringIO(text)))
-        assert len(files[link]) == len(figure.xpath(".//tr"))
-    assert "'=1+1 <b>" in [row[0] for row in files["?csv=most-omission"]]
+    for tab in TABS:
+        page = client.get(reverse("reports:index"), {"tab": tab, "topic": "Gender"})
+        assert "<b>" not in page.text
+        for figure in html.fromstring(page.text).xpath("//figure[.//table]"):
+            (link,) = figure.xpath("a[@class='chart-download']/@href")
+            assert "topic=Gender" in link
+            text = client.get(reverse("reports:index") + link).content.decode("utf-8-sig")
+            files[link.rpartition("=")[2]] = rows = list(csv.reader(io.StringIO(text)))
+            assert len(rows) == len(figure.xpath(".//tr"))
+    assert "'=1+1 <b>" in [row[0] for row in files["most-omission"]]
 
 
 def test_the_languages_of_the_top_fonds_link_to_their_units(fonds, archivist):
     chart = charts_of()["languages-omission"]
     assert [(one.name, one.values) for one in chart.series] == [("English", [1]), ("French", [1])]
-    assert number_behind(chart.series[1].links[0], scope_of(fonds), archivist) == 1
+    assert number_behind(chart.series[1].links[0], archivist) == 1
 
 
 def test_a_fonds_says_what_its_latest_finished_spot_check_found(fonds, archivist, client_as):
@@ -197,6 +251,9 @@ def test_who_may_look_and_bad_addresses(fonds, volunteer, archivist, manager, cl
     client = client_as(manager)
     for end in (
         "?csv=nothing",
+        "?tab=nothing",
+        "?project=0",
+        "descriptions/?measure=about|units",
         "fonds/999999/",
         "parts/?order=author",
         "descriptions/?measure=nothing",
@@ -214,10 +271,10 @@ def test_who_may_look_and_bad_addresses(fonds, volunteer, archivist, manager, cl
 def test_the_number_of_queries_does_not_grow_with_the_catalogue(fonds, archivist, client_as):
     client = client_as(archivist)
     pages = {
-        reverse("reports:index"): 22,
+        **{scope_of().address(tab=tab): 18 for tab in TABS},
         reverse("reports:fonds", args=[fonds.pk]): 24,
         reverse("reports:unit", args=[unit_titled("Correspondence").pk]): 24,
-        reverse("reports:parts"): 8,
+        reverse("reports:parts"): 11,
         reverse("reports:descriptions") + "?measure=flag|machine|": 12,
     }
 

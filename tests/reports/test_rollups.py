@@ -54,7 +54,7 @@ def test_counts_follow_every_decision_and_its_undoing(fonds, archivist, manager)
         undo(action.batch, author=archivist)
         end = settled()
     assert end["todo"] == start["todo"]
-    assert not end["flag|confirmed|Omission"]
+    assert not end["flag|confirmed|Omission"] and not end["changed|revised"]
 
 
 def test_counts_follow_term_lists_reviewers_flags_and_restrictions(fonds, archivist, manager):

@@ -35,8 +35,10 @@ class Listing:
 
 def descriptions_behind(scope: Scope, wanted: Measure, user: User, after: int = 0) -> Listing:
     """The index gives one page of units, and counting those again gives their descriptions."""
-    by_topic = wanted.family in BY_TOPIC and not wanted.topics
-    measures = [wanted.about(topic) for topic in scope.topics if by_topic] or [wanted]
+    measures = [wanted]
+    if scope.topics and wanted.family in BY_TOPIC and not wanted.topics:
+        measures = [each for each in scope.counts if each.topics and wanted.includes(each.about())]
+        measures = list({wanted.about(*each.topics) for each in measures})
     ids = [scope.key]
     if not scope.leaf:
         ids = units_with(measures, scope.keys, after, UNITS_PER_PAGE + 1, scope.fonds_ids)

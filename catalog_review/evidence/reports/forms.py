@@ -10,7 +10,7 @@ class NarrowingForm(forms.Form):
     """The project and the topic to which a dashboard or the home page is narrowed."""
 
     project = forms.ModelChoiceField(
-        Project.objects.order_by("name"),
+        Project.objects.all(),
         required=False,
         empty_label="Any project",
         error_messages={"invalid_choice": "There is no such project. It may have been deleted."},

@@ -30,6 +30,10 @@ def kind(slug: str) -> str:
     return KINDS[slug].label if slug in KINDS else "No named kind"
 
 
+def work(kind_or_code: str) -> str:
+    return kind(kind_or_code) if kind_or_code in KINDS else kind_or_code
+
+
 def period(decade: str) -> str:
     return f"{decade}s" if decade != UNDATED else "Not dated"
 
@@ -76,6 +80,8 @@ def describe(measure: Measure) -> str:
             return f"{STANDINGS[standing]} of Omission and Stereotype: {OVERLAPS[which].lower()}"
         case [Family.PHRASE, standing, code, _]:
             return f"{STANDINGS[standing]}: {code}, for one phrase"
+        case [Family.WORK, which]:
+            return f"Phrases to decide: {work(which)}"
         case [Family.STATUS, status]:
             return f"Flags: {Status(status).label}"
         case [Family.DECIDED, start]:

@@ -19,16 +19,17 @@ from catalog_review.flagging.review.models import Action, Decision
 
 
 class Assumption(NamedTuple):
+    label: str
     share: float
     minutes: float
 
 
 DEFAULTS = {
-    "dismissed": Assumption(0.4, 0.5),
-    "kept": Assumption(0.2, 1),
-    "changed": Assumption(0.4, 4),
+    "dismissed": Assumption("Not an issue", 0.4, 0.5),
+    "kept": Assumption("Confirmed, or kept with a reason", 0.2, 1),
+    "changed": Assumption("Revised, or given context or a warning", 0.4, 4),
 }
-ASSUMED_MINUTES = sum(share * minutes for share, minutes in DEFAULTS.values())
+ASSUMED_MINUTES = sum(each.share * each.minutes for each in DEFAULTS.values())
 _VERDICTS = {Status.DISMISSED: "dismissed", Status.CONFIRMED: "kept", Status.KEPT: "kept"}
 
 # A measured figure takes over in full at this many phrases. A kind's mix of verdicts also needs

@@ -31,7 +31,7 @@ from catalog_review.evidence.reports.models import Contribution, Rollup
 from catalog_review.flagging.analysis.models import Origin, Status
 from catalog_review.flagging.projects.models import Project
 from catalog_review.flagging.review.filters import queue_url
-from classifiers.topics import TERM_PREFIX
+from classifiers.topics import GENDER, TERM_PREFIX
 
 LONGEST_NAME = 90
 NOT_PUBLIC = "Material whose description is not public"
@@ -54,6 +54,10 @@ class Scope:
     def topics(self) -> list[str]:
         """Empty for all."""
         return [self.topic] if self.topic else self.project.topics if self.project else []
+
+    @property
+    def covers_gender(self) -> bool:
+        return not self.topics or GENDER in self.topics
 
     @cached_property
     def fonds_ids(self) -> list[int] | None:

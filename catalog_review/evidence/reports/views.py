@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -16,8 +17,15 @@ from catalog_review.core.charts.chart import Chart
 from catalog_review.core.formats import spreadsheet
 from catalog_review.evidence.reports import labels, model_record
 from catalog_review.evidence.reports.counts.measures import Measure
-from catalog_review.evidence.reports.dashboard.page import counting_warning, dashboard_of
+from catalog_review.evidence.reports.dashboard.page import (
+    TABS,
+    counting_warning,
+    dashboard_of,
+    tabs_of,
+)
 from catalog_review.evidence.reports.dashboard.places import ORDERS, every_part
+from catalog_review.evidence.reports.dashboard.progress import estimate_charts
+from catalog_review.evidence.reports.dashboard.sign_offs import row_of, sign_offs
 from catalog_review.evidence.reports.dashboard.spot_check import latest_spot_check
 from catalog_review.evidence.reports.drill_down import descriptions_behind
 from catalog_review.evidence.reports.forms import NarrowingForm
@@ -35,24 +43,36 @@ def dashboard(request: SignedInRequest, **subject: int) -> HttpResponse:
     scope = _scope(request, **subject)
     if isinstance(scope.subject, Unit) and scope.subject.fonds.unit_id == scope.subject.pk:
         return redirect(replace(scope, subject=scope.subject.fonds).url)
+    tabs, slug = tabs_of(scope), request.GET.get("tab", "overview")
+    if slug not in TABS:
+        raise Http404
+    if slug not in tabs:
+        return redirect(scope.url)
     page = dashboard_of(scope, team_pace())
+    timed = estimate_charts(scope, page.pace) if slug == "progress" else {}
     if "csv" in request.GET:
-        return _csv(page.charts, request.GET["csv"])
-    context = {
-        "scope": scope,
+        return _csv(page.charts | timed, request.GET["csv"])
+    context = _header(scope, slug) | {
         "dashboard": page,
-        "warning": counting_warning(),
-        "spot_check": latest_spot_check(scope),
-        "has_parts": scope.ranked("to_review").exists(),
+        "section": tabs[slug].section(scope),
+        "estimate_charts": timed,
     }
+    if slug == "overview":
+        context |= {
+            "sign_offs": sign_offs(scope, request.user),
+            "row": row_of(scope, request.user),
+            "spot_check": latest_spot_check(scope),
+            "progress_url": scope.address(tab="progress"),
+        }
     return render(request, "reports/dashboard.html", context)
 
 
 @requires(Role.ARCHIVIST)
 def parts(request: SignedInRequest, **subject: int) -> HttpResponse:
     scope = _scope(request, **subject)
+    orders = ORDERS if scope.covers_gender else {"to_review": ORDERS["to_review"]}
     order = request.GET.get("order", "to_review")
-    if order not in ORDERS:
+    if order not in orders:
         raise Http404
     rollups = scope.ranked(order)
     if "csv" in request.GET:
@@ -60,8 +80,8 @@ def parts(request: SignedInRequest, **subject: int) -> HttpResponse:
         return _csv({"counts": chart}, request.GET["csv"])
     page = Paginator(rollups, PARTS_PER_PAGE).get_page(request.GET.get("page"))
     chart = every_part(scope, scope.parts(list(page)), team_pace(), order)
-    context = {"scope": scope, "page": page, "chart": chart, "orders": ORDERS, "order": order}
-    return render(request, "reports/parts.html", context)
+    context = {"page": page, "chart": chart, "orders": orders, "order": order}
+    return render(request, "reports/parts.html", _header(scope, "parts") | context)
 
 
 @requires(Role.ARCHIVIST)
@@ -79,7 +99,8 @@ def descriptions(request: SignedInRequest, **subject: int) -> HttpResponse:
 
 @requires(Role.ARCHIVIST)
 def model(request: SignedInRequest) -> HttpResponse:
-    scope = _scope(request)
+    catch_up()
+    scope = scope_of()
     local, tested = model_record.local_charts(scope), model_record.tested_charts()
     if "csv" in request.GET:
         return _csv(local | tested, request.GET["csv"])
@@ -112,6 +133,20 @@ def _scope(
     elif fonds_id is not None:
         subject = get_object_or_404(Fonds, pk=fonds_id)
     return scope_of(subject, **NarrowingForm(request.GET).asked())
+
+
+def _header(scope: Scope, open_tab: str) -> dict[str, Any]:
+    tabs = {slug: (tab.label, scope.address(tab=slug)) for slug, tab in tabs_of(scope).items()}
+    tabs["overview"] = TABS["overview"].label, scope.url
+    if scope.ranked("to_review").exists():
+        tabs["parts"] = f"Every {scope.part}", scope.address("parts/")
+    else:
+        tabs.pop("places", None)
+    return {
+        "scope": scope,
+        "tabs": [(label, address, slug == open_tab) for slug, (label, address) in tabs.items()],
+        "warning": counting_warning(),
+    }
 
 
 def _csv(charts: Mapping[str, Chart], name: str) -> HttpResponse:

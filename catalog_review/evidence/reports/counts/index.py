@@ -23,7 +23,6 @@ UNLISTED = (
     Family.PUBLIC_WRITTEN,
     Family.PRIORITY,
     Family.TO_DECIDE,
-    Family.WORK,
 )
 
 

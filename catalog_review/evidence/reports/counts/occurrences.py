@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from django.db.models import F, Q
+from django.db.models import F, OuterRef, Q, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from catalog_review.catalog.models import Field, Unit
+from catalog_review.catalog.models import Field, Revision, Unit
 from catalog_review.catalog.visibility import public_fields, public_units, public_versions
 from catalog_review.catalog.words import words_of
 from catalog_review.core.database import batched
@@ -98,9 +98,11 @@ def _of_fields(unit_ids: Sequence[int]) -> Iterator[Occurrence]:
         "fresh",
         "assessment__analysis__outcome",
         "assessment__analysis__packed_spans",
+        named=True,
     )
+    restored = _back_as_inherited([r.pk for r in rows if r.imported and r.current__author])
     for unit, field, element, public, imported, author, year, text, fresh, outcome, spans in rows:
-        if author:
+        if author and field not in restored:
             how = "revised" if imported else "added"
             yield unit, Family.CHANGED.of(how), field, None
             if public:
@@ -117,6 +119,17 @@ def _of_fields(unit_ids: Sequence[int]) -> Iterator[Occurrence]:
         yield unit, Family.ASSESSED_PERIOD.of(decade_of(year)), field, None
         for measure, place in _context(text, spans, public):
             yield unit, measure, field, place
+
+
+def _back_as_inherited(field_ids: list[int]) -> set[int]:
+    """Those of these revised fields whose revisions have been undone."""
+    inherited = Revision.objects.filter(field=OuterRef("pk"), author=None).order_by("-sequence")
+    same = Field.objects.filter(current__text=Subquery(inherited.values("text")[:1]))
+    return {
+        field_id
+        for batch in batched(field_ids, 5000)
+        for field_id in same.filter(pk__in=batch).values_list("pk", flat=True)
+    }
 
 
 def _context(text: str, spans: list[list], public: bool) -> Iterator[tuple[Measure, Place]]:

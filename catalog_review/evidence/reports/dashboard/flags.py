@@ -26,23 +26,23 @@ from classifiers.codes import BIAS_CODES, MEANINGS
 
 
 def section(scope: Scope) -> Section:
-    return Section(
-        "flags",
-        "What was flagged",
-        " ".join(f"{code}: {MEANINGS[code]}" for code in BIAS_CODES),
-        {
-            "codes": _by_code(scope),
-            "omission-and-stereotype": _overlap(scope),
-            "fields": _by_field(scope),
-            "kinds": _by_kind(scope),
-            "periods": _by_period(scope),
-        },
-    )
+    charts = {
+        "codes": _by_code(scope),
+        "omission-and-stereotype": _overlap(scope),
+        "fields": _by_field(scope),
+        "kinds": _by_kind(scope),
+        "periods": _by_period(scope),
+    }
+    meanings = " ".join(f"{code}: {MEANINGS[code]}" for code in BIAS_CODES)
+    if not scope.covers_gender:
+        meanings = ""
+        del charts["omission-and-stereotype"], charts["kinds"]
+    return Section("flags", "What was flagged", meanings, charts)
 
 
 def _by_code(scope: Scope) -> Chart:
     found = commonest(scope.counts, *(Family.FLAG.of(standing, ANY) for standing in Standing))
-    codes = list(dict.fromkeys([*BIAS_CODES, *found]))
+    codes = list(dict.fromkeys([*(BIAS_CODES if scope.covers_gender else ()), *found]))
     others = [
         counted(
             STANDINGS[standing], rows_of(scope, Family.FLAG.of(standing, ANY), codes), drawn=False
@@ -78,7 +78,7 @@ def _overlap(scope: Scope) -> Chart:
 def _by_kind(scope: Scope) -> Chart:
     kinds = commonest(scope.counts, *(Family.KIND.of(standing, ANY) for standing in CHARTED))
     return Chart(
-        "Flags by kind",
+        "Gender flags by kind",
         [labels.kind(slug) for slug in kinds],
         [
             *by_standing(counted, scope, Family.KIND, kinds),

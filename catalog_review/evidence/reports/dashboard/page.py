@@ -1,27 +1,48 @@
 """Assemble a dashboard from its sections, which the report also uses."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from catalog_review.core.charts.chart import Chart
 from catalog_review.core.jobs.models import UNFINISHED, Job, State
 from catalog_review.evidence.reports.counts.measures import (
+    ALL_DECIDED,
     ALL_NOT_ASSESSED,
     ANY,
     ASSESSED,
     LOW_PRIORITY,
     STANDINGS,
     TO_DECIDE,
+    UNITS,
     Family,
     Standing,
 )
-from catalog_review.evidence.reports.dashboard import flags, places, progress, wording
+from catalog_review.evidence.reports.dashboard import flags, overview, places, progress, wording
 from catalog_review.evidence.reports.dashboard.columns import Section
 from catalog_review.evidence.reports.jobs import COUNT, RECOUNT
 from catalog_review.evidence.reports.pace import Estimate, Pace
 from catalog_review.evidence.reports.scopes import Scope
 from catalog_review.flagging.analysis.jobs import PRIORITISE
 from catalog_review.flagging.analysis.models import QUEUED
+
+
+class Tab(NamedTuple):
+    label: str
+    section: Callable[[Scope], Section]
+    # It has nothing to say of other topics.
+    on_gender: bool = False
+
+
+TABS = {
+    "overview": Tab("Overview", overview.section),
+    "flags": Tab("What was flagged", flags.section),
+    "phrases": Tab("Phrases", wording.phrases_section),
+    "places": Tab("Stereotype and Omission", places.section, on_gender=True),
+    "language": Tab("Gendered language", wording.language_section, on_gender=True),
+    "progress": Tab("Progress", progress.section),
+}
 
 _MEANINGS = {
     Standing.MACHINE: "Raised by the classifier or a term list. Not yet decided.",
@@ -33,7 +54,22 @@ HEADLINES = (
     (ASSESSED, "Descriptions assessed", "Read by the classifier."),
     (ALL_NOT_ASSESSED, "Not assessed", "Not read, so neither flagged nor clear."),
 )
-FEEDING_JOBS = ("analysis.classify", "analysis.reclassify", PRIORITISE, COUNT, RECOUNT)
+# The figures at the top of the overview.
+SUMMARY = {
+    **{priority.value: Family.PRIORITY.of(priority) for priority in QUEUED},
+    "low": LOW_PRIORITY,
+    "phrases": TO_DECIDE,
+    "decided": ALL_DECIDED,
+    "confirmed": Family.FLAG.of(Standing.CONFIRMED, ANY),
+    "dismissed": Family.FLAG.of(Standing.DISMISSED, ANY),
+    "units": UNITS,
+    "assessed": ASSESSED,
+    "not_assessed": ALL_NOT_ASSESSED,
+}
+FEEDING_JOBS = (
+    *("analysis.classify", "analysis.reclassify", "terms.scan", "terms.rescan"),
+    *(PRIORITISE, COUNT, RECOUNT),
+)
 
 
 @dataclass(frozen=True)
@@ -44,11 +80,24 @@ class Headline:
     link: str
 
 
+class Figure(NamedTuple):
+    number: int
+    link: str
+
+
 @dataclass(frozen=True)
 class Dashboard:
     scope: Scope
     pace: Pace
-    sections: list[Section]
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        every = (tab.section(self.scope) for tab in tabs_of(self.scope).values())
+        return [section for section in every if section.charts]
+
+    @property
+    def charts(self) -> dict[str, Chart]:
+        return {name: chart for section in self.sections for name, chart in section.charts.items()}
 
     @property
     def headlines(self) -> list[Headline]:
@@ -57,26 +106,14 @@ class Dashboard:
             for measure, name, meaning in HEADLINES
         ]
 
-    @property
-    def charts(self) -> dict[str, Chart]:
-        return {name: chart for section in self.sections for name, chart in section.charts.items()}
-
-    @property
-    def queue_url(self) -> str:
-        return self.scope.link(TO_DECIDE)
-
-    @property
-    def low_url(self) -> str:
-        return self.scope.link(LOW_PRIORITY)
+    @cached_property
+    def summary(self) -> dict[str, Figure]:
+        counts, link = self.scope.counts, self.scope.link
+        return {name: Figure(counts.total(each), link(each)) for name, each in SUMMARY.items()}
 
     @property
     def low(self) -> int:
         return self.scope.counts[LOW_PRIORITY]
-
-    @property
-    def flag_count(self) -> int:
-        """Those that are decided or in the queue."""
-        return self.decided + sum(self.scope.counts[Family.PRIORITY.of(each)] for each in QUEUED)
 
     @property
     def to_decide(self) -> int:
@@ -84,7 +121,7 @@ class Dashboard:
 
     @property
     def decided(self) -> int:
-        return sum(map(self.scope.counts.flags, (Standing.CONFIRMED, Standing.DISMISSED)))
+        return self.scope.figures.total.decided
 
     @cached_property
     def estimate(self) -> Estimate:
@@ -100,14 +137,11 @@ class Dashboard:
 
 
 def dashboard_of(scope: Scope, pace: Pace) -> Dashboard:
-    top = places.top_parts(scope)
-    sections = [
-        flags.section(scope),
-        places.section(scope, top),
-        *wording.sections(scope),
-        progress.section(scope, pace, top["to_review"]),
-    ]
-    return Dashboard(scope, pace, [section for section in sections if section.charts])
+    return Dashboard(scope, pace)
+
+
+def tabs_of(scope: Scope) -> dict[str, Tab]:
+    return {slug: tab for slug, tab in TABS.items() if scope.covers_gender or not tab.on_gender}
 
 
 def counting_warning() -> str:

@@ -1,7 +1,7 @@
 """The most frequent words and flagged phrases of a scope, and an example of each phrase."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
 from django.db.models import F, Max, QuerySet, Sum
 
@@ -24,18 +24,26 @@ class CountedPhrase(NamedTuple):
     seen_in: int | None
 
 
-def commonest_phrases(scope: Scope, total: Measure, most: int) -> list[CountedPhrase]:
+def commonest_phrases(scope: Scope, totals: Sequence[Measure], most: int) -> list[CountedPhrase]:
+    """For outside readers the counts are the same, but wording that is never public is left out."""
     if scope.leaf:
-        own = sorted(scope.counts.breakdown(total).items(), key=lambda row: (-row[1], row[0]))
-        return [CountedPhrase(total.ending(phrase), n, scope.key) for phrase, n in own[:most]]
-    rows = PhraseCount.objects.filter(scope__in=scope.summed, group=phrase_group(total))
-    times = F("count") - F("hidden") if scope.outside else F("count")
-    if scope.fonds_ids is None:
-        found = rows.values_list("phrase", "seen_in").annotate(times=times)
-    else:
-        found = rows.values_list("phrase").annotate(seen=Max("seen_in"), times=Sum(times))
-    top = found.filter(times__gt=0).order_by("-times", "phrase")[:most]
-    return [CountedPhrase(total.ending(phrase), times, seen_in) for phrase, seen_in, times in top]
+        own = [
+            CountedPhrase(total.ending(phrase), times, scope.key)
+            for total in totals
+            for phrase, times in scope.counts.breakdown(total).items()
+        ]
+        return sorted(own, key=lambda each: (-each.times, each.measure.parts[-1]))[:most]
+    groups = {phrase_group(total): total for total in totals}
+    rows = PhraseCount.objects.filter(scope__in=scope.summed, group__in=groups)
+    figures: dict[str, Any] = {"times": F("count"), "unseen": F("hidden"), "seen": F("seen_in")}
+    if scope.fonds_ids is not None:
+        figures = {"times": Sum("count"), "unseen": Sum("hidden"), "seen": Max("seen_in")}
+    found = rows.values("group", "phrase").annotate(**figures)
+    top = found.filter(times__gt=F("unseen") if scope.outside else 0).order_by("-times", "phrase")
+    return [
+        CountedPhrase(groups[row["group"]].ending(row["phrase"]), row["times"], row["seen"])
+        for row in top[:most]
+    ]
 
 
 def examples(scope: Scope, phrases: Iterable[CountedPhrase]) -> dict[Measure, Flag]:

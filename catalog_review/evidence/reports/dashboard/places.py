@@ -39,19 +39,10 @@ ORDERS = {
     "stereotype_rate": "Stereotype for their size",
     "omission_rate": "Omission for their size",
 }
-TopParts = dict[str, list[Scope]]
 
 
-def top_parts(scope: Scope) -> TopParts:
-    """The first parts in each ranking."""
-    tops = {name: list(scope.ranked(name).filter(rank__gt=0)[:TOP]) for name in RANKINGS}
-    found = scope.parts([rollup for rollups in tops.values() for rollup in rollups])
-    by_key = {part.key: part for part in found}
-    return {name: [by_key[rollup.scope] for rollup in rollups] for name, rollups in tops.items()}
-
-
-def section(scope: Scope, top: TopParts) -> Section:
-    charts = {}
+def section(scope: Scope) -> Section:
+    top, charts = _top_parts(scope), {}
     for code in (STEREOTYPE, OMISSION):
         name = code.lower()
         charts[f"most-{name}"] = _most(scope, code, top[name], by_rate=False)
@@ -64,10 +55,19 @@ def section(scope: Scope, top: TopParts) -> Section:
         introduction += f" Open a {scope.part} to see which phrases drive its count."
     return Section(
         "places",
-        "Where the flags are",
+        "Where Stereotype and Omission are",
         introduction,
         {name: chart for name, chart in charts.items() if chart.labels},
     )
+
+
+def _top_parts(scope: Scope) -> dict[str, list[Scope]]:
+    """The first parts in each ranking by a code."""
+    rankings = [name for name in RANKINGS if name != "to_review"]
+    tops = {name: list(scope.ranked(name).filter(rank__gt=0)[:TOP]) for name in rankings}
+    found = scope.parts(list({rollup for rollups in tops.values() for rollup in rollups}))
+    by_key = {part.key: part for part in found}
+    return {name: [by_key[rollup.scope] for rollup in rollups] for name, rollups in tops.items()}
 
 
 def every_part(scope: Scope, parts: Sequence[Scope], pace: Pace, order: str = "") -> Chart:
@@ -77,6 +77,7 @@ def every_part(scope: Scope, parts: Sequence[Scope], pace: Pace, order: str = ""
         return counted(name, [(part, measure) for part in parts])
 
     codes = [code for code in BIAS_CODES if order.startswith(code.lower()) or not order]
+    codes = codes if scope.covers_gender else []
     topics = () if order else scope.figures.topics
     return Chart(
         f"Counts by {scope.part}",
@@ -97,12 +98,13 @@ def every_part(scope: Scope, parts: Sequence[Scope], pace: Pace, order: str = ""
             column("Flags decided", ALL_DECIDED),
             column("Descriptions assessed", ASSESSED),
             column("Not assessed", ALL_NOT_ASSESSED),
-            hours_column(parts, pace),
+            _hours(parts, pace),
         ],
         "table",
         scope.part.capitalize(),
         [part.url for part in parts],
-        f"High and medium flags are undecided ones. Hours: {pace.assumption}",
+        "High and medium flags are the undecided ones."
+        + f" A rate needs {FEWEST_FOR_A_RATE} assessed descriptions." * order.endswith("_rate"),
     )
 
 
@@ -120,9 +122,9 @@ def _sorted_by(order: str, parts: Sequence[Scope]) -> Series:
     return Series(f"{name}, per 100 descriptions", rates, places=1)
 
 
-def hours_column(parts: Sequence[Scope], pace: Pace) -> Series:
+def _hours(parts: Sequence[Scope], pace: Pace) -> Series:
     flags = counted("Hours left", [(part, TO_DECIDE) for part in parts])
-    return replace(flags, values=[pace.estimate(part.counts).likely for part in parts], places=1)
+    return replace(flags, values=[pace.estimate(part.counts).likely for part in parts], places=2)
 
 
 def _most(scope: Scope, code: str, parts: list[Scope], *, by_rate: bool) -> Chart:

@@ -1,4 +1,4 @@
-"""Charts of review progress: decisions, statuses, hours left and coverage."""
+"""Charts of review progress: decisions, statuses, coverage and the time left."""
 
 from dataclasses import replace
 from datetime import date, timedelta
@@ -14,24 +14,20 @@ from catalog_review.evidence.reports.counts.measures import (
     ANY,
     ASSESSED,
     NOT_ASSESSED,
-    TO_DECIDE,
     Family,
 )
-from catalog_review.evidence.reports.dashboard.columns import Section, counted, rows_of
-from catalog_review.evidence.reports.dashboard.places import hours_column
-from catalog_review.evidence.reports.pace import Pace
+from catalog_review.evidence.reports.dashboard.columns import Section, commonest, counted, rows_of
+from catalog_review.evidence.reports.pace import DEFAULTS, Pace
 from catalog_review.evidence.reports.scopes import Scope
-from catalog_review.flagging.analysis.models import PRIORITIES, Status
+from catalog_review.flagging.analysis.models import Status
 
 MOST_DAYS = 45
 
 
-def section(scope: Scope, pace: Pace, busiest: list[Scope]) -> Section:
+def section(scope: Scope) -> Section:
     charts = {
         "progress": _over_time(scope),
         "statuses": _by_status(scope),
-        "priorities": _by_priority(scope),
-        "hours": _hours(scope, pace, busiest),
         "coverage": _coverage(scope),
     }
     return Section(
@@ -40,6 +36,36 @@ def section(scope: Scope, pace: Pace, busiest: list[Scope]) -> Section:
         "These are the figures of the team as a whole. Nobody is ranked.",
         {name: chart for name, chart in charts.items() if chart.labels},
     )
+
+
+def estimate_charts(scope: Scope, pace: Pace) -> dict[str, Chart]:
+    """The sums behind the time left, and the defaults that they start from."""
+    if not (kinds := commonest(scope.counts, Family.WORK.of(ANY))):
+        return {}
+    phrases = [scope.counts[Family.WORK.of(kind)] for kind in kinds]
+    rates = [pace.rate(kind) for kind in kinds]
+    hours = [pace.estimate_of({kind: n}) for kind, n in zip(kinds, phrases, strict=True)]
+    by_kind = [
+        counted("Phrases", rows_of(scope, Family.WORK.of(ANY), kinds)),
+        Series("Minutes each", [rate.likely for rate in rates], places=2),
+        Series("Measured", [rate.measured for rate in rates], percent=True),
+        Series(
+            "Hours (range)",
+            [each.likely for each in hours],
+            intervals=[(each.low, each.high) for each in hours],
+            places=2,
+        ),
+    ]
+    assumed = [
+        Series("Share of phrases", [each.share for each in DEFAULTS.values()], percent=True),
+        Series("Minutes each", [each.minutes for each in DEFAULTS.values()], places=1),
+    ]
+    names = [labels.work(kind) for kind in kinds]
+    verdicts = [each.label for each in DEFAULTS.values()]
+    return {
+        "hours": Chart("Time left, by kind of flag", names, by_kind, "table", "Kind"),
+        "assumptions": Chart("What is assumed at first", verdicts, assumed, "table", "Verdict"),
+    }
 
 
 def _over_time(scope: Scope) -> Chart:
@@ -72,31 +98,7 @@ def _by_status(scope: Scope) -> Chart:
         [status.label for status in found],
         [counted("Flags", rows_of(scope, Family.STATUS.of(ANY), found))],
         heading="Status",
-    )
-
-
-def _by_priority(scope: Scope) -> Chart:
-    found = {name: label for name, label in PRIORITIES if scope.counts[Family.PRIORITY.of(name)]}
-    return Chart(
-        "Undecided flags by priority",
-        list(found.values()),
-        [counted("Flags", rows_of(scope, Family.PRIORITY.of(ANY), found))],
-        heading="Priority",
-        note="The queue, and the hours left, hold the high and medium ones.",
-    )
-
-
-def _hours(scope: Scope, pace: Pace, parts: list[Scope]) -> Chart:
-    return Chart(
-        f"Hours of review left, by {scope.part}",
-        [part.name for part in parts],
-        [
-            hours_column(parts, pace),
-            counted("Phrases to decide", [(part, TO_DECIDE) for part in parts], drawn=False),
-        ],
-        heading=scope.part.capitalize(),
-        label_links=[part.url for part in parts],
-        note=pace.assumption,
+        note="These are the flags of every priority, low ones too.",
     )
 
 

@@ -12,7 +12,6 @@ from catalog_review.evidence.reports.counts.measures import (
     CHARTED,
     STANDINGS,
     Family,
-    Measure,
     Standing,
 )
 from catalog_review.evidence.reports.dashboard.columns import Section, commonest, counted, rows_of
@@ -31,80 +30,75 @@ from classifiers.codes import (
     NAME_CODES,
     OCCUPATION,
 )
+from classifiers.topics import topic_of
 
 TOP_PHRASES = 6
+TOP_TERMS = 15
 TOP_WORDS = 10
+LISTED_TERM = "Listed term"
 
 
-def sections(scope: Scope) -> list[Section]:
-    # Term lists hold slurs, which a document for funders need not repeat.
-    found = commonest(scope.counts, *(Family.FLAG.of(side, ANY) for side in CHARTED))
-    codes = BIAS_CODES if scope.outside else found
-    groups = {
-        (side, code): commonest_phrases(scope, Family.PHRASE.of(side, code, ANY), TOP_PHRASES)
-        for side in CHARTED
-        for code in codes
-        if scope.counts[Family.FLAG.of(side, code)]
+def phrases_section(scope: Scope) -> Section:
+    """Each of the paper's codes has a table, and the other topics share one."""
+    groups = {}
+    for side in CHARTED:
+        codes = commonest(scope.counts, Family.FLAG.of(side, ANY))
+        groups |= {(side, code): [code] for code in BIAS_CODES if code in codes}
+        if others := [code for code in codes if code not in BIAS_CODES]:
+            groups[side, LISTED_TERM] = others
+    top = {
+        (side, name): commonest_phrases(
+            scope,
+            [Family.PHRASE.of(side, code, ANY) for code in codes],
+            TOP_TERMS if name == LISTED_TERM else TOP_PHRASES,
+        )
+        for (side, name), codes in groups.items()
     }
-    flags = examples(scope, (phrase for phrases in groups.values() for phrase in phrases))
-    shown = {
-        group: kept
-        for group, phrases in groups.items()
-        if (kept := [phrase for phrase in phrases if phrase.measure in flags])
+    flags = examples(scope, (phrase for phrases in top.values() for phrase in phrases))
+    charts = {
+        slugify(f"phrases {side} {name}"): _phrases(scope, side, name, groups[side, name], shown)
+        for (side, name), phrases in top.items()
+        if (shown := {each: flags[each.measure] for each in phrases if each.measure in flags})
     }
     left_out = "Internal, draft and restricted" if scope.outside else "Restricted"
-    return [
-        Section(
-            "phrases",
-            "Phrases that drive the counts",
-            f"The most frequent phrases, each with an example. {left_out} wording is left out.",
-            {
-                f"phrases-{side}-{slugify(code, allow_unicode=True)}": _phrases(
-                    scope, side, code, phrases, flags
-                )
-                for (side, code), phrases in shown.items()
-            },
-        ),
-        Section(
-            "language",
-            "Gendered language",
-            "Pronouns, roles and names are context. They are not faults, and are not queued for"
-            " review.",
-            {
-                "gendered-words": _gendered_words(scope),
-                "people": _people(scope),
-                "roles": _words(scope, GENDERED_ROLE, "Most frequent gendered roles"),
-                "pronouns": _words(scope, GENDERED_PRONOUN, "Most frequent gendered pronouns"),
-                "languages": _languages(scope),
-            },
-        ),
-    ]
+    return Section(
+        "phrases",
+        "Phrases that drive the counts",
+        f"The most frequent phrases, each with an example. {left_out} wording is left out.",
+        charts,
+    )
+
+
+def language_section(scope: Scope) -> Section:
+    return Section(
+        "language",
+        "Gendered language",
+        "Pronouns, roles and names are context. They are not faults, and are not queued for"
+        " review.",
+        {
+            "gendered-words": _gendered_words(scope),
+            "people": _people(scope),
+            "roles": _words(scope, GENDERED_ROLE, "Most frequent gendered roles"),
+            "pronouns": _words(scope, GENDERED_PRONOUN, "Most frequent gendered pronouns"),
+            "languages": _languages(scope),
+        },
+    )
 
 
 def _phrases(
-    scope: Scope,
-    side: Standing,
-    code: str,
-    phrases: list[CountedPhrase],
-    flags: Mapping[Measure, Flag],
+    scope: Scope, side: Standing, name: str, codes: list[str], found: Mapping[CountedPhrase, Flag]
 ) -> Chart:
-    found = [flags[phrase.measure] for phrase in phrases]
-    total = scope.counts[Family.FLAG.of(side, code)]
-    times = _times(scope, "Flags", phrases)
-    quoted = [f"“{excerpt(flag.revision.text, flag.places[0])}”" for flag in found]
-    return Chart(
-        f"{code}: {STANDINGS[side].lower()}",
-        [Truncator(" ".join(flag.matched.split())).chars(60) for flag in found],
-        [
-            times,
-            Series(
-                "Share", [phrase.times / total for phrase in phrases], times.links, percent=True
-            ),
-            Series("Example", quoted),
-        ],
-        "table",
-        "Phrase",
-    )
+    total = sum(scope.counts[Family.FLAG.of(side, code)] for code in codes)
+    times, flags = _times(scope, "Flags", list(found)), found.values()
+    series = [
+        times,
+        Series("Share", [phrase.times / total for phrase in found], times.links, percent=True),
+        Series("Example", [f"“{excerpt(flag.revision.text, flag.places[0])}”" for flag in flags]),
+    ]
+    words = [Truncator(" ".join(flag.matched.split())).chars(60) for flag in flags]
+    if name == LISTED_TERM:
+        words = [f"{each} ({topic_of(f.code)})" for each, f in zip(words, flags, strict=True)]
+    return Chart(f"{name}: {STANDINGS[side].lower()}", words, series, "table", "Phrase")
 
 
 def _times(scope: Scope, name: str, phrases: Sequence[CountedPhrase]) -> Series:
@@ -113,7 +107,7 @@ def _times(scope: Scope, name: str, phrases: Sequence[CountedPhrase]) -> Series:
 
 
 def _words(scope: Scope, code: str, title: str) -> Chart:
-    top = commonest_phrases(scope, Family.WORD.of(code, ANY), TOP_WORDS)
+    top = commonest_phrases(scope, [Family.WORD.of(code, ANY)], TOP_WORDS)
     words = [word.measure.parts[-1] for word in top]
     return Chart(title, words, [_times(scope, "Uses", top)], heading="Word")
 

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from urllib.parse import urlencode
 
 from django import template
 from django.utils.safestring import SafeString
@@ -12,10 +13,11 @@ register = template.Library()
 register.simple_tag(figures_of)
 
 
-@register.simple_tag
-def on_screen(chart: Chart, name: str) -> SafeString:
-    """The page's view must answer `?csv=name`."""
-    return render_chart(chart, f"?csv={name}")
+@register.simple_tag(takes_context=True)
+def on_screen(context: template.RequestContext, chart: Chart, name: str) -> SafeString:
+    """The page's view must answer `csv=name` in its query."""
+    query = urlencode(context.request.GET.dict() | {"csv": name})
+    return render_chart(chart, f"?{query}")
 
 
 @register.simple_tag
