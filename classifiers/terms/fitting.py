@@ -54,6 +54,8 @@ def fitted(text: str, start: int, end: int, suggestion: str) -> tuple[int, int, 
         before[1].lower() if before else "",
         after.groups("") if after else ("", ""),
     )
+    if vocabulary().entry_for(words) and _is_inside_a_whole(text, end, before, after):
+        return None
     if suggestion.lower() == "they" and after:
         verb = vocabulary().tables["plural_verbs"].get(following[0].lower())
         if not verb:
@@ -72,6 +74,16 @@ def fitted(text: str, start: int, end: int, suggestion: str) -> tuple[int, int, 
             article = before[1][0] + (article.upper() if wording.isupper() else article)[1:]
             return before.start(), end, article + before[2] + wording
     return start, end, wording
+
+
+def _is_inside_a_whole(
+    text: str, end: int, before: re.Match[str] | None, after: re.Match[str] | None
+) -> bool:
+    """As in "whites-only", or in what may be a name: "Kelder Negro Players"."""
+    if not after:
+        return False
+    neighbours = (before[1] if before else "", after[1])
+    return text[end] == "-" or all(w.istitle() and not _is(w, "function_word") for w in neighbours)
 
 
 def _in_part_of_speech(

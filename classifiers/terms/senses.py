@@ -1,8 +1,11 @@
 """Judge words by their context, with the rule engine and its grammar of names."""
 
+import re
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Sequence
 from enum import Enum, auto
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -14,8 +17,10 @@ from classifiers.engine.patterns import Pattern
 from classifiers.terms.vocabulary import Entry, vocabulary
 
 NAME, TITLE, QUOTATION = "name", "title", "quotation"
-# The classes of terms/context.toml that show each setting. The first that matches applies.
-_SETTINGS = {"term_in_title": TITLE, "term_in_name": NAME, "term_in_quotation": QUOTATION}
+# The classes of terms/context.toml that show a setting. The last that matches applies.
+_SETTINGS = {"term_in_name": NAME, "term_in_title": TITLE}
+# The engine's words do not show whether a straight mark opens or closes.
+_QUOTED = re.compile(r"""(?<!\w)["“„«](?=\S)[^"“”\n]{1,400}["”“»]|(?<!\w)['‘]\w[^\n]{0,120}?['’](?!\w)""")
 _NOTHING_TAGGED = np.zeros(0, dtype=int)
 
 
@@ -62,7 +67,7 @@ def read_in_context(descriptions: Sequence[Description], places: Sequence[Place]
         return np.compress(pattern.ends(batch, firsts.take(among)) > 0, among).tolist()
 
     everywhere = range(len(places))
-    senses, settings = [Sense.HARMFUL] * len(places), [""] * len(places)
+    senses, settings = [Sense.HARMFUL] * len(places), _in_quotation_marks(descriptions, places)
     by_entry = defaultdict(list)
     for index, place in enumerate(places):
         if place.entry:
@@ -73,7 +78,7 @@ def read_in_context(descriptions: Sequence[Description], places: Sequence[Place]
         for sense, found in ((Sense.MILD, mild), (Sense.DOUBTFUL, doubtful), (Sense.OTHER, other)):
             for index in found:
                 senses[index] = sense
-    for name, setting in reversed(_SETTINGS.items()):
+    for name, setting in _SETTINGS.items():
         for index in matching(language.patterns[name], everywhere):
             settings[index] = setting
     for index in matching(language.patterns["term_in_capitalised_name"], everywhere):
@@ -83,6 +88,23 @@ def read_in_context(descriptions: Sequence[Description], places: Sequence[Place]
             settings[index] = settings[index] or NAME
     personal = set(matching(language.patterns["term_in_personal_name"], everywhere))
     return [Reading(senses[at], settings[at], at in personal) for at in everywhere]
+
+
+def _in_quotation_marks(descriptions: Sequence[Description], places: Sequence[Place]) -> list[str]:
+    @cache
+    def marks(number: int) -> list[int]:
+        return [at for found in _QUOTED.finditer(descriptions[number].text) for at in found.span()]
+
+    settings = []
+    for number, start, end, _ in places:
+        text, count = descriptions[number].text, bisect(marks(number), start)
+        if count % 2 == 0:
+            settings.append("")
+        else:
+            opening, closing = marks(number)[count - 1 : count + 1]
+            is_title = text[opening + 1].isupper() and text[start].isupper()
+            settings.append(TITLE if is_title and closing - opening > end - start + 4 else QUOTATION)
+    return settings
 
 
 def settings_of(
