@@ -24,6 +24,7 @@ _SETTING_NOTES = {
 }
 _KEEP = "Keep the words, and add context if readers need it."
 _DOUBTFUL = "Here it may have a harmless sense."
+_NAMES_SHOWN_BY_CAPITALS = ("nl", "fr", "it")
 # Descriptions are judged this many at a time, which bounds the memory in use.
 _BATCH = 2000
 
@@ -133,7 +134,7 @@ def _span(text: str, found: Occurrence, entry: Entry | None, reading: Reading) -
         return replace(span, score=SCORES[term.priority], suggestion=term.suggestion)
     if reading.sense == Sense.OTHER or reading.sense == Sense.DOUBTFUL and term.is_shipped:
         return None
-    if reading.is_in_personal_name and _is_also_a_name(found, entry):
+    if (reading.is_in_personal_name or _follows_a_name(text, found)) and _is_also_a_name(found, entry):
         return None
     if reading.setting:
         span.reason = f"{term.reason} {_SETTING_NOTES[reading.setting]} {_KEEP}"
@@ -146,6 +147,16 @@ def _span(text: str, found: Occurrence, entry: Entry | None, reading: Reading) -
         span.priority = Priority.LOW
         span.reason += f" {_DOUBTFUL}" * (reading.sense == Sense.DOUBTFUL)
     return replace(span, score=SCORES[span.priority])
+
+
+def _follows_a_name(text: str, found: Occurrence) -> bool:
+    """For forenames that the English lists lack. German has capitals on all its nouns."""
+    language = found.term.language
+    if language not in _NAMES_SHOWN_BY_CAPITALS or not text[found.start : found.end].istitle():
+        return False
+    before = text[max(found.start - 40, 0) : found.start].split(" ")[-2:]
+    word = before[0] if len(before) == 2 and not before[1] else ""
+    return word.isalpha() and word.istitle() and not is_ordinary_word(word.lower(), language)
 
 
 def _is_also_a_name(found: Occurrence, entry: Entry | None) -> bool:

@@ -10,6 +10,7 @@ from catalog_review.flagging.guidelines.markdown import render_markdown
 from catalog_review.flagging.review.decisions import OTHER_CONCERN
 from classifiers.codes import CODES
 from classifiers.kinds import KINDS
+from classifiers.topics import TERM_TOPICS
 
 TITLES = {slugify(code): code for code in CODES} | {k.slug: k.label for k in KINDS.values()}
 
@@ -21,6 +22,14 @@ def test_every_code_and_kind_has_a_full_page(slug):
     for part in ("## Why it matters", "**Before**", "**After**", "## When to leave the words"):
         assert part in body
     assert "(researching-a-name)" in body
+
+
+@pytest.mark.parametrize(("slug", "topic"), TERM_TOPICS.items())
+def test_every_topic_has_a_full_page_that_its_flags_lead_to(slug, topic):
+    title, body = shipped.title_and_body(shipped.sources()[shipped.slug_for(f"Term: {topic}", "")])
+    assert (title, slugify(title)) == (topic, slug)
+    for part in ("**Before**", "## When to leave the words", "## Where people disagree"):
+        assert part in body
 
 
 def test_every_file_is_in_the_contents_and_every_link_leads_to_a_page():

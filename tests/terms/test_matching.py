@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from classifiers.codes import CODES
 from classifiers.contract import Description
 from classifiers.terms import ListedTerm, TermMatcher
+from classifiers.terms.fitting import fitted
 
 
 def term(*forms, category="Test", **details):
@@ -101,3 +102,73 @@ def test_one_word_is_found_wherever_a_plain_search_finds_it(pieces, word):
 def test_a_term_in_the_name_of_a_body_or_law_is_one_step_lower(text, priority):
     [span] = TermMatcher([term("lunatic")]).spans(Description(text))
     assert (span.priority, "name of a body" in span.reason) == (priority, priority == "low")
+
+
+@pytest.mark.parametrize(
+    ("language", "listed", "text", "expected"),
+    [
+        ("", "dotard", "Two dotards", ["dotards"]),
+        ("en", "fishwife", "The fishwives", ["fishwives"]),
+        ("en", "maid of all work", "Two maids of all work", ["maids of all work"]),
+        ("en", "tame", "They tamed it in tamer days", []),
+        ("en", "conquer", "They conquered it", ["conquered"]),
+        ("en", "dotards", "One dotard", []),
+        ("nl", "slaaf", "Twee slaven en een slavin", ["slaven", "slavin"]),
+        ("nl", "zigeuner", "Een zigeunerwagen op de hei", ["zigeunerwagen"]),
+        ("nl", "ras", "Gras op het terras van twee rassen", ["rassen"]),
+        ("de", "Häuptling", "Zwei Häuptlinge und ein Stammeshäuptling", ["Häuptlinge", "Stammeshäuptling"]),
+        ("de", "Rasse", "Die Terrasse an der Hauptstrasse", []),
+        ("de", "Drittes Reich", "Akten aus dem Dritten Reich", ["Dritten Reich"]),
+        ("fr", "gitan", "Une gitane et deux gitans", ["gitane", "gitans"]),
+        ("fr", "peuple primitif", "Les peuples primitifs", ["peuples primitifs"]),
+        ("it", "zingaro", "Una zingara con gli zingari", ["zingara", "zingari"]),
+        ("it", "nano", "Ritratto di Ermenegilda Nano con un nano", ["nano"]),
+        ("it", "nano", "Notes on the history of the nano and its makers", []),
+    ],
+)
+def test_inflections_and_compounds_match(language, listed, text, expected):
+    assert found(text, term(listed, language=language)) == expected
+
+
+def test_a_suggestion_in_another_language_is_offered_only_for_the_listed_form():
+    matcher = TermMatcher([term("zingaro", language="it", suggestion="rom")])
+    listed, inflected = matcher.spans(Description("Parla a zingaro e alle zingare del paese"))
+    assert (listed.suggestion, inflected.suggestion) == ("rom", "")
+    assert inflected.reason.endswith("use: rom.")
+
+
+@pytest.mark.parametrize(
+    ("text", "priorities"),
+    [
+        ("An Indian woman of Maine", ["medium"]),
+        ("An Indian affair", ["low"]),
+        ("Drawn in Indian ink", []),
+    ],
+)
+def test_another_list_s_term_is_judged_by_the_senses_that_ship(text, priorities):
+    spans = TermMatcher([term("Indian")]).spans(Description(text))
+    assert [span.priority for span in spans] == priorities
+
+
+def test_an_ordinary_word_in_a_person_s_name_is_passed_over_but_a_listed_name_is_not():
+    assert found("Letter from John Drudge to a drudge", "drudge") == ["drudge"]
+    assert found("Letter from John Garrow", "Garrow") == ["Garrow"]
+
+
+@pytest.mark.parametrize(
+    ("text", "suggestion", "revised"),
+    [
+        ("Portrait of a [negro].", "Black", "Portrait of a Black person."),
+        ("A [negro] church", "Black person", "A Black church"),
+        ("He was an [alderman].", "councillor", "He was a councillor."),
+        ("[Chairman] of the board", "chair", "Chair of the board"),
+        ("Then [he] is paid.", "they", "Then they are paid."),
+        ("Then [he] signs it.", "they", None),
+        ("Letter from [his wife] to Ann", "Rose Orde", "Letter from Rose Orde to Ann"),
+        ("Letter from [Mrs John Waters]", "Edith Waters", "Letter from Edith Waters"),
+    ],
+)
+def test_wording_is_fitted_to_its_place(text, suggestion, revised):
+    start, end, text = text.index("["), text.index("]") - 1, re.sub(r"[][]", "", text)
+    fit = fitted(text, start, end, suggestion)
+    assert (fit and text[: fit[0]] + fit[2] + text[fit[1] :]) == revised

@@ -73,3 +73,71 @@ def test_each_form_has_one_entry_and_each_entry_a_short_reason_and_advice():
         if not (entry.why.endswith(".") and entry.advice.endswith("."))
         or len(entry.why + entry.advice) > 300
     ] == []
+
+
+def flagged(search, text, **options):
+    [spans] = search(text, **options)
+    return [(text[span.start : span.end], span.priority, span.suggestion) for span in spans]
+
+
+@pytest.mark.parametrize(
+    ("text", "revised"),
+    [
+        ("Portrait of a negro.", "Portrait of a Black person."),
+        ("A negro woman and child", "A Black woman and child"),
+        ("NEGROES AT WORK", "BLACK PEOPLE AT WORK"),
+        ("Letter about a <b>slave</b> girl", "Letter about a <b>slave</b> girl"),
+        ("A slave woman", "An enslaved woman"),
+        ("Slaves sold in 1821", "Enslaved people sold in 1821"),
+        ("Lists of Slaves Sold", "Lists of Enslaved People Sold"),
+        ("Two slave owners met", "Two enslavers met"),
+        ("Series A slaves", "Series A enslaved people"),
+    ],
+)
+def test_a_suggestion_fits_its_sentence(search, text, revised):
+    [[span]] = search(text)
+    assert (text[: span.start] + span.suggestion + text[span.end :] if span.suggestion else text) == revised
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Slave quarters at the mill",
+        "The Negro in the army",
+        "A leper colony",
+        "A whites-only clinic",
+        "Negro and white pupils",
+        "A gypsy camp",
+    ],
+)
+def test_where_no_wording_is_safe_there_is_advice_and_no_suggestion(search, text):
+    [[span]] = search(text)
+    assert (span.priority, span.suggestion) == ("medium", "")
+
+
+@pytest.mark.parametrize(
+    ("text", "priority"),
+    [
+        ("Minutes of the Society for the Relief of Negro Slaves", "low"),
+        ("Debates on the Fugitive Slave Act", "low"),
+        ("He ran the West Kelder Lunatic Asylum.", "low"),
+        ("A copy of “Songs of the Gypsies”", "low"),
+        ("A copy of <i>Among the Savages</i>", "low"),
+        ("The register calls them \"imbeciles\".", "low"),
+        ("A copy of “The Darkie's Dream”", "high"),
+        ("Map of Squaw Creek", "high"),
+    ],
+)
+def test_in_a_name_title_or_quotation_only_a_slur_is_queued(search, text, priority):
+    [spans] = search(text)
+    assert {(span.priority, span.suggestion) for span in spans} == {(priority, "")}
+    assert all("add context" in span.reason for span in spans)
+
+
+def test_a_changed_heading_is_flagged_as_a_heading_only(search):
+    new = [("Slaves", "medium", "Enslaved persons")]
+    assert flagged(search, "Slaves -- Virginia", field="Access Point") == new
+    assert flagged(search, "Slaves--Virginia--History") == new
+    assert flagged(search, "Ohio; Aged.", field="Access Point") == [("Aged", "medium", "Older people")]
+    assert flagged(search, "Aged cheese", field="Access Point") == []
+    assert flagged(search, "Aged", field="Title") == []

@@ -8,7 +8,7 @@ from django.utils.text import slugify
 from classifiers.codes import BIAS_CODES, CODES
 from classifiers.engine.rules import Example
 from classifiers.kinds import KINDS
-from classifiers.topics import TERM_PREFIX
+from classifiers.topics import TERM_PREFIX, TERM_TOPICS, topic_of
 
 FOLDER = Path(__file__).parent / "pages"
 
@@ -23,6 +23,7 @@ SECTIONS = {
     ),
     "Codes that ask for a decision": tuple(map(slugify, BIAS_CODES)),
     "Kinds of flag": (*KINDS, "term-lists", "other-concern"),
+    "Topics of harmful terms": tuple(TERM_TOPICS),
     "Codes that give context": tuple(slugify(code) for code in CODES if code not in BIAS_CODES),
 }
 
@@ -63,4 +64,6 @@ def slug_for(code: str, kind: str) -> str:
         return kind
     if code in CODES:
         return slugify(code)
+    if topic_of(code) in TERM_TOPICS.values():
+        return slugify(topic_of(code))
     return "term-lists" if code.startswith(TERM_PREFIX) else "other-concern"

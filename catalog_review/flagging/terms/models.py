@@ -102,3 +102,17 @@ class VocabularyEdition(models.Model):
     """A digest of the vocabulary and the matching code that the catalogue was searched with."""
 
     digest = models.CharField(primary_key=True, max_length=32)
+
+
+class SenseLesson(models.Model):
+    """What decisions say of some words beside a neighbour: see `classifiers.terms.lessons`.
+
+    It can be learnt again from the decisions.
+    """
+
+    code = models.CharField(max_length=120)
+    words = models.TextField()
+    relation = models.CharField(max_length=6)
+    neighbour = models.TextField()
+    is_harmful = models.BooleanField()
+    descriptions = models.PositiveIntegerField()

@@ -1,7 +1,7 @@
 """Scan units for the terms of every active list."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from uuid import UUID
 
@@ -15,9 +15,10 @@ from catalog_review.core.text.markup import places_in
 from catalog_review.flagging.analysis.flags import reconcile
 from catalog_review.flagging.analysis.models import Flag, Origin
 from catalog_review.flagging.analysis.texts import FieldText, field_texts
-from catalog_review.flagging.terms.models import Term, TermList
+from catalog_review.flagging.terms.models import SenseLesson, Term, TermList
 from classifiers.contract import Description, Span
 from classifiers.terms import ListedTerm, TermMatcher
+from classifiers.terms.lessons import Cue, Lesson, as_taught
 
 # A note that an archivist adds about a term has to be able to quote it.
 _NOTES_ON_WORDING = ("context_note", "content_warning")
@@ -27,30 +28,49 @@ def term_spans(
     descriptions: Sequence[Description], fonds: Sequence[int | str | None] = ()
 ) -> list[list[Span]]:
     """Each description's hits. `fonds` gives each one's fonds by id, title or reference code."""
-    matcher = active_matcher()
+    matcher = _matcher(_editions())
     named = _fonds_by_name() if any(isinstance(one, str) and one for one in fonds) else {}
     ids = [
         named.get(one.strip().casefold(), []) if isinstance(one, str) else [one]
         for one in fonds or [None] * len(descriptions)
     ]
-    return matcher.search(descriptions, ids)
+    return _search(matcher, lessons_in_force(), descriptions, ids)
 
 
 def scan_units(run: Run) -> None:
     unit_ids, editions = run.payload["units"], _editions()
-    matcher = _matcher(editions)
+    matcher, lessons = _matcher(editions), lessons_in_force()
     texts = field_texts(unit_ids)
     read = _without_own_notes(texts)
-    spans = matcher.search(list(map(_description, read)), [[text.fonds_id] for text in read])
+    spans = _search(matcher, lessons, list(map(_description, read)), [[t.fonds_id] for t in read])
     found = {text.field_id: own for text, own in zip(read, spans, strict=True) if own}
     with run.step():
         lock("flags")
-        if _editions() != editions:
+        if (_editions(), lessons_in_force()) != (editions, lessons):
             raise TryLater("A term list changed meanwhile.", seconds=0)
         flagged = Flag.objects.filter(unit__in=unit_ids, origin=Origin.TERM, current=True)
         concerned = {*found, *flagged.values_list("field", flat=True)}
         changed = reconcile(Origin.TERM, [t for t in texts if t.field_id in concerned], found)
         announce(Event.FLAGS_CHANGED, changed, run.job)
+
+
+def lessons_in_force() -> dict[Cue, Lesson]:
+    rows = SenseLesson.objects.values_list(*Cue._fields, *Lesson._fields)
+    return {Cue(*row[:4]): Lesson(*row[4:]) for row in rows}
+
+
+def _search(
+    matcher: TermMatcher,
+    lessons: Mapping[Cue, Lesson],
+    descriptions: Sequence[Description],
+    fonds: Sequence[Sequence[int | None]],
+) -> list[list[Span]]:
+    return [
+        [as_taught(span, description.text, str(ids[0]) if ids else "", lessons) for span in spans]
+        for description, ids, spans in zip(
+            descriptions, fonds, matcher.search(descriptions, fonds), strict=True
+        )
+    ]
 
 
 def _description(text: FieldText) -> Description:
@@ -62,10 +82,6 @@ def _without_own_notes(texts: list[FieldText]) -> list[FieldText]:
     notes = [text.revision_id for text in texts if text.element in _NOTES_ON_WORDING]
     own = set(Revision.objects.filter(pk__in=notes).exclude(author=None).values_list("field"))
     return [text for text in texts if (text.field_id,) not in own]
-
-
-def active_matcher() -> TermMatcher:
-    return _matcher(_editions())
 
 
 def _editions() -> frozenset[UUID]:
