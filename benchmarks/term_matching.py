@@ -32,7 +32,7 @@ def term_list(size: int, vocabulary: list[str]) -> list[ListedTerm]:
 
 def measure(matcher: TermMatcher, descriptions: list[Description]) -> tuple[float, int]:
     started = time.process_time()
-    hits = sum(len(matcher.spans(description)) for description in descriptions)
+    hits = sum(map(len, matcher.search(descriptions, [()] * len(descriptions))))
     return time.process_time() - started, hits
 
 

@@ -66,7 +66,9 @@ def main() -> None:
             if language == "en":
                 report("As shipped", installation, folder, language)
             vocabulary = str(folder / f"vocabulary_{language}.csv")
-            installation.run("import_terms", vocabulary, "--list", "DE-BIAS", "--language", language)
+            installation.run(
+                "import_terms", vocabulary, "--list", "DE-BIAS", "--language", language
+            )
             report("With DE-BIAS", installation, folder, language)
 
 

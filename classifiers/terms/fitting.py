@@ -59,8 +59,8 @@ def fitted(text: str, start: int, end: int, suggestion: str) -> tuple[int, int, 
     if suggestion.lower() == "they" and after:
         verb = vocabulary().tables["plural_verbs"].get(following[0].lower())
         if not verb:
-            is_singular = any(_is(word, "present_tense") for word in following)
-            return None if is_singular else (start, end, _in_capitals_of(text, start, end, "they"))
+            is_unchanged = _is(following[0], "function_word", "past_tense", "past_participle")
+            return (start, end, _in_capitals_of(text, start, end, "they")) if is_unchanged else None
         end, suggestion = after.end(1), f"{suggestion} {verb}"
     elif not (suggestion := _in_part_of_speech(words, suggestion, previous, following)):
         return None

@@ -58,7 +58,11 @@ def cues_of(case: Case) -> list[Cue]:
     words = words[1:] if len(words) > 1 and words[0] in ("a", "an") else words
     before = term_words(_CLAUSE_END.split(case.text[max(case.start - _REACH, 0) : case.start])[-1])
     after = term_words(_CLAUSE_END.split(case.text[case.end : case.end + _REACH])[0])
-    nearby = {BEFORE: after[:1], AFTER: before[-1:], NEAR: before[-_NEAR_WORDS:] + after[:_NEAR_WORDS]}
+    nearby = {
+        BEFORE: after[:1],
+        AFTER: before[-1:],
+        NEAR: before[-_NEAR_WORDS:] + after[:_NEAR_WORDS],
+    }
     neighbours = [(how, word) for how, own in nearby.items() for word in own if _is_telling(word)]
     neighbours += [(IN_FONDS, case.fonds)] * bool(case.fonds)
     return [Cue(case.code, " ".join(words), *pair) for pair in neighbours]

@@ -103,7 +103,9 @@ class TermIndex:
 
 def _is_heading(description: Description, start: int, end: int) -> bool:
     text = description.text
-    is_all_it_says = end - start + 2 > len(text) and text[start].isupper() and description.field != "Title"
+    is_all_it_says = (
+        end - start + 2 > len(text) and text[start].isupper() and description.field != "Title"
+    )
     is_subdivided = "--" in text[max(start - 4, 0) : end + 4]
     return bool(
         (description.field in HEADING_FIELDS or is_all_it_says or is_subdivided)

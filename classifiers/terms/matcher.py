@@ -55,7 +55,12 @@ class TermMatcher:
                     found.append((number, rendered, own))
             judged = _judged([(rendered.description, own) for _, rendered, own in found])
             for (number, rendered, _), own_spans in zip(found, judged, strict=True):
-                spans[number] = list(rendered.restored(own_spans))
+                text = descriptions[number].text
+                # Replacing across a tag would leave its partner unmatched.
+                spans[number] = [
+                    replace(span, suggestion="") if "<" in text[span.start : span.end] else span
+                    for span in rendered.restored(own_spans)
+                ]
         return spans
 
     def lists(self, words: str) -> list[ListedTerm]:
@@ -134,7 +139,9 @@ def _span(text: str, found: Occurrence, entry: Entry | None, reading: Reading) -
         return replace(span, score=SCORES[term.priority], suggestion=term.suggestion)
     if reading.sense == Sense.OTHER or reading.sense == Sense.DOUBTFUL and term.is_shipped:
         return None
-    if (reading.is_in_personal_name or _follows_a_name(text, found)) and _is_also_a_name(found, entry):
+    if (reading.is_in_personal_name or _follows_a_name(text, found)) and _is_also_a_name(
+        found, entry
+    ):
         return None
     if reading.setting:
         span.reason = f"{term.reason} {_SETTING_NOTES[reading.setting]} {_KEEP}"

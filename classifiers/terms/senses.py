@@ -20,7 +20,9 @@ NAME, TITLE, QUOTATION = "name", "title", "quotation"
 # The classes of terms/context.toml that show a setting. The last that matches applies.
 _SETTINGS = {"term_in_name": NAME, "term_in_title": TITLE}
 # The engine's words do not show whether a straight mark opens or closes.
-_QUOTED = re.compile(r"""(?<!\w)["“„«](?=\S)[^"“”\n]{1,400}["”“»]|(?<!\w)['‘]\w[^\n]{0,120}?['’](?!\w)""")
+_QUOTED = re.compile(
+    r"""(?<!\w)["“„«](?=\S)[^"“”\n]{1,400}["”“»]|(?<!\w)['‘]\w[^\n]{0,120}?['’](?!\w)"""
+)
 _NOTHING_TAGGED = np.zeros(0, dtype=int)
 
 
@@ -103,7 +105,9 @@ def _in_quotation_marks(descriptions: Sequence[Description], places: Sequence[Pl
         else:
             opening, closing = marks(number)[count - 1 : count + 1]
             is_title = text[opening + 1].isupper() and text[start].isupper()
-            settings.append(TITLE if is_title and closing - opening > end - start + 4 else QUOTATION)
+            settings.append(
+                TITLE if is_title and closing - opening > end - start + 4 else QUOTATION
+            )
     return settings
 
 

@@ -116,7 +116,12 @@ def test_a_term_in_the_name_of_a_body_or_law_is_one_step_lower(text, priority):
         ("nl", "slaaf", "Twee slaven en een slavin", ["slaven", "slavin"]),
         ("nl", "zigeuner", "Een zigeunerwagen op de hei", ["zigeunerwagen"]),
         ("nl", "ras", "Gras op het terras van twee rassen", ["rassen"]),
-        ("de", "Häuptling", "Zwei Häuptlinge und ein Stammeshäuptling", ["Häuptlinge", "Stammeshäuptling"]),
+        (
+            "de",
+            "Häuptling",
+            "Zwei Häuptlinge und ein Stammeshäuptling",
+            ["Häuptlinge", "Stammeshäuptling"],
+        ),
         ("de", "Rasse", "Die Terrasse an der Hauptstrasse", []),
         ("de", "Drittes Reich", "Akten aus dem Dritten Reich", ["Dritten Reich"]),
         ("fr", "gitan", "Une gitane et deux gitans", ["gitane", "gitans"]),
@@ -151,7 +156,7 @@ def test_another_list_s_term_is_judged_by_the_senses_that_ship(text, priorities)
 
 
 def test_an_ordinary_word_in_a_person_s_name_is_passed_over_but_a_listed_name_is_not():
-    assert found("Letter from John Drudge to a drudge", "drudge") == ["drudge"]
+    assert found("Letter from John Crank to a crank", "crank") == ["crank"]
     assert found("Letter from John Garrow", "Garrow") == ["Garrow"]
 
 

@@ -96,7 +96,9 @@ def flagged(search, text, **options):
 )
 def test_a_suggestion_fits_its_sentence(search, text, revised):
     [[span]] = search(text)
-    assert (text[: span.start] + span.suggestion + text[span.end :] if span.suggestion else text) == revised
+    assert (
+        text[: span.start] + span.suggestion + text[span.end :] if span.suggestion else text
+    ) == revised
 
 
 @pytest.mark.parametrize(
@@ -123,7 +125,7 @@ def test_where_no_wording_is_safe_there_is_advice_and_no_suggestion(search, text
         ("He ran the West Kelder Lunatic Asylum.", "low"),
         ("A copy of “Songs of the Gypsies”", "low"),
         ("A copy of <i>Among the Savages</i>", "low"),
-        ("The register calls them \"imbeciles\".", "low"),
+        ('The register calls them "imbeciles".', "low"),
         ("A copy of “The Darkie's Dream”", "high"),
         ("Map of Squaw Creek", "high"),
     ],
@@ -138,6 +140,8 @@ def test_a_changed_heading_is_flagged_as_a_heading_only(search):
     new = [("Slaves", "medium", "Enslaved persons")]
     assert flagged(search, "Slaves -- Virginia", field="Access Point") == new
     assert flagged(search, "Slaves--Virginia--History") == new
-    assert flagged(search, "Ohio; Aged.", field="Access Point") == [("Aged", "medium", "Older people")]
+    assert flagged(search, "Ohio; Aged.", field="Access Point") == [
+        ("Aged", "medium", "Older people")
+    ]
     assert flagged(search, "Aged cheese", field="Access Point") == []
     assert flagged(search, "Aged", field="Title") == []

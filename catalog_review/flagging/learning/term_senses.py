@@ -42,7 +42,10 @@ def learn_term_senses(run: Run) -> None:
             SenseLesson(**cue._asdict(), **lesson._asdict()) for cue, lesson in lessons.items()
         )
         waiting = Flag.objects.filter(
-            origin=Origin.TERM, code__in={code for code, _ in changed}, status__in=PENDING, current=True
+            origin=Origin.TERM,
+            code__in={code for code, _ in changed},
+            status__in=PENDING,
+            current=True,
         )
         longest = {(code, max(words.split(), key=len)) for code, words in changed if words}
         concerned = (
@@ -59,7 +62,9 @@ def _decisions() -> QuerySet[Decision]:
 
 def _verdicts() -> Iterator[tuple[Case, Verdict]]:
     """Each from the wording that was judged. Restricted versions teach nothing."""
-    in_force = _decisions().filter(superseded_by=None, verdict__in=_VERDICTS, revision__restriction=None)
+    in_force = _decisions().filter(
+        superseded_by=None, verdict__in=_VERDICTS, revision__restriction=None
+    )
     rows = in_force.order_by("-pk").values_list(
         "verdict", "flag__code", "flag__matched", "flag__fonds", "revision__text"
     )
