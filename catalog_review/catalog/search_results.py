@@ -43,13 +43,13 @@ class Found(NamedTuple):
         return ELEMENTS.get(self.element, "")
 
 
-def unit_matches(user: User, query: Query) -> Q:
-    """For a table with a `unit` column. It agrees with the index, but tests one row at a time."""
+def unit_matches(user: User, query: Query, column: str = "unit") -> Q:
+    """`column` holds a unit's id. It agrees with the index, but tests one row at a time."""
     if not query.terms:
-        return Q(unit=0)
+        return Q(**{column: 0})
     padded = Concat(Value(" "), "words", Value(" "), output_field=TextField())
     terms = [reduce(or_, (Q(padded__contains=form) for form in forms)) for forms in query.spaced]
-    entries = SearchEntry.objects.filter(unit=OuterRef("unit"), scope__lte=_scope(user))
+    entries = SearchEntry.objects.filter(unit=OuterRef(column), scope__lte=_scope(user))
     return Q(Exists(entries.alias(padded=padded).filter(*terms)))
 
 
@@ -57,6 +57,21 @@ def listed_units(user: User, query: Query, fonds_id: int | None) -> list[int] | 
     """The ids of the matching units, or None if there are very many."""
     found = first_matches(query, _scope(user), fonds_id, 0, MOST_LISTED + 1) if query.terms else []
     return None if len(found) > MOST_LISTED else list({match.unit_id for match in found})
+
+
+def next_result(user: User, query: Query, fonds_id: int | None, after: int) -> int | None:
+    """A description of the first matching unit whose id is above `after`, if there is one."""
+    listed = listed_units(user, query, fonds_id)
+    units = Unit.objects.filter(Q(fonds=fonds_id) if fonds_id else Q(), pk__gt=after)
+    units = units.filter(unit_matches(user, query, "pk") if listed is None else Q(pk__in=listed))
+    readable = visible_fields(user).filter(withdrawn=False)
+    units = units.filter(Exists(readable.filter(unit=OuterRef("pk"))))
+    for found in described(
+        user, list(units.order_by("pk").values_list("pk", flat=True)[:1]), query
+    ):
+        # It may have been found by its code, its dates or its earlier wording.
+        return found.field_id or readable.filter(unit=found.unit).earliest("pk").pk
+    return None
 
 
 def described(user: User, unit_ids: Sequence[int], query: Query) -> list[Found]:

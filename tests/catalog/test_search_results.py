@@ -49,6 +49,7 @@ def test_the_queue_of_a_search_has_the_units_that_it_finds(
             '"harbour board"',
             '"board harbour"',
             "orr harbours",
+            "harbour-boards",
             "%",
             "office",
         ):
@@ -82,3 +83,22 @@ def test_a_volunteer_downloads_only_public_text(fonds, client_as, volunteer):
     text = sheet.getvalue().decode()
 
     assert "Harbour board, by" in text and "office" not in text and "Letter" not in text
+
+
+@pytest.mark.parametrize("most_listed", [1, 5000])
+def test_every_result_can_be_read_in_turn(fonds, client_as, volunteer, monkeypatch, most_listed):
+    monkeypatch.setattr(search_results, "MOST_LISTED", most_listed)
+    client, seen = client_as(volunteer), []
+    queue = client.get(reverse("review:index"), {"q": "harbour", "fonds": fonds.pk})
+
+    page = client.get(link(queue, "Read every result, flagged or not"), follow=True)
+    while "urls" in page.context:
+        seen.append(page.context["field"].current.text)
+        page = client.get(page.context["urls"]["next"], follow=True)
+
+    assert seen == [
+        "=Harbour dues, by the chairman",
+        "Visits to two harbours.",
+        "Plan of the Hárbour board",
+    ]
+    assert "last result" in page.text and "results" not in page.context["start"]

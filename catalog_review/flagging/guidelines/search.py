@@ -59,7 +59,7 @@ def _widened(forms: Sequence[str], spellings: Mapping[str, Collection[str]]) -> 
     """A word that the guide lacks is taken as the start of one, or else as a misspelling."""
     typed = forms[0]
     if " " in typed:
-        return typed, typed.replace(" ", "")
+        return *forms, *(form.replace(" ", "") for form in forms)
     synonyms = [synonym for form in forms for synonym in _synonyms().get(form, ())]
     known = [form for form in forms if form in spellings]
     if typed not in spellings and not synonyms:

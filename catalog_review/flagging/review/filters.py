@@ -90,6 +90,8 @@ class QueueFilter(forms.Form):
     )
     origin = _choice("Found by", "Anything", Origin.choices)
     q = forms.CharField(label="Unit has the words", max_length=300, required=False)
+    # With `q`: go from result to result, whether or not they have flags.
+    results = forms.BooleanField(required=False, widget=forms.HiddenInput)
     phrase = _digest()
     text = _digest()
     written_from = _year("Worded from")

@@ -11,6 +11,8 @@ from django.db.models import BooleanField, ExpressionWrapper
 from django.urls import reverse
 
 from catalog_review.catalog.models import Field
+from catalog_review.catalog.ranking import Query
+from catalog_review.catalog.search_results import next_result
 from catalog_review.core.database import batched
 from catalog_review.flagging.analysis.flags import visible_flags
 from catalog_review.flagging.analysis.models import STANDING, Flag
@@ -53,19 +55,25 @@ class Queue:
         self.asked = asked
         self.ranking = Ranking(asked)
 
+    @property
+    def most_counted(self) -> int:
+        """A search with very many results has no index in the queue's order."""
+        is_slow = "q" in self.asked.asked and self.asked.units_found is None
+        return FLAGS_PER_READ if is_slow else MOST_COUNTED
+
     @cached_property
     def head(self) -> list[Ranked]:
         """The first flags: enough to count by, and one more."""
-        return self.ranking.first(MOST_COUNTED + 1)
+        return self.ranking.first(self.most_counted + 1)
 
     def tally(self) -> Tally:
-        counted = self.head[:MOST_COUNTED]
+        counted = self.head[: self.most_counted]
         flags = Flag.objects.filter(pk__in=[row.position.flag_id for row in counted])
         return Tally(
             len(counted),
             len(phrases_of(flags.values_list(*PHRASE_COLUMNS, named=True))),
             len({row.field_id for row in counted}),
-            len(self.head) > MOST_COUNTED,
+            len(self.head) > self.most_counted,
         )
 
     def visits(self, after: Position | None = None) -> Iterator[Visit]:
@@ -113,6 +121,8 @@ class Queue:
             later = order[order.index(flag_id) + 1 :] if flag_id in order else order
             if found := _first_of(later, self.in_visit(field.pk, at), also):
                 return self.url("review:field", field.pk, flag=found, at=at)
+        if {"q", "results"} <= set(self.asked.asked):
+            return self._next_result(field)
         for visit in self.visits(at):
             if not field or visit.field_id != field.pk:
                 return self.url("review:field", visit.field_id, at=visit.position)
@@ -120,6 +130,13 @@ class Queue:
             found = _first_of(order, visit.flags, [flag_id, *also])
             if found and at and visit.position.rank != at.rank:
                 return self.url("review:field", field.pk, flag=found, at=visit.position)
+        return self.url("review:index", end=1)
+
+    def _next_result(self, field: Field | None) -> str:
+        user, given = self.asked.user, self.asked.parameters
+        after = field.unit_id if field else 0
+        if found := next_result(user, Query.parse(given["q"]), given.get("fonds"), after):
+            return self.url("review:field", found)
         return self.url("review:index", end=1)
 
     def url(self, name: str, *arguments: int, **parameters: object) -> str:

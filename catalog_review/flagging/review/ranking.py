@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from django.db import connection
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 
-from catalog_review.core.database import using_index
+from catalog_review.core.database import on_postgresql, using_index
 from catalog_review.core.errors import Refused
 from catalog_review.flagging.analysis.flags import visible_flags
 from catalog_review.flagging.analysis.models import PENDING, QUEUE_COLUMNS, Flag, Status
@@ -58,6 +58,9 @@ class Ranking:
         selects = []
         parameters: list[Any] = []
         matching = visible_flags(self.asked.user).filter(self.asked.apart_from_status())
+        if self._reads_lists and not on_postgresql():
+            # SQLite stops reading each value's run at the limit, but only if nothing is joined.
+            matching = Flag.objects.filter(Exists(matching.filter(pk=OuterRef("pk"))))
         columns = matching.values_list("rank", "pk", "field", "fingerprint", "text_digest")
         for number, (index, run) in enumerate(self._runs(after)):
             sql, values = using_index(index, columns.filter(run).order_by("rank", "pk")[:count])
@@ -66,6 +69,10 @@ class Ranking:
         with connection.cursor() as cursor:
             cursor.execute(" UNION ".join(selects) + f" ORDER BY 1, 2 LIMIT {count}", parameters)
             return [Ranked(Position(*row[:2]), *row[2:]) for row in cursor.fetchall()]
+
+    @property
+    def _reads_lists(self) -> bool:
+        return bool({"project", "topic", "mine"} & set(self.asked.asked)) and not self._few
 
     def _runs(self, after: Position | None) -> Iterator[tuple[str | None, Q]]:
         # One condition for both halves would read again every flag that ties with `after`.

@@ -61,7 +61,8 @@ def index(request: SignedInRequest) -> HttpResponse:
         "after": after,
         "first_page": queue.url("review:index"),
         "next_page": more and queue.url("review:index", after=visits[-1].position),
-        "start": queue.url("review:next"),
+        "start": queue.url("review:next", results=None),
+        "every_result": queue.url("review:next", results=1),
         "together": queue.url("review:together"),
         "classifying": Job.objects.filter(kind="analysis.classify", state__in=UNFINISHED).exists(),
         "not_assessed": "fonds" in asked and _partly_unread(asked["fonds"]),
@@ -92,7 +93,7 @@ def _row(queue: Queue, visit: Visit, field: Field) -> dict[str, Any]:
         "flag": first,
         "others": len(phrases_of(visit.all_flags)) - 1,
         "excerpt": excerpt_of(field, first, visit.all_flags),
-        "url": queue.url("review:field", field.pk, at=visit.position),
+        "url": queue.url("review:field", field.pk, at=visit.position, results=None),
     }
 
 
