@@ -11,6 +11,8 @@ from classifiers.codes import CODES
 
 # The ids of an examination's features are below this.
 FEATURE_SPACE = 2**30
+# These end the name key of someone whom the text calls a woman, and of a man's partial name.
+WOMAN, MAN = " (woman)", " (man)"
 
 
 class Priority(StrEnum):

@@ -1,5 +1,6 @@
 """Many descriptions as one row of words, so that patterns and models run in a few array steps."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from classifiers.engine.words import SHAPES, Word
 
 FORWARD, BACKWARD = 1, -1
 T = TypeVar("T")
+_SQUARE_BRACKET = re.compile(r"\[(?=\w)")
 
 
 @dataclass(slots=True)
@@ -64,10 +66,15 @@ class Batch:
 
     def where(self, classes: Iterable[str]) -> np.ndarray:
         """The positions of the words that have any of the classes."""
-        return self.positions.compress(self.has(frozenset(classes), self.positions))
+        wanted = frozenset(classes)
+        return self.cached(
+            ("where", wanted), lambda: self.positions.compress(self.has(wanted, self.positions))
+        )
 
     def mark(self, positions: Sequence[int] | np.ndarray, name: str) -> None:
         """Give these words a class. A shape takes the place of the one that they had."""
+        if not len(positions):
+            return
         positions, replaced = np.asarray(positions, dtype=int), SHAPES if name in SHAPES else set()
         old, inverse = np.unique(self._profile_at[positions], return_inverse=True)
         new = self._numbered(self._profiles[number] - replaced | {name} for number in old.tolist())
@@ -82,6 +89,15 @@ class Batch:
                 if markup.is_person == is_person:
                     starts = self.tokens.starts[text.first : text.stop]
                     positions += range(*(text.first + starts.searchsorted(markup[:2])))
+        return positions
+
+    def after_square_brackets(self) -> list[int]:
+        """The positions of the words that follow a "[", which is no word itself."""
+        positions = []
+        for text in (text for text in self.texts if "[" in text.source):
+            after = [found.end() for found in _SQUARE_BRACKET.finditer(text.source)]
+            starts = self.tokens.starts[text.first : text.stop]
+            positions += (text.first + starts.searchsorted(after)).tolist()
         return positions
 
     def mark_ranges(self, ranges: Sequence[tuple[int, int]], label: str) -> None:

@@ -21,7 +21,7 @@ from classifiers.engine.words import WordClassifier
 # Classes that the engine marks in a text: on single words, and on ranges of them.
 MARKS = """
     possible_name name_word name_title last_title given_name first_given_name main_name
-    marked_as_person marked_as_other
+    marked_as_person marked_as_other after_square_bracket
 """.split()
 RANGES = """
     candidate name partial_name titled_name inverted_name peer_name feminine_name masculine_name
@@ -79,6 +79,7 @@ class Language(Lexicon):
             batch.replace(at, self.word_classifier.describe(batch.words[at].text, shape))
         for mark, is_person in (("marked_as_person", True), ("marked_as_other", False)):
             batch.mark(batch.marked_up(descriptions, is_person), mark)
+        batch.mark(batch.after_square_brackets(), "after_square_bracket")
         return batch
 
     def find(self, name: str, batch: Batch) -> dict[int, int]:

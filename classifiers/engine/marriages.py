@@ -126,16 +126,20 @@ class Marriages:
         surname = hers.rpartition(" ")[2] if " " in hers else ""
         lacks_surname = last.shape == "initials" or "man_forename" in last.classes
         lacks_surname |= bool(family) and len(husband.words) == 1
+        # "Lady Barnard" has a surname, and may be the other title of a ballad.
+        is_mrs = "married_title" in self._language.word_classifier.describe(match["title"]).classes
+        lacks_surname &= is_mrs
         his = str(husband)
         if rest or (lacks_surname and last.lower != surname.lower()):
             his = f"{husband} {rest or family or surname}" if surname else ""
         shares_surname = surname and his.endswith(surname)
-        if his and (surname or " " in his) and (shares_surname or self._is_person(wife)):
+        is_person = self._is_person(wife) if is_mrs else _is_forename(wife.words[0])
+        if his and (surname or " " in his) and (shares_surname or is_person):
             yield hers, his, wife, True
 
     def _own_name_last(self, match: re.Match[str]) -> Iterator[_Couple]:
         wife, husband = self._name(match, "wife"), self._name(match, "husband", is_sure=True)
-        if not (wife and husband) or wife.titles:
+        if not (wife and husband) or any(title.lower != "miss" for title in wife.titles):
             return
         # "Mrs Edith (John) Orde" is the same convention the other way round.
         if "man_forename" in wife.words[0].classes or "woman_forename" in husband.words[0].classes:
@@ -148,7 +152,9 @@ class Marriages:
             or "man_forename" in husband.words[0].classes
         )
         is_inside = is_forename and not family and self._name(match, "surname")
-        if is_inside if rest else self._is_person(wife):
+        # No list has the forenames of every culture: "Orde, Mrs John (Mitsu)".
+        is_unfamiliar = is_forename and family and all(w.shape == "proper_noun" for w in wife.words)
+        if is_inside if rest else is_unfamiliar or self._is_person(wife):
             hers = f"{wife} {rest.split()[-1]}" if rest else str(wife)
             yield hers, f"{husband} {rest or family or ''}".strip(), wife, True
 

@@ -8,7 +8,7 @@ from operator import attrgetter, itemgetter
 import numpy as np
 
 from classifiers.codes import FEMININE, MASCULINE
-from classifiers.context import MAN, WOMAN
+from classifiers.contract import MAN, WOMAN
 from classifiers.engine.batch import Batch, Text
 from classifiers.engine.gender import GenderLinker, is_titled_woman
 from classifiers.engine.language import Language

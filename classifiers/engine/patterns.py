@@ -166,7 +166,10 @@ class Named(Pattern):
     def match(self, batch: Batch, step: int, rest: Rest, at: np.ndarray) -> np.ndarray:
         known = batch.cached((self, step), lambda: np.full(len(batch.words), _UNTRIED, np.int32))
         if len(untried := at[known.take(at) == _UNTRIED]):
-            known[untried] = self.pattern.ends(batch, untried, step)
+            if step == FORWARD and not self.may_be_empty and "any" not in self.openers:
+                known[untried] = 0
+                untried = untried.compress(batch.has(self.openers, untried))
+            known[untried] = self.pattern.ends(batch, untried, step) if len(untried) else 0
         return _go_on(rest, known.take(at))
 
 

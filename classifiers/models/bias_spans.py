@@ -65,7 +65,9 @@ class BiasSpans:
         is_written = [bool(word.text.strip()) for word in words]
         merit = is_telling + np.add(says_something, is_written, dtype=int)
         best = int((by_word + 100 * merit).argmax())
-        has_next = best + 1 < len(words) and says_something[best + 1] and by_word.item(best + 1) > 0
+        has_next = (
+            best + 1 < len(words) and merit[best + 1] >= merit[best] and by_word.item(best + 1) > 0
+        )
         has_next = has_next and words[best].text.istitle() == words[best + 1].text.istitle()
         head = range(text.first + best, text.first + best + 1 + has_next)
         return [Match(self.tagged.language.rules[_UNEXPLAINED], head.start, head.stop, head)]

@@ -82,6 +82,31 @@ def test_what_the_source_marks_as_no_person_is_none_even_after_a_revision(archiv
     assert flagged() == {}
 
 
+@pytest.mark.parametrize(
+    ("marked", "title", "is_flagged"),
+    [
+        ("<geogname>Tarbet (Scotland)</geogname>", "Letter from Tarbet about rents", False),
+        ("<corpname>Tarbet Mills</corpname>", "Letter from Tarbet about rents", False),
+        ("<title>Miss Tarbet</title>", "Miss Tarbet, 1931", False),
+        ("<title>Death of a fireman</title>", "Reviews: Death of a fireman, 1931", False),
+        ("<geogname>Tarbet (Scotland)</geogname>", "Letter from Miss Tarbet", True),
+        ("<title>Miss Tarbet</title>", "Letter from Miss Tarbet", True),
+        ("<title>Death of a fireman</title>", "Wages of a fireman", True),
+        ("<title>Mrs John Orde</title>", "Mrs John Orde", True),
+        ("<subject>Wages of firemen</subject>", "Wages of firemen", True),
+    ],
+)
+def test_what_the_fonds_marks_as_no_person_is_none_elsewhere(marked, title, is_flagged):
+    def has_flag(access_points):
+        load(ead(C(title), C("Cuttings", more=access_points)))
+        run_jobs()
+        return Flag.objects.filter(current=True, element="title").exists()
+
+    assert has_flag("")
+    assert has_flag(f"<controlaccess>{marked}</controlaccess>") == is_flagged
+    assert has_flag("")
+
+
 @pytest.mark.parametrize("element", ["creator", "subject", "acquisition", "abstract", "note"])
 def test_every_descriptive_field_is_read(element):
     make_fonds(**{element: "Orde, Mrs. John"}, context_note="The title says Mrs. Hugh Gow.")

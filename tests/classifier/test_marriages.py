@@ -44,6 +44,15 @@ def couples(*arguments):
         ("Gift of Mrs. John (Edith) Orde.", "Edith Orde"),
         ("Gift of Mrs. John (Oyindamola) Orde.", "Oyindamola Orde"),
         ("Orde, Mrs. John [Edith Garrow]", "Edith Garrow"),
+        ("Orde, Mrs. John (Oyindamolu)", "Oyindamolu"),
+        ("Orde, Edith [Mrs. John]", "Edith Orde"),
+        ("Edith Orde (née Garrow), who signed business letters as Mrs John Orde", "Edith Orde"),
+        ("Edith Garrow, better known as Mrs John Orde", "Edith Garrow"),
+        ("In 1870 Edith Garrow became Mrs John Orde.", "Edith Garrow"),
+        ("Mrs John Orde, the former Edith Garrow", "Edith Garrow"),
+        ("Mrs John Orde (Miss Edith Garrow)", "Edith Garrow"),
+        ("Letters of John Orde to his wife, the former Edith Garrow.", "Edith Garrow"),
+        ("In 1870 John Orde took as his wife Edith Garrow.", "Edith Garrow"),
     ],
 )
 def test_the_forms_that_give_her_name(text, wife):
@@ -62,6 +71,7 @@ def test_the_forms_that_give_her_name(text, wife):
         "Gift of Mrs. John Orde, the widow of John Orde.",
         "Letter from Mrs John Orde (Edinburgh).",
         "Garden Party (Mrs John Orde)",
+        "Little Tammas Garrow (Lady Barnard)",
         "Gift of Mrs. Edith (John) Orde.",
         "Gift of Mrs. Morvoth (Garrow) Orde.",
         "Prints of Hugh Garrow, his wife, and his piano.",

@@ -22,6 +22,7 @@ from catalog_review.operations.api.tokens import issue_token
 from catalog_review.operations.removal.removing import remove_source
 from catalog_review.transfer.exchange.importing.markings import keep_for_staff
 from tests.browser import assert_accessible
+from tests.exchange.helpers import rewrite
 from tests.factories import field_with, make_fonds, run_jobs
 from tests.people.support import person_named, research, reword, texts_of
 
@@ -89,6 +90,33 @@ def review_url(text=LETTER):
 def test_the_suggestion(title, words, details, expected):
     make_fonds(children=[title], **details)
     assert suggestion(words) == expected
+
+
+@pytest.mark.parametrize(
+    ("title", "heading", "details", "expected"),
+    [
+        (LETTER, "Orde, Edith, 1850-1920", {}, "Edith Orde (Mrs John Orde)"),
+        (LETTER, "Orde, Ann", {"biography": LIFE}, OFFERED),
+        (LETTER, "Orde, John, 1840-1910", {}, ""),
+        (LETTER, "Orde, Hugh", {}, ""),
+        (LETTER, "Orde family", {}, ""),
+        (LETTER, "Garrow, Edith", {}, ""),
+        (f"{LETTER} to Ann Orde", "Orde, Ann", {}, ""),
+        (f"{LETTER} and her daughter", "Orde, Ann", {}, ""),
+        (LETTER, "Gardens", {"subject": "Orde, Ann"}, ""),
+    ],
+)
+def test_the_access_point_under_her_title(title, heading, details, expected):
+    make_fonds(children=[{"title": title, "subject": heading}], **details)
+    assert suggestion() == expected
+
+
+def test_a_name_from_a_heading_says_so_and_goes_with_the_heading(client_as, archivist):
+    make_fonds(children=[{"title": LETTER, "creator": "Orde, Edith"}])
+    assert suggestion() == "Edith Orde (Mrs John Orde)"
+    assert "Heading only" in client_as(archivist).get(review_url()).text
+    rewrite("Orde, Edith", "Garrow, Edith", archivist)
+    assert suggestion() == ""
 
 
 def test_a_forename_in_an_aside_is_not_taken_for_his_surname(archivist):

@@ -65,6 +65,28 @@ def test_classify_judges_a_partial_name_by_the_other_rows_of_its_fonds(db, tmp_p
     assert "name_key" not in flags[0]
 
 
+def test_classify_offers_names_and_drops_works_from_the_rows_of_one_fonds(db, tmp_path):
+    mentions = [
+        "Letter from Mrs John Orde",
+        "Letters to his wife",
+        "Letter from Tarbet about rents",
+    ]
+    rows = [
+        *(f"{fonds},Title,{text}" for fonds in "BA" for text in ["Papers", *mentions]),
+        'A,Creator,"Orde, John, 1840-1910"',
+        "A,bioghist,In 1870 he married Edith Garrow.",
+        "A,Access Point,Tarbet (Scotland)",
+        ',,"Mrs Hugh Gow wrote this. Ida Pim, wife of Hugh Gow, kept it."',
+    ]
+    (tmp_path / "rows.csv").write_text("\n".join(["fonds,field,text", *rows]))
+    lines = classified(tmp_path / "rows.csv")
+    offers = [[s["suggestion"] for s in one["spans"] if s["code"] == "Omission"] for one in lines]
+    assert offers[1:4] == [[""], [""], [""]]
+    assert offers[5:8] == [["Edith Garrow (Mrs John Orde)"], ["his wife [Edith Garrow]"], []]
+    assert "Omission" in lines[3]["codes"] and "Omission" not in lines[7]["codes"]
+    assert offers[-1][0] == "Ida Pim (Mrs Hugh Gow)"
+
+
 def test_classify_reports_listed_terms(db, tmp_path):
     terms = TermList.objects.create(name="Fictional list").terms
     terms.create(wording="quillwork", category="Fictional category")

@@ -70,7 +70,7 @@ class Assessment(models.Model):
 
 
 class NameKey(models.Model):
-    """A surname that a unit gives in a full name, or that a flag on a partial name there wants."""
+    """A surname, body, place or work that a unit gives, or that would explain a flag there."""
 
     unit = models.ForeignKey(Unit, models.CASCADE, related_name="+")
     fonds = models.ForeignKey(Fonds, models.CASCADE, related_name="+", db_index=False)

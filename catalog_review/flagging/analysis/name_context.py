@@ -1,4 +1,4 @@
-"""Judge partial names by the full names in their fonds, and again when those change."""
+"""Judge flags by the names that their fonds gives, and again when those change."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -11,6 +11,7 @@ from catalog_review.catalog.paths import ids_in, subtree_range
 from catalog_review.core.database import batched, insert_rows
 from catalog_review.core.jobs.models import Job
 from catalog_review.core.jobs.queue import enqueue_for_units
+from catalog_review.core.text.markup import places_in
 from catalog_review.flagging.analysis.models import NameKey
 from catalog_review.flagging.analysis.texts import FieldText
 from classifiers import context
@@ -46,14 +47,20 @@ def judged_in_context(
     above = _given_above({row.unit for row in rows if not row.is_given})
     return {
         text.field_id: context.in_context(
-            spans.get(text.field_id, ()), above.get(text.unit_id, set()), in_fonds[text.fonds_id]
+            text.text,
+            spans.get(text.field_id, ()),
+            above.get(text.unit_id, set()),
+            in_fonds[text.fonds_id],
         )
         for text in texts
     }
 
 
 def _rows_of(text: FieldText, spans: Sequence[Span]) -> Iterator[_Row]:
-    for is_given, keys in ((True, context.keys_given(spans)), (False, context.keys_wanted(spans))):
+    if text.withdrawn:
+        return
+    given = context.keys_given(text.text, spans, places_in(text.markup), text.element == "subject")
+    for is_given, keys in ((True, given), (False, context.keys_wanted(text.text, spans))):
         yield from (_Row(text.fonds_id, key, is_given, text.unit_id) for key in keys)
 
 

@@ -52,6 +52,11 @@ class Source:
         return "-".join(map(str, years))
 
     @property
+    def is_by_heading(self) -> bool:
+        """It is a creator or an access point under her title, and states no marriage."""
+        return self.marriage.place == (self.marriage.sentence_start, self.marriage.sentence_end)
+
+    @property
     def is_dated_above(self) -> bool:
         """A chronology's date can stand on an earlier line than the sentence."""
         return self.marriage.dated and str(self.marriage.year_from) not in self.sentence
@@ -97,23 +102,28 @@ def standing_marriages(user: User | None) -> QuerySet[Marriage]:
 
 
 class Evidence:
-    """What this reader may see of the evidence for these mentions."""
+    """Statements that give a wife's name, ready to be matched with mentions."""
 
-    def __init__(self, mentions: Iterable[Marriage], user: User | None) -> None:
+    def __init__(self, rows: Iterable[Marriage]) -> None:
         self._by_surname: dict[str, dict[tuple, Marriage]] = defaultdict(dict)
         self._matched: dict[tuple, list[Source]] = {}
-        for surnames in batched({mention.surname for mention in mentions}, 2000):
-            rows = standing_marriages(user).filter(surname__in=surnames, wife__gt="")
-            for row in rows.order_by("field", "start", "wife"):
-                # One biography may be repeated in thousands of units.
-                self._by_surname[row.surname].setdefault((*_gist(row), _is_public(row)), row)
+        for row in rows:
+            # One biography may be repeated in thousands of units.
+            self._by_surname[row.surname].setdefault((*_gist(row), _is_public(row)), row)
+
+    @classmethod
+    def stored(cls, mentions: Iterable[Marriage], user: User | None) -> "Evidence":
+        """What this reader may see of the catalogue's evidence for these mentions."""
+        rows = standing_marriages(user).filter(wife__gt="").order_by("field", "start", "wife")
+        batches = batched({mention.surname for mention in mentions}, 2000)
+        return cls(row for surnames in batches for row in rows.filter(surname__in=surnames))
 
     def candidates(self, *mentions: Marriage) -> list[Candidate]:
         """For mentions of one person."""
         named: dict[str, dict[int, Source]] = defaultdict(dict)
         for mention in mentions:
             for source in self._sources(mention):
-                named[_offered_name(mention, source)].setdefault(source.marriage.pk, source)
+                named[_offered_name(mention, source)].setdefault(id(source.marriage), source)
         surnames = {mention.surname for mention in mentions}
         found: list[Candidate] = []
         for name in sorted(named, key=lambda name: _fullness(name, surnames), reverse=True):
@@ -135,6 +145,9 @@ class Evidence:
                 Source(row, row.fonds_id != mention.fonds_id, by_surname)
                 for row in rows
                 if _is_same_husband(mention, row)
+            ]
+            found = [s for s in found if not s.is_by_heading] or [
+                s for s in found if not s.is_elsewhere
             ]
             self._matched[_gist(mention)] = [s for s in found if not s.is_elsewhere] or found
         return self._matched[_gist(mention)]
@@ -159,7 +172,7 @@ def marriages_of(people: Collection[Person]) -> dict[int, list[Marriage]]:
 def candidates_for(people: Collection[Person], user: User) -> dict[int, list[Candidate]]:
     """By person id, for those whose name research has not settled."""
     marriages = marriages_of([person for person in people if not person.researched_name])
-    evidence = Evidence((row for rows in marriages.values() for row in rows), user)
+    evidence = Evidence.stored((row for rows in marriages.values() for row in rows), user)
     found = {pk: evidence.candidates(*rows)[:MOST_SHOWN] for pk, rows in marriages.items()}
     load_sources(one for candidates in found.values() for one in candidates)
     return found

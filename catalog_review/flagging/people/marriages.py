@@ -1,7 +1,7 @@
 """Update what a batch of units says of marriages, and the names that flags are offered from it."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from django.db.models import Exists, F, OuterRef
@@ -13,14 +13,17 @@ from catalog_review.flagging.analysis.flags import KINDS_OFFERED_A_NAME
 from catalog_review.flagging.analysis.models import Flag, unpack_spans
 from catalog_review.flagging.people.models import NAMELESS, Marriage, Mention, Naming
 from catalog_review.flagging.people.names import has_wife_title, read_husband
-from catalog_review.flagging.people.sightings import LONGEST_NAME
-from catalog_review.flagging.people.subjects import OPEN_FIELDS, Subjects
+from catalog_review.flagging.people.sightings import LONGEST_NAME, Sighting
+from catalog_review.flagging.people.subjects import OPEN_FIELDS, Subjects, own_name_in
 from catalog_review.flagging.people.suggestions import suggest_names
+from classifiers.contract import Span
 from classifiers.engine.marriage_forms import marriage_forms
 from classifiers.engine.marriages import Marriages, StatedMarriage
+from classifiers.engine.referents import Referent
 from classifiers.languages import ENGLISH
 
 FIELDS_PER_STEP = 200
+_HEADINGS = ("creator", "subject")
 _BESIDE = len(" (")
 _COLUMNS = [column.name for column in Marriage._meta.concrete_fields if column.name != "id"]
 
@@ -32,6 +35,10 @@ def update_marriages(run: Run, texts: Mapping[int, str]) -> None:
     standing = Field.objects.filter(OPEN_FIELDS, current=OuterRef("subject_revision"))
     offered = Flag.objects.filter(unit__in=unit_ids, kind__in=KINDS_OFFERED_A_NAME)
     field_ids = {pk for pk, text in texts.items() if cue.search(text)}
+    wives = offered.filter(kind="husbands-name", element="title").values("unit")
+    field_ids.update(
+        Field.objects.filter(unit__in=wives, element__in=_HEADINGS).values_list("pk", flat=True)
+    )
     for earlier in (
         Marriage.objects.filter(field__unit__in=unit_ids),
         Marriage.objects.filter(~Exists(standing), subject_revision__in=versions),
@@ -69,39 +76,53 @@ def _rows(field_ids: Collection[int]) -> Iterator[tuple[Any, ...]]:
     for mention in Mention.objects.filter(field__in=field_ids, current=True):
         mentions[mention.revision_id].append(mention)
     for field in fields:
-        subject = subjects.of(field.unit.path, field.element)
+        text, subject = field.current.text, subjects.of(field.unit.path, field.element)
         spans = unpack_spans(field.assessment.analysis.packed_spans)
-        person, is_biography = subject and subject.person, field.element == "biography"
-        text = Marriages(ENGLISH, field.current.text, spans, person, is_biography)
-        found = text.stated()
-        found += [_as_wife(mention, text, found) for mention in mentions[field.current_id]]
-        for wife, husband, start, end, roles_stated, years in found:
-            surname = read_husband(husband).surname
-            if not surname or max(len(wife), len(husband)) > LONGEST_NAME:
-                continue
-            dated = field.unit if field.unit.year_from else field.unit.fonds.unit or field.unit
-            sentence_start, sentence_end = text.sentence(start, end)
-            row = {
-                "field": field.pk,
-                "revision": field.current_id,
-                "fonds": field.unit.fonds_id,
-                "subject_revision": subject and subject.revision_id,
-                "start": start,
-                "end": end,
-                "sentence_start": sentence_start,
-                "sentence_end": sentence_end,
-                "wife": wife,
-                "husband": husband,
-                "surname": surname,
-                "roles_stated": roles_stated,
-                "year_from": min(years, default=dated.year_from),
-                "year_to": max(years, default=dated.year_to),
-                "dated": bool(years),
-            }
+        person, about = (subject.person, subject.revision_id) if subject else (None, None)
+        found = marriages_in(text, field.element, spans, mentions[field.current_id], person)
+        wife = field.element in _HEADINGS and subjects.wife_in_title(field.unit_id)
+        if wife and not found and (name := own_name_in(text, wife.wording)):
+            stated = StatedMarriage(name, wife.wording, 0, len(text), True, ())
+            found, about = _columns([stated], lambda *place: place), wife.revision_id
+        dated = field.unit if field.unit.year_from else field.unit.fonds.unit or field.unit
+        for row in found:
+            row |= {"field": field.pk, "revision": field.current_id}
+            row |= {"fonds": field.unit.fonds_id, "subject_revision": about}
+            if not row["dated"]:
+                row |= {"year_from": dated.year_from, "year_to": dated.year_to}
             yield tuple(row[name] for name in _COLUMNS)
 
 
-def _as_wife(mention: Mention, text: Marriages, stated: list[StatedMarriage]) -> StatedMarriage:
+def marriages_in(
+    text: str,
+    element: str,
+    spans: Sequence[Span],
+    mentions: Iterable[Mention | Sighting],
+    subject: Referent | None,
+) -> list[dict[str, Any]]:
+    """The columns of `Marriage` that the words alone give."""
+    read = Marriages(ENGLISH, text, spans, subject, element == "biography")
+    stated = read.stated()
+    return _columns(stated + [_as_wife(one, read, stated) for one in mentions], read.sentence)
+
+
+def _columns(
+    found: list[StatedMarriage], sentence: Callable[[int, int], tuple[int, int]]
+) -> list[dict[str, Any]]:
+    rows = []
+    for marriage in found:
+        row, surname = marriage._asdict(), read_husband(marriage.husband).surname
+        if surname and max(len(marriage.wife), len(marriage.husband)) <= LONGEST_NAME:
+            years = row.pop("years")
+            row["sentence_start"], row["sentence_end"] = sentence(marriage.start, marriage.end)
+            row["year_from"], row["year_to"] = min(years, default=None), max(years, default=None)
+            rows.append(row | {"surname": surname, "dated": bool(years)})
+    return rows
+
+
+def _as_wife(
+    mention: Mention | Sighting, text: Marriages, stated: list[StatedMarriage]
+) -> StatedMarriage:
     """Its husband is blank if the mention is not of somebody's wife."""
     place, wording = (mention.start, mention.end), mention.wording
     if mention.naming in NAMELESS:

@@ -1,7 +1,7 @@
 """The names that are offered on flags: in `Flag.suggestion`, and on the review page."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from django.db.models import QuerySet
@@ -58,8 +58,8 @@ def outdated_suggestions(flags: QuerySet[Flag]) -> set[int]:
 def offers_on(flag: Flag, user: User) -> list[Offer]:
     """From all the evidence that this reader may see."""
     rows = list(standing_marriages(user).filter(revision=flag.revision_id, wife=""))
-    mentions = [mention for mention in _mentions_at(flag, rows) if mention]
-    evidence, offers = Evidence(mentions, user), []
+    mentions = [mention for mention in _mentions_at(flag.places, rows) if mention]
+    evidence, offers = Evidence.stored(mentions, user), []
     candidates = evidence.candidates(*mentions)[:MOST_SHOWN]
     load_sources(candidates)
     for candidate in candidates:
@@ -82,28 +82,34 @@ def _changes(chosen: QuerySet[Flag]) -> dict[int, str]:
     unnamed = Marriage.objects.filter(wife="", revision__in=chosen.values("revision"))
     for row in unnamed.select_related("revision"):
         rows[row.revision_id].append(row)
-    evidence = Evidence((row for own in rows.values() for row in own), None)
+    evidence = Evidence.stored((row for own in rows.values() for row in own), None)
     wanted = ((flag, _suggestion(flag, rows[flag.revision_id], evidence)) for flag in flags)
     return {flag.pk: wording for flag, wording in wanted if wording != flag.suggestion}
 
 
 def _suggestion(flag: Flag, rows: list[Marriage], evidence: Evidence) -> str:
-    """Wording that can stand in each of the flag's places. A second wife follows an "or"."""
-    mentions = _mentions_at(flag, rows)
+    is_asked = flag.current and rows
+    return suggestion_at(rows[0].revision.text, flag.places, rows, evidence) if is_asked else ""
+
+
+def suggestion_at(
+    text: str, places: Sequence[Sequence[int]], rows: list[Marriage], evidence: Evidence
+) -> str:
+    """Wording that can stand in each of a flag's places. A second wife follows an "or"."""
+    mentions = _mentions_at(places, rows)
     names = {tuple(one.name for one in evidence.candidates(m)) if m else () for m in mentions}
     # The same words can mean the wives of two men.
-    if not (flag.current and len(names) == 1 and mentions[0]):
+    if not (len(names) == 1 and mentions[0]):
         return ""
-    (offered,), first = names, mentions[0]
-    text, place = first.revision.text, flag.places[0]
+    (offered,), first, place = names, mentions[0], places[0]
     if len(offered) > MOST_SUGGESTED or all(has_name(text, *first.place, n) for n in offered):
         return ""
     style = Style.WORDING_FIRST if offered[1:] else _style(first)
     return in_place_of(text, (place[0], place[1]), " or ".join(offered), style)
 
 
-def _mentions_at(flag: Flag, rows: Iterable[Marriage]) -> list[Marriage | None]:
-    return [next((r for r in rows if r.start < end <= r.end), None) for _, end in flag.places]
+def _mentions_at(places: Iterable[Sequence[int]], rows: list[Marriage]) -> list[Marriage | None]:
+    return [next((r for r in rows if r.start < end <= r.end), None) for _, end in places]
 
 
 def _style(mention: Marriage) -> str:
