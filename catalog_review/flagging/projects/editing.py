@@ -49,7 +49,7 @@ def save_project(
     if project_id and Definition.of(project).stamp not in (seen, wanted.stamp):
         raise ProjectChanged("Someone else has changed this project since you opened it.")
     name = wording(wanted.name)
-    others = Project.objects.exclude(pk=project_id).values_list("name", flat=True)
+    others = Project.objects.exclude(pk=project.pk).values_list("name", flat=True)
     if name.casefold() in map(str.casefold, others):
         raise Refused(f"There is already a project called “{name}”.")
     if wanted.fonds_ids is not None and not wanted.fonds_ids:
