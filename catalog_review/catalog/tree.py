@@ -6,6 +6,7 @@ list a child anywhere. So the tree is walked, and a page costs the same in a fon
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Length
@@ -21,14 +22,16 @@ class Tree:
     units: QuerySet[Unit]
     fonds_id: int
 
+    @cached_property
+    def _ordered(self) -> QuerySet[Unit]:
+        below = Exists(self.units.filter(parent=OuterRef("pk")))
+        return self.units.annotate(has_children=below).order_by("position", "pk")
+
     def children(self, parent_id: int | None) -> QuerySet[Unit]:
         if parent_id:
-            found = self.units.filter(parent=parent_id)
-        else:
-            # Asked for a null parent, SQLite may read the top units of every fonds.
-            found = self.units.alias(size=Length("path")).filter(fonds=self.fonds_id, size=WIDTH)
-        below = Exists(self.units.filter(parent=OuterRef("pk")))
-        return found.annotate(has_children=below).order_by("position", "pk")
+            return self._ordered.filter(parent=parent_id)
+        # Asked for a null parent, SQLite may read the top units of every fonds.
+        return self._ordered.alias(size=Length("path")).filter(fonds=self.fonds_id, size=WIDTH)
 
     def later_siblings(self, unit: Unit, inclusive: bool = False) -> QuerySet[Unit]:
         later = Q(position__gt=unit.position) | Q(pk__gt=unit.pk - inclusive)

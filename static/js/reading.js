@@ -38,8 +38,8 @@ function showSaved(form, page) {
   // The note has pushed its unit on to the next page.
   if (!fresh) return location.assign(section.querySelector("h3 a").href);
   const others = editors().filter((other) => section.contains(other));
-  for (const fold of section.querySelectorAll(".wording > details[open]")) {
-    fresh.querySelector(`#${fold.closest(".passage").id} details`)?.setAttribute("open", "");
+  for (const fold of section.querySelectorAll(".fold[open]")) {
+    fresh.querySelector(`#${fold.id}`)?.setAttribute("open", "");
   }
   section.replaceWith(fresh);
   for (const other of others) (document.getElementById(other.dataset.host) ?? fresh).append(other);
@@ -108,6 +108,17 @@ document.addEventListener("keydown", (event) => {
 addEventListener("beforeunload", (event) => {
   if (editors().some((form) => form.dataset.typed)) event.preventDefault();
 });
+
+const folds = () => [...document.querySelectorAll(".fold")];
+const unfold = document.getElementById("unfold");
+if (folds().length) {
+  unfold.hidden = false;
+  unfold.addEventListener("click", () => {
+    const open = unfold.classList.toggle("unfolded");
+    for (const fold of folds()) fold.open = open;
+    unfold.textContent = open ? "Fold long text" : "Unfold all the text";
+  });
+}
 
 const place = document.querySelector(".outline [aria-current]");
 if (place) {

@@ -17,7 +17,7 @@ def test_editing_in_place_loses_nothing(page_as, archivist, manager):
     unit.get_by_role("link", name="Add a note").click()
     page.get_by_label("A content warning").check()
     page.get_by_role("combobox", name="House templates").select_option(index=1)
-    warning = page.get_by_label("Wording of the note").input_value()
+    warning = page.get_by_label("Wording", exact=True).input_value()
     unit.get_by_role("link", name="Edit the title").click()
     page.get_by_label("New wording of Title").fill("Letter from Edith Ashby")
     page.get_by_label("Reason").fill("Names her")

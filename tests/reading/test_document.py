@@ -10,7 +10,6 @@ from django.urls import reverse
 from lxml import html
 
 from catalog_review.catalog.models import Field, Fonds, Unit
-from catalog_review.catalog.shelves import shelf_place
 from catalog_review.core.formats.records import FieldRecord
 from catalog_review.flagging.analysis.models import Flag
 from catalog_review.flagging.reading import contents, document
@@ -118,21 +117,16 @@ def test_long_text_is_folded_without_losing_a_word_or_a_flag(client_as, archivis
     assert texts(rest, "./mark") == texts(page, "//li//q") == ["Mrs John Ashby"]
 
 
-@pytest.mark.parametrize(
-    ("line", "place"),
-    [
-        (["Box 1", "Folder 2"], "Box 1, Folder 2"),
-        (["Box 1", "", "Folder 2", ""], "Box 1, Folder 2"),
-        (["Box 1, Folders 1-9", "Folder 2", "Item 3"], "Box 1, Folder 2, Item 3"),
-        (["Box 1-20", "Box 4", ""], "Box 4"),
-        (["Box 1-20", "Folder 2, Box 4"], "Folder 2, Box 4"),
-        (["Box 1", "Reel 7"], "Reel 7"),
-        (["", "Folder 2"], "Folder 2"),
-    ],
-)
-def test_a_folder_is_shown_with_its_box(line, place):
-    *ancestors, unit = (Unit(container=container) for container in line)
-    assert shelf_place(unit, ancestors) == place
+def test_many_headings_are_folded_but_never_one_with_a_flag(client_as, archivist):
+    names = [*"abcdefghij", "Ashby, Mrs. John"]
+    headings = "".join(f"<persname>{name}</persname>" for name in names)
+    load(ead(more=f"<controlaccess>{headings}</controlaccess>"))
+    run_jobs()
+
+    page = read(client_as(archivist), Fonds.objects.get())
+
+    assert texts(page, "//details//*[@class='description']") == [*"ghij"]
+    assert len(page.xpath("//*[contains(@class, 'subject')]")) == len(names)
 
 
 def test_volunteers_read_only_what_is_public_and_cannot_edit(client_as, volunteer):

@@ -8,7 +8,7 @@ from django.core.management import call_command
 from django.urls import reverse
 from lxml import html
 
-from catalog_review.catalog.models import Field, Fonds, Restriction
+from catalog_review.catalog.models import Field, Fonds, Restriction, Source
 from catalog_review.catalog.privacy import restrict
 from catalog_review.core.errors import Refused
 from catalog_review.flagging.analysis.models import Flag
@@ -16,8 +16,10 @@ from catalog_review.flagging.reading.models import SignOff
 from catalog_review.flagging.reading.signing import in_force, reopen, sign_off, version_of
 from catalog_review.flagging.review.decisions import decide
 from catalog_review.flagging.review.ledger import Act
+from catalog_review.transfer.exchange.exporting import atom
 from catalog_review.transfer.exchange.exporting.changes import unsent_fields
 from catalog_review.transfer.exchange.models import ExportPolicy
+from tests.exchange.atom_site import AtomSite
 from tests.exchange.helpers import C, changed, ead, exported, load, rewrite
 from tests.factories import field_with, run_jobs
 
@@ -94,6 +96,23 @@ def test_a_signed_file_comes_back_with_nothing_left_to_send(db, archivist, expor
     assert reopen(fonds, author=archivist, based_on=version_of(in_force(fonds))) == bool(fonds.unit)
     sign_off(fonds, note, author=archivist)
     assert export(name) == sent
+
+
+def test_atom_gets_the_note(db, archivist, shared):
+    text = (shared / "cases/atom/export.csv").read_text(encoding="utf-8")
+    site = AtomSite(text)
+    load(text, "export.csv")
+    field = Field.objects.filter(element="title", unit__parent__isnull=False).earliest("pk")
+    rewrite(field, "A new title", archivist)
+    sign_off(field.unit.fonds, "Names were added.", author=archivist)
+
+    update = atom.update_for(Source.objects.get())
+    site.run(update.commands[0], update.csv())
+
+    whole, part = (row["archivistNote"] for row in update.rows)
+    assert whole == "Revision note: Names were added." and not update.by_hand
+    assert part.endswith("its language: Names were added.") and not update.without_note
+    assert str(site.records).count("Names were added.") == 2
 
 
 def test_a_restriction_takes_out_the_quotation_and_leaves_the_note(fonds, manager, export):

@@ -8,6 +8,7 @@ import pytest
 from catalog_review.catalog.models import Field, Restriction
 from catalog_review.catalog.revisions import withdraw_fields
 from catalog_review.core.jobs.queue import cancel
+from catalog_review.flagging.reading.signing import reopen, sign_off, version_of
 from catalog_review.transfer.exchange.models import ExportPolicy
 from catalog_review.transfer.remote.models import Transfer
 from tests.exchange.helpers import changed, load, rewrite
@@ -249,3 +250,19 @@ def test_copies_follow_a_title_that_was_changed_by_hand_and_an_undo(
         change(old, new)
         assert send(preview()) == ["sent"]
         assert aspace.records[RESOURCE]["finding_aid_title"] == f"The {new}"
+
+
+def test_a_sign_off_sends_its_note_and_reopening_takes_it_back(
+    aspace, fonds, change, archivist, preview, send
+):
+    before = notes(aspace.records[RESOURCE])
+    change("Diary of a spinster", "Diary of Ann Reid")
+    signed = sign_off(fonds, "Names were added.", author=archivist)
+
+    assert send(preview()) == ["sent", "sent"]
+    assert notes(aspace.records[RESOURCE]) == [*before, ("processinfo", "Names were added.")]
+    assert notes(aspace.records[DIARY])[-1][1].endswith("its language: Names were added.")
+
+    reopen(fonds, author=archivist, based_on=version_of(signed))
+    assert send(preview()) == ["sent"]
+    assert notes(aspace.records[RESOURCE]) == before and to_send() == 0

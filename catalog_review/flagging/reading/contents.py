@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from django.db.models import QuerySet
 
 from catalog_review.catalog.models import Fonds, Unit
-from catalog_review.catalog.paths import ids_in
+from catalog_review.catalog.paths import child_path, ids_in
 from catalog_review.catalog.tree import Tree
 from catalog_review.catalog.visibility import visible_units
 from catalog_review.core.accounts.models import User
@@ -44,6 +44,8 @@ class FlagCounts:
         for path, count in paths.items() if self.is_complete else ():
             for unit_id in ids_in(path):
                 self.by_unit[unit_id] += count
+        # In the description of the whole itself.
+        self.on_whole = paths[child_path("", fonds.unit_id or 0)] * self.is_complete
 
 
 @dataclass(frozen=True)

@@ -3,18 +3,19 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate
 
 from django.db.models import Count
 
 from catalog_review.catalog.models import Field, Fonds, Unit
 from catalog_review.catalog.paths import ids_in
-from catalog_review.catalog.shelves import shelf_place
+from catalog_review.catalog.shelves import Shelves
 from catalog_review.catalog.tree import Tree
 from catalog_review.catalog.visibility import visible_fields, visible_units
 from catalog_review.core.accounts.models import User
 from catalog_review.core.formats.elements import ELEMENTS
-from catalog_review.flagging.reading.passages import Passage
+from catalog_review.flagging.reading.passages import Passage, Run, runs_of
 from catalog_review.flagging.review.highlighted_field import highlight_field
 
 # A page ends at whichever it reaches first.
@@ -41,8 +42,12 @@ class Section:
         return first if first and first.field.element == "title" and not first.rest else None
 
     @property
-    def notes(self) -> list[Passage]:
-        return self.passages[bool(self.title) :]
+    def runs(self) -> list[Run]:
+        return runs_of(self.passages)
+
+    @cached_property
+    def runs_below_title(self) -> list[Run]:
+        return runs_of(self.passages[bool(self.title) :])
 
     @property
     def not_assessed(self) -> list[str]:
@@ -68,6 +73,8 @@ class Document:
     def __init__(self, user: User, fonds: Fonds, line: Sequence[Unit] = ()) -> None:
         self.user, self.line = user, line
         self.root = line[-1] if line else None
+        # Nothing follows the unit that describes the whole.
+        self.parts = [unit for unit in line if unit.pk != fonds.unit_id]
         units = visible_units(user)
         if not (self.root or fonds).withdrawn:
             units = units.filter(withdrawn=False)
@@ -111,13 +118,13 @@ class Document:
         if later:
             parents.update(Unit.objects.filter(pk=later).values_list("parent", flat=True))
         passages = self._passages([*own, *listed])
-        sections = []
+        shelves, sections = Shelves(listed), []
         for unit in (*own, *listed):
             above = [units[pk] for pk in ids_in(unit.path)[:-1] if pk in units]
             depth = min(len(above) - len(self.line), DEEPEST_INDENT)
-            shelf = shelf_place(unit, above)
+            shelf = shelves.place(unit, above, unit.pk in parents)
             sections.append(Section(unit, shelf, depth, unit.pk in parents, passages[unit.pk]))
-        following = None if later else self.tree.following(self.line)
+        following = None if later else self.tree.following(self.parts)
         return Page(sections.pop(0) if own else None, sections, resumed, later, following)
 
     def _passages(self, units: list[Unit]) -> dict[int, list[Passage]]:

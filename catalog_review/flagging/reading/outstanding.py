@@ -84,7 +84,7 @@ def loose_ends_in(fonds: Fonds) -> list[Item]:
         Item(
             low.count(),
             "flag",
-            "of low priority, which few teams review",
+            "of low priority, which the queue leaves out",
             queue_url(fonds=fonds.pk, status="pending", priority="low"),
         ),
     ]

@@ -1,7 +1,9 @@
-"""A field as the document shows it: highlighted, folded if it is long, with its flags listed."""
+"""Fields as the document shows them: highlighted, folded if long, with their flags listed."""
 
 import re
-from dataclasses import replace
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import groupby
 
 from catalog_review.flagging.analysis.models import Flag
 from catalog_review.flagging.review.highlighted_field import HighlightedField, marks_of
@@ -13,6 +15,10 @@ SHORTEST_OPENING, LONGEST_OPENING = 300, 1000
 FLAGS_LISTED = 4
 # A unit often has dozens of these, each a few words long.
 LISTED_ELEMENTS = ("subject", "creator")
+# How many fields of one element are shown before the rest are folded, and how many listed ones.
+RUN_SHOWN, LIST_SHOWN = 2, 6
+# A field this short stands beside its label.
+BRIEF = 40
 _BREAKS = [re.compile(pattern) for pattern in (r"\n+", r"(?<=\w{4}[.!?]) ", " ")]
 
 
@@ -40,6 +46,32 @@ class Passage:
         self.low = [flag for flag in leading if flag.pending and not flag.queued]
         self.decided = [flag for flag in leading if not flag.pending]
         self.has_remarks = bool(leading) or field.current.sequence > 1 or not self.inherited
+
+
+@dataclass(frozen=True)
+class Run:
+    """A unit's fields of one element."""
+
+    label: str
+    shown: list[Passage]
+    folded: list[Passage]
+
+    @property
+    def is_brief(self) -> bool:
+        return len(self.shown) == 1 and len(self.shown[0].field.current.text) <= BRIEF
+
+
+def runs_of(passages: Iterable[Passage]) -> list[Run]:
+    """A field with a flag in the queue, or that was written here, is never folded away."""
+    runs = []
+    for label, group in groupby(passages, lambda passage: passage.field.label):
+        every = list(group)
+        most = LIST_SHOWN if every[0].is_listed else RUN_SHOWN
+        folded = [each for each in every[most:] if each.field.current.inherited and not each.flags]
+        if len(folded) < 3:
+            folded = []
+        runs.append(Run(label, [each for each in every if each not in folded], folded))
+    return runs
 
 
 def _remoteness(flag: Flag) -> tuple[bool, bool]:
