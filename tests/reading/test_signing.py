@@ -13,6 +13,7 @@ from catalog_review.catalog.privacy import restrict
 from catalog_review.core.errors import Refused
 from catalog_review.flagging.analysis.models import Flag
 from catalog_review.flagging.reading.models import SignOff
+from catalog_review.flagging.reading.outstanding import changes_since
 from catalog_review.flagging.reading.signing import in_force, reopen, sign_off, version_of
 from catalog_review.flagging.review.decisions import decide
 from catalog_review.flagging.review.ledger import Act
@@ -52,6 +53,10 @@ def test_the_note_stands_for_the_revisions_that_it_covers(fonds, archivist, expo
     first = sign_off(fonds, NOTE, author=archivist)
     assert f"<p>{NOTE}</p>" in export() and export().count(f"language: {NOTE}</p>") == 1
     assert "Title revised" not in export() and "Information added" not in export()
+
+    rewrite("Diary of Ann Oake", "A slip", archivist)
+    rewrite("A slip", "Diary of Ann Oake", archivist)
+    assert "Title revised" not in export() and not changes_since(first, fonds)
 
     rewrite("Kept in Fife.", "Kept in Leith.", archivist)
     assert f"language: Scope and Contents revised. {NOTE}</p>" in export()

@@ -155,7 +155,7 @@ def test_pages_make_the_same_few_queries_however_much_there_is(papers, client_as
         queue_url(): 12,
         queue_url(status="all"): 11,
         reverse("review:next"): 4,
-        page_of(flag): 20,
+        page_of(flag): 21,
         reverse("review:history", args=[flag.field_id]): 7,
         reverse("review:together"): 9,
         reverse("review:repeated"): 7,

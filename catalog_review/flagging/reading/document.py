@@ -49,9 +49,11 @@ class Section:
     def runs_below_title(self) -> list[Run]:
         return runs_of(self.passages[bool(self.title) :])
 
-    @property
-    def not_assessed(self) -> list[str]:
-        return list(dict.fromkeys(filter(None, (each.not_assessed for each in self.passages))))
+    @cached_property
+    def not_assessed(self) -> str:
+        """Why none of it has been assessed, which then need not be said of each field."""
+        reasons = {each.not_assessed for each in self.passages if each.is_classified}
+        return reasons.pop() if len(reasons) == 1 else ""
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from django.db.models import Count, F, Q
 from django.urls import reverse
 
-from catalog_review.catalog.models import Field, Fonds, Revision
+from catalog_review.catalog.models import Field, Fonds
 from catalog_review.core.formats.elements import CLASSIFIED_ELEMENTS
 from catalog_review.flagging.analysis.models import Flag, Outcome, Status
 from catalog_review.flagging.reading.contents import undecided_flags
 from catalog_review.flagging.reading.models import SignOff
+from catalog_review.flagging.reading.signing import reworded_since
 from catalog_review.flagging.review.filters import queue_url
 from catalog_review.flagging.review.models import Proposal
 from classifiers.contract import Priority
@@ -92,12 +93,12 @@ def loose_ends_in(fonds: Fonds) -> list[Item]:
 
 
 def changes_since(signed: SignOff, fonds: Fonds) -> list[Item]:
-    later = Revision.objects.filter(
-        recorded_at__gt=signed.signed_at, field__unit__fonds=fonds, field__withdrawn=False
-    ).values("field")
-    here = later.filter(author__isnull=False).distinct().count()
+    # A heading that was removed here has an empty last version.
+    counted = Q(field__withdrawn=False) | Q(text="")
+    later = reworded_since(signed.signed_at).filter(counted, field__unit__fonds=fonds)
+    here = later.filter(author__isnull=False).count()
     items = [Item(here, "description", "changed here")]
     if fonds.source.imported_at > signed.signed_at:
-        imported = later.filter(author=None).distinct().count()
+        imported = later.filter(author=None).count()
         items.append(Item(imported, "description", "added or changed by an import"))
     return [item for item in items if item.count]

@@ -26,6 +26,7 @@ class Passage:
     def __init__(self, highlighted: HighlightedField) -> None:
         self.field = field = highlighted.field
         self.inherited = highlighted.inherited
+        self.is_classified = highlighted.classified
         self.not_assessed = highlighted.not_assessed if highlighted.classified else ""
         self.is_listed = field.element in LISTED_ELEMENTS
         text = field.current.text

@@ -4,10 +4,10 @@ from datetime import datetime
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import F, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
-from catalog_review.catalog.models import Field, Fonds
+from catalog_review.catalog.models import Field, Fonds, Revision
 from catalog_review.catalog.revisions import add_fields, revise, withdraw_fields
 from catalog_review.catalog.visibility import not_withheld, unrestricted
 from catalog_review.core.accounts.access import check_role
@@ -28,6 +28,10 @@ class TeamNote(NamedTuple):
     # It speaks for the revisions that had been made by then.
     signed_at: datetime
     field_id: int | None
+
+    def covers(self, current: Revision) -> bool:
+        is_later = current.recorded_at > self.signed_at
+        return not (is_later and reworded_since(self.signed_at).filter(pk=current.pk).exists())
 
 
 def sign_offs() -> QuerySet[SignOff]:
@@ -56,6 +60,14 @@ def team_notes(scope: Q) -> dict[int, TeamNote]:
         signed.fonds_id: TeamNote(wording_of(signed), signed.signed_at, signed.field_id)
         for signed in sign_offs().filter(scope, reopened_at=None)
     }
+
+
+def reworded_since(moment: datetime) -> QuerySet[Revision]:
+    """Current versions that differ from what stood then. An edit that was undone is no change."""
+    earlier = Revision.objects.filter(field=OuterRef("field"), recorded_at__lte=moment)
+    then = Subquery(earlier.order_by("-sequence").values("text")[:1])
+    later = Revision.objects.filter(recorded_at__gt=moment, field__current=F("pk"))
+    return later.alias(then=then).filter(Q(then__isnull=True) | ~Q(then=F("text")))
 
 
 def version_of(signed: SignOff | None) -> str:

@@ -91,7 +91,7 @@ def change_of(
     if notes is None:
         notes = team_notes(Q(fonds=field.unit.fonds_id))
     note = notes.get(field.unit.fonds_id)
-    covering = note.text if note and field.current.recorded_at <= note.signed_at else ""
+    covering = note.text if note and note.covers(field.current) else ""
     is_note = bool(note and note.field_id == field.pk)
     earlier = field.imported.text if field.imported else ""
     # The note outlives the wording, and may be published with a later one.
