@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 
 from catalog_review.flagging.review.diffs import word_diff
 from catalog_review.flagging.review.highlights import Highlight, excerpt, highlight
-from catalog_review.flagging.review.rewording import replaced
 
 TEXTS = st.lists(
     st.sampled_from(["Mrs", "wife", " ", " ", "\n", "<b>", "&amp;", '"', "é", "𝔄", "."]),
@@ -86,10 +85,3 @@ def test_a_short_diff_of_a_long_text_shows_the_change():
 
     assert "word <del>chairman</del><ins>chair</ins> word" in shown
     assert len(shown) < 100
-
-
-def test_replacing_keeps_a_capital_and_takes_overlaps_once():
-    text = "Chairman and chairman"
-
-    assert replaced(text, [[13, 21], [0, 8], [0, 8], [2, 5]], "chair") == "Chair and chair"
-    assert replaced("Mrs Orr", [[0, 7]], "de la Mare") == "de la Mare"

@@ -5,7 +5,6 @@ import re
 import pytest
 from django.urls import reverse
 
-from catalog_review.flagging.guidelines.shipped import slug_for
 from catalog_review.flagging.review.decisions import decide
 from catalog_review.flagging.review.ledger import Act
 from classifiers.topics import TERM_TOPICS
@@ -87,9 +86,9 @@ def test_missed_words_are_flagged_under_any_topic(client_as, archivist):
     field, client = field_with("A clerk wrote."), client_as(archivist)
     offered = client.get(reverse("review:field", args=[field.pk])).text
 
-    for topic in TERM_TOPICS.values():
+    for slug, topic in TERM_TOPICS.items():
         form = {"words": "clerk", "concern": f"Term: {topic}|"}
         assert f'value="{form["concern"]}"' in offered
         page = client.post(reverse("review:flag", args=[field.pk]), form, follow=True)
         assert page.context["flag"].code == f"Term: {topic}"
-        assert reverse("guidelines:page", args=[slug_for(f"Term: {topic}", "")]) in page.text
+        assert reverse("guidelines:page", args=[slug]) in page.text

@@ -41,8 +41,14 @@ class Occurrence:
     start: int
     end: int
     wording: str
-    # Why it starts unticked.
-    caution: str
+    # "name", "title", "quotation", or "" for plain prose.
+    setting: str
+    fits: bool
+
+    @property
+    def caution(self) -> str:
+        """Why it starts unticked."""
+        return _CAUTIONS.get(self.setting, "" if self.fits else _MISFIT)
 
     def html(self) -> SafeString:
         around = excerpt(self.text, (self.start, self.end), _REACH)
@@ -110,10 +116,9 @@ def _occurrence(text: str, place: tuple[int, int], wording: str, setting: str) -
     if (article := _ARTICLE.match(text, *place)) and not _DETERMINER.match(wording):
         place = article.end(), place[1]
     fit = fitted(text, *place, wording)
-    caution = _CAUTIONS.get(setting, "" if fit else _MISFIT)
     if not fit and text[place[0]].isupper() and wording.islower():
         wording = wording[0].upper() + wording[1:]
-    return Occurrence(text, at, *(fit or (*place, wording)), caution)
+    return Occurrence(text, at, *(fit or (*place, wording)), setting, bool(fit))
 
 
 def revised(text: str, occurrences: Collection[Occurrence]) -> str:

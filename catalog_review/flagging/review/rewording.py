@@ -1,7 +1,7 @@
 """Revisions, one or many, together with the decisions that they settle."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from django.db import transaction
@@ -33,17 +33,6 @@ class Change:
     restores: Revision | None = None
     # The statuses that its writer saw on those flags. One that has another by now is left alone.
     expected: Collection[str] = UNSETTLED
-
-
-def replaced(text: str, places: Iterable[Sequence[int]], wording: str) -> str:
-    """The text with the wording in each place. It takes a capital from the words it replaces."""
-    pieces, done = [], 0
-    for start, end in sorted(map(tuple, places)):
-        if start >= done:
-            capital = text[start].isupper() and wording.islower()
-            pieces += [text[done:start], wording[0].upper() + wording[1:] if capital else wording]
-            done = end
-    return "".join([*pieces, text[done:]])
 
 
 def places_in(revision: Revision, flag: Flag) -> list[list[int]]:

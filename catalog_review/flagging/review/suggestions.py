@@ -1,52 +1,35 @@
 """A flag's words in each of their sentences: their setting, and a suggestion that fits."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from catalog_review.catalog.models import Field
-from catalog_review.core.formats.elements import ELEMENTS
-from catalog_review.core.text import markup
 from catalog_review.flagging.analysis.models import Flag
-from catalog_review.flagging.review.rewording import places_in
+from catalog_review.flagging.review.grouping import Group
+from catalog_review.flagging.review.occurrences import occurrences_in, revised
 from catalog_review.flagging.review.verdicts import NAMING_KINDS, Choice
-from classifiers.contract import Description
-from classifiers.terms import settings_of
-from classifiers.terms.fitting import fitted
 
 
-def settings_in(field: Field, flag: Flag) -> list[str]:
-    """For each place: "name", "title", "quotation" or "". A missing name has none."""
-    text, places = field.current.text, places_in(field.current, flag)
-    if flag.kind in NAMING_KINDS:
-        return [""] * len(places)
-    marked = field.markup
-    if marked and field.imported_id != field.current_id and field.imported:
-        marked = markup.carried(marked, field.imported.text, text)
-    description = Description(text, ELEMENTS[field.element], markup=tuple(markup.places_in(marked)))
-    return settings_of([description], [places])[0]
+class Advice(NamedTuple):
+    # "name", "title" or "quotation", if the words stand in one wherever they occur.
+    setting: str = ""
+    suggestion: Choice | None = None
 
 
-def suggestion_for(field: Field, phrase: Sequence[Flag], settings: Sequence[str]) -> Choice | None:
-    """Names, titles and quotations are left alone, unless the words stand nowhere else.
-
-    `settings` are those of the phrase's first flag. Another of its flags may have the suggestion.
-    """
-    flag = next((one for one in phrase if one.suggestion and one.kind not in NAMING_KINDS), None)
-    if not flag:
-        return None
-    if flag != phrase[0]:
-        settings = settings_in(field, flag)
-    old, places = field.current.text, places_in(field.current, flag)
-    plain = [place for place, setting in zip(places, settings, strict=True) if not setting]
-    pieces, done = [], 0
-    for start, end in sorted(plain or places):
-        if (change := fitted(old, start, end, flag.suggestion)) and change[0] >= done:
-            pieces += [old[done : change[0]], change[2]]
-            done = change[1]
-    text = "".join([*pieces, old[done:]])
-    if text == old:
-        return None
-    count = len(pieces) // 2
+def advice_on(field: Field, phrase: Sequence[Flag]) -> Advice:
+    """The suggestion spares names, titles and quotations, unless the words stand nowhere else."""
+    if phrase[0].kind in NAMING_KINDS:
+        # A fuller name can go beside any words. The people app offers it.
+        return Advice()
+    suggesting = (flag for flag in phrase if flag.suggestion and flag.kind not in NAMING_KINDS)
+    flag = next(suggesting, phrase[0])
+    (found,) = occurrences_in([Group([field], [flag])], flag.fingerprint, flag.suggestion)
+    plain = [one for one in found if not one.setting]
+    setting = found[0].setting if found and not plain else ""
+    if not (taken := [one for one in plain or found if one.fits]):
+        return Advice(setting)
     hint = "You see the change before it is saved."
-    if len(places) > 1:
-        hint = f"In {count} of its {len(places)} places. You see it first."
-    return Choice("suggested", "e", f"Try “{pieces[1]}”", hint, "revise", text=text)
+    if len(found) > 1:
+        hint = f"In {len(taken)} of its {len(found)} places. You see it first."
+    label, text = f"Try “{taken[0].wording}”", revised(field.current.text, taken)
+    return Advice(setting, Choice("suggested", "e", label, hint, "revise", text=text))

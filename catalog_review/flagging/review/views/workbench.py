@@ -35,7 +35,7 @@ from catalog_review.flagging.review.passages import LINES_ON_A_LAPTOP, Part, par
 from catalog_review.flagging.review.queue import MOST_COUNTED, Queue
 from catalog_review.flagging.review.ranking import Position
 from catalog_review.flagging.review.rewording import places_in
-from catalog_review.flagging.review.suggestions import settings_in, suggestion_for
+from catalog_review.flagging.review.suggestions import advice_on
 from catalog_review.flagging.review.teamwork import managers, reviewers
 from catalog_review.flagging.review.verdicts import NAMING_KINDS
 from catalog_review.flagging.review.views.queue import queue_of
@@ -180,13 +180,12 @@ def _templates(flag: Flag | None, voice: str) -> dict[str, list[Template]]:
 def _about(
     flag: Flag, twins: list[Flag], highlighted: HighlightedField, user: User
 ) -> dict[str, Any]:
-    settings = settings_in(highlighted.field, flag)
-    suggestion = suggestion_for(highlighted.field, [flag, *twins], settings)
+    setting, suggestion = advice_on(highlighted.field, [flag, *twins])
     others = [each for each in highlighted.flags if each != flag and each.status == Status.OPEN]
     policies = policies_in_force()
     about: dict[str, Any] = {
         "number": next(n for n, item in enumerate(highlighted.items, 1) if flag in item),
-        "setting": settings[0] if settings and all(settings) else "",
+        "setting": setting,
         "shortcuts": [suggestion] if suggestion else [],
         "why_priority": _why_priority(flag, highlighted.phrase_of(flag), policies),
         "naming": flag.kind in NAMING_KINDS,
