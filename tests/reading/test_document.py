@@ -1,5 +1,6 @@
 """A fictional finding aid, read and edited as a document."""
 
+import csv
 import random
 from uuid import uuid4
 
@@ -87,6 +88,13 @@ def test_a_list_with_no_unit_for_the_whole_is_a_document_too(client_as, archivis
 
     assert texts(page, "//h1 | //h3") == ["shelf", "Diary", "Maps"]
     assert texts(page, "//*[@class='shelf']") == ["Box 1, Folder 1", "Box 1, Folder 2"]
+
+
+def test_the_list_of_flags_says_where_each_is(client_as, archivist):
+    make_fonds(children=[{"title": LETTER, "container": "Box 4"}])
+    run_jobs()
+    sheet = client_as(archivist).get(reverse("exchange:flags")).getvalue().decode("utf-8-sig")
+    assert {row["container"] for row in csv.DictReader(sheet.splitlines())} == {"Box 4"}
 
 
 def test_the_contents_come_first_and_open_at_the_place(client_as, archivist, monkeypatch):

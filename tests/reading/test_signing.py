@@ -17,6 +17,7 @@ from catalog_review.flagging.reading.outstanding import changes_since
 from catalog_review.flagging.reading.signing import in_force, reopen, sign_off, version_of
 from catalog_review.flagging.review.decisions import decide
 from catalog_review.flagging.review.ledger import Act
+from catalog_review.operations.removal.removing import remove_source
 from catalog_review.transfer.exchange.exporting import atom
 from catalog_review.transfer.exchange.exporting.changes import unsent_fields
 from catalog_review.transfer.exchange.models import ExportPolicy
@@ -180,6 +181,12 @@ def test_a_colleagues_sign_off_is_not_replaced_unseen(fonds, client_as, archivis
     assert reply.status_code == stale.status_code == 400
     assert "Typed by me." in reply.text and "names were added" in reply.text
     assert in_force(fonds).author == manager
+
+
+def test_a_file_that_is_signed_off_is_not_removed_for_good(fonds, manager):
+    sign_off(fonds, NOTE, author=manager, describe_whole=False)
+    with pytest.raises(Refused, match="a sign-off"):
+        remove_source(fonds.source, manager)
 
 
 def test_only_files_that_differ_are_downloaded(fonds, client_as, manager, tmp_path, capsys):

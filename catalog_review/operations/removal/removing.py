@@ -24,6 +24,7 @@ from catalog_review.flagging.learning.models import Question, Round
 from catalog_review.flagging.people.models import Marriage, Mention
 from catalog_review.flagging.people.suggestions import suggest_names
 from catalog_review.flagging.people.summaries import summarise
+from catalog_review.flagging.reading.models import SignOff
 from catalog_review.flagging.review.models import Comment, Decision, Proposal
 from catalog_review.transfer.exchange import models as exchange
 from catalog_review.transfer.exchange.importing.pipeline import withdraw_source
@@ -70,6 +71,7 @@ def work_at_risk(units: QuerySet[Unit]) -> list[str]:
         "flags of their own": Flag.objects.filter(unit__in=units, origin=Origin.PERSON),
         "comments": Comment.objects.filter(revision__field__unit__in=units),
         "proposals": Proposal.objects.filter(based_on__field__unit__in=units),
+        "a sign-off": SignOff.objects.filter(reopened_at=None, fonds__in=units.values("fonds")),
         "answers for the model": Question.objects.filter(
             revision__field__unit__in=units, codes__isnull=False
         ),

@@ -79,6 +79,7 @@ def flag_list(flags: QuerySet[Flag], comments: QuerySet[Comment]) -> Sheet:
     header = (
         *("fonds", "unit", "reference", "field", "code", "kind", "matched", "reason", "score"),
         *("status", "origin", "still present", "audience", "text", "priority", "suggestion"),
+        "container",
     )
     notes = dict(comments.exclude(flag=None).order_by("pk").values_list("flag", "text"))
     return Sheet("Flags", header, _flag_rows(flags, notes))
@@ -90,7 +91,7 @@ def _flag_rows(flags: QuerySet[Flag], notes: dict[int, str]) -> Iterator[tuple[A
     rows = flags.order_by("fonds", "unit__position", "field", "code", "matched").values_list(
         *("fonds__title", "unit__title", "unit__dates", "unit__reference_code", "element", "code"),
         *("kind", "matched", "reason", "score", "status", "origin", "current", "revision__text"),
-        *("pk", "public", "priority", "suggestion"),
+        *("pk", "public", "priority", "suggestion", "unit__container"),
         named=True,
     )
     for row in rows.iterator(ROWS_PER_QUERY):
@@ -102,4 +103,5 @@ def _flag_rows(flags: QuerySet[Flag], notes: dict[int, str]) -> Iterator[tuple[A
             *(kind, row.matched, reason, round(row.score, 3), row.status, row.origin),
             *("yes" if row.current else "no", "public" if row.public else "internal"),
             *(row.revision__text, row.priority, "" if row.pk in outdated else row.suggestion),
+            row.unit__container,
         )
