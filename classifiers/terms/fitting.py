@@ -15,6 +15,7 @@ _WORDS_AFTER = re.compile(r"[ \n-]([^\W\d_]+)(?:[ \n]([^\W\d_]+))?")
 _SENTENCE_START = re.compile(r"(?:^|[.!?:\n]|--)[\s\"“‘(\[]*\Z")
 _VOWEL_SOUND = re.compile(r"(?!eu|one\b|uni[^nm]|u[rst][aeiou])[aeiou]|hono|heir|hour", re.I)
 _ALTERNATIVES = re.compile(r"\bor\b|[,;/(\n]|\.\s|\.$")
+_BARE_APOSTROPHE = re.compile(r"['’] \w")
 _MOST_WORDS = 6
 _PERSON = ("person", "people", "persons")
 
@@ -65,6 +66,8 @@ def fitted(text: str, start: int, end: int, suggestion: str) -> tuple[int, int, 
     elif not (suggestion := _in_part_of_speech(words, suggestion, previous, following)):
         return None
     wording = _in_capitals_of(text, start, end, suggestion)
+    if words.endswith("s") and not wording.endswith("s") and _BARE_APOSTROPHE.match(text, end):
+        end, wording = end + 1, f"{wording}{text[end]}s"
     # The A in "Series A slaves" is no article.
     if before and (
         before[1] in ("a", "an", "An", "AN") or before[1] == "A" and _opens(text, before.start())

@@ -10,7 +10,7 @@ from classifiers.languages import ENGLISH
 from classifiers.languages.detection import is_in_language, is_surely_in
 from classifiers.terms.fitting import fitted, in_number_of, is_wording
 from classifiers.terms.inflection import is_ordinary_word
-from classifiers.terms.listed import ListedTerm, Occurrence, TermIndex, code_for
+from classifiers.terms.listed import HEADING_FIELDS, ListedTerm, Occurrence, TermIndex, code_for
 from classifiers.terms.phrases import term_words
 from classifiers.terms.senses import NAME, QUOTATION, TITLE, Place, Reading, Sense, read_in_context
 from classifiers.terms.vocabulary import Entry, vocabulary
@@ -118,7 +118,7 @@ def _judged(found: Sequence[tuple[Description, list[Occurrence]]]) -> Iterator[t
             rivals = (one.term.category, None) if one.term.is_shipped else (one.term.category,)
             if all(one.end > reached[rival] for rival in rivals):
                 entry, reading = places[number, one].entry, readings[number, one]
-                if span := _span(description.text, one, entry, reading):
+                if span := _span(description, one, entry, reading):
                     reached |= dict.fromkeys(rivals, one.end)
                     spans.append(span)
         yield tuple(spans)
@@ -131,8 +131,10 @@ def _entry(text: str, found: Occurrence) -> Entry | None:
     return language.entry_for(text[found.start : found.end]) or language.entry_for(found.form)
 
 
-def _span(text: str, found: Occurrence, entry: Entry | None, reading: Reading) -> Span | None:
-    term = found.term
+def _span(
+    description: Description, found: Occurrence, entry: Entry | None, reading: Reading
+) -> Span | None:
+    term, text = found.term, description.text
     advised = f"{term.reason} {term.advice}".strip()
     span = Span(code_for(term.category), found.start, found.end, advised, priority=term.priority)
     if term.headings_only:
@@ -148,7 +150,8 @@ def _span(text: str, found: Occurrence, entry: Entry | None, reading: Reading) -
         # Of another list's high terms, any may be a slur.
         if not (entry and entry.is_slur):
             span.priority = Priority.LOW if entry else term.priority.moved(-1)
-    elif term.suggestion:
+    # The shipped wordings are for prose, and would make headings that no vocabulary has.
+    elif term.suggestion and not (term.is_shipped and description.field in HEADING_FIELDS):
         span = _with_suggestion(span, text, found)
     if reading.sense != Sense.HARMFUL:
         span.priority = Priority.LOW

@@ -91,6 +91,7 @@ def flagged(search, text, **options):
         ("Slaves sold in 1821", "Enslaved people sold in 1821"),
         ("Lists of Slaves Sold", "Lists of Enslaved People Sold"),
         ("Two slave owners met", "Two enslavers met"),
+        ("The slaves' names", "The enslaved people's names"),
         ("Series A slaves", "Series A enslaved people"),
     ],
 )
@@ -124,6 +125,8 @@ def test_where_no_wording_is_safe_there_is_advice_and_no_suggestion(search, text
         ("Debates on the Fugitive Slave Act", "low"),
         ("He ran the West Kelder Lunatic Asylum.", "low"),
         ("A copy of “Songs of the Gypsies”", "low"),
+        ("Ann Reid: The Gypsy in Modern Fiction", "low"),
+        ("He often spoke at meetings on the Study of Negro Life.", "low"),
         ("A copy of <i>Among the Savages</i>", "low"),
         ('The register calls them "imbeciles".', "low"),
         ("A copy of “The Darkie's Dream”", "high"),
@@ -143,5 +146,6 @@ def test_a_changed_heading_is_flagged_as_a_heading_only(search):
     assert flagged(search, "Ohio; Aged.", field="Access Point") == [
         ("Aged", "medium", "Older people")
     ]
+    assert flagged(search, "Slaveholders", field="Access Point") == [("Slaveholders", "medium", "")]
     assert flagged(search, "Aged cheese", field="Access Point") == []
     assert flagged(search, "Aged", field="Title") == []
