@@ -1,6 +1,7 @@
 """Listed terms, and the places where their words stand, before any judgement of sense."""
 
 import re
+from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -69,12 +70,17 @@ class TermIndex:
         self._inflector = inflector(
             language, [words for words, is_heading in forms if not is_heading]
         )
-        # The longest word of each form. Most texts have none of them.
-        self._clues = {max(words, key=len, default="") for words, _ in forms}
+        # Each form's words, by the longest of them. Most texts lack some word of every form.
+        self._words_by_clue: dict[str, list[list[str]]] = defaultdict(list)
+        for words, _ in forms:
+            self._words_by_clue[max(words, key=len, default="")].append(words)
 
     def occurrences(self, description: Description, plain: Sequence[str]) -> Iterator[Occurrence]:
         """`plain` is what `term_words` gives for the text."""
-        if self._clues.isdisjoint(self._inflector.all_listed_as(plain)):
+        present, by_clue = set(self._inflector.all_listed_as(plain)), self._words_by_clue
+        if not any(
+            present.issuperset(w) for clue in by_clue.keys() & present for w in by_clue[clue]
+        ):
             return
         words = Words(description.text)
         words.blank_out_addresses()

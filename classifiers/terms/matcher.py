@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from classifiers.contract import Description, Priority, Span
 from classifiers.embedded_html import Rendered
@@ -26,7 +27,7 @@ _KEEP = "Keep the words, and add context if readers need it."
 _DOUBTFUL = "Here it may have a harmless sense."
 _NAMES_SHOWN_BY_CAPITALS = ("nl", "fr", "it")
 # Descriptions are judged this many at a time, which bounds the memory in use.
-_BATCH = 2000
+_BATCH = 1000
 
 
 class TermMatcher:
@@ -47,19 +48,20 @@ class TermMatcher:
     ) -> list[list[Span]]:
         """Hits in order. Within one category, a term inside a longer one is not reported."""
         spans: list[list[Span]] = [[] for _ in descriptions]
-        for first in range(0, len(descriptions), _BATCH):
-            found = []
-            for number in range(first, min(first + _BATCH, len(descriptions))):
-                rendered = Rendered(descriptions[number])
-                if own := self._occurrences(rendered.description, fonds[number]):
-                    found.append((number, rendered, own))
-            judged = _judged([(rendered.description, own) for _, rendered, own in found])
-            for (number, rendered, _), own_spans in zip(found, judged, strict=True):
+        rendered = enumerate(map(Rendered, descriptions))
+        with_hits = (
+            (number, one, own)
+            for number, one in rendered
+            if (own := self._occurrences(one.description, fonds[number]))
+        )
+        while found := list(islice(with_hits, _BATCH)):
+            judged = _judged([(one.description, own) for _, one, own in found])
+            for (number, one, _), own_spans in zip(found, judged, strict=True):
                 text = descriptions[number].text
                 # Replacing across a tag would leave its partner unmatched.
                 spans[number] = [
                     replace(span, suggestion="") if "<" in text[span.start : span.end] else span
-                    for span in rendered.restored(own_spans)
+                    for span in one.restored(own_spans)
                 ]
         return spans
 
