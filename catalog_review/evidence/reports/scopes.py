@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 from urllib.parse import urlencode
 
 from django.db.models import F, OuterRef, Q, QuerySet
@@ -197,7 +198,7 @@ class Scope:
     def _has_raised(self) -> bool:
         return bool(self.counts.flags(Standing.RAISED))
 
-    def ranked(self, ranking: str) -> QuerySet[Rollup]:
+    def ranked(self, ranking: str) -> QuerySet[Any]:
         """The rollups of its parts, highest `rank` first. A whole fonds' unit is not a part.
 
         The ranking is one of RANKINGS, or "queued" for flags of high and medium priority.

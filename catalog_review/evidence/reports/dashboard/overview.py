@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
-from django.db.models import Count, F, Q
+from django.db.models import Count, F, Q, QuerySet
 
 from catalog_review.catalog.models import Fonds, Unit
 from catalog_review.core.charts.chart import Chart, Series
@@ -120,10 +121,9 @@ def _single_units(scope: Scope, subject: Fonds | Unit) -> list[Scope]:
     counts = {
         priority.value: Count("pk", filter=waiting & Q(priority=priority)) for priority in QUEUED
     }
-    rows = Flag.objects.filter(unit__in=units).values("unit").annotate(**counts)
-    top = (
-        rows.alias(queued=F("high") + F("medium")).filter(queued__gt=0).order_by("-queued", "unit")
-    )
+    rows: QuerySet[Any, Any] = Flag.objects.filter(unit__in=units).values("unit").annotate(**counts)
+    rows = rows.filter(Q(high__gt=0) | Q(medium__gt=0))
+    top = rows.order_by((F("high") + F("medium")).desc(), "unit")
     found = {row.pop("unit"): row for row in top[:TOP]}
     subjects = Unit.objects.in_bulk(found)
     return [

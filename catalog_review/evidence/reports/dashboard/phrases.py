@@ -38,7 +38,7 @@ def commonest_phrases(scope: Scope, totals: Sequence[Measure], most: int) -> lis
     figures: dict[str, Any] = {"times": F("count"), "unseen": F("hidden"), "seen": F("seen_in")}
     if scope.fonds_ids is not None:
         figures = {"times": Sum("count"), "unseen": Sum("hidden"), "seen": Max("seen_in")}
-    found = rows.values("group", "phrase").annotate(**figures)
+    found: QuerySet[Any, Any] = rows.values("group", "phrase").annotate(**figures)
     top = found.filter(times__gt=F("unseen") if scope.outside else 0).order_by("-times", "phrase")
     return [
         CountedPhrase(groups[row["group"]].ending(row["phrase"]), row["times"], row["seen"])

@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from catalog_review.catalog.models import Fonds
 from catalog_review.core.accounts.models import User
-from catalog_review.evidence.reports.home.table import Collections, Row, State
+from catalog_review.evidence.reports.fonds_table import Collections, Row, State
 from catalog_review.evidence.reports.scopes import Scope
 
 

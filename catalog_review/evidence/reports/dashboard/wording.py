@@ -40,7 +40,7 @@ LISTED_TERM = "Listed term"
 
 def phrases_section(scope: Scope) -> Section:
     """Each of the paper's codes has a table, and the other topics share one."""
-    groups = {}
+    groups: dict[tuple[Standing, str], list[str]] = {}
     for side in CHARTED:
         codes = commonest(scope.counts, Family.FLAG.of(side, ANY))
         groups |= {(side, code): [code] for code in BIAS_CODES if code in codes}

@@ -3,8 +3,8 @@ from typing import Any
 from django import forms
 
 from catalog_review.core.accounts.models import User
+from catalog_review.evidence.reports.fonds_table import COLUMNS, MINE, NOBODY, State
 from catalog_review.evidence.reports.forms import NarrowingForm
-from catalog_review.evidence.reports.home.table import COLUMNS, MINE, NOBODY, State
 from catalog_review.flagging.projects.scope import visible_projects
 from catalog_review.flagging.review.models import Assignment
 

@@ -8,7 +8,7 @@ from django.db.models import Q
 from catalog_review.catalog.models import Unit
 from catalog_review.catalog.visibility import readable_versions
 from catalog_review.core.accounts.models import User
-from catalog_review.evidence.reports.home.table import Collections, Row, State
+from catalog_review.evidence.reports.fonds_table import Collections, Row, State
 from catalog_review.flagging.review.filters import QueueFilter
 from catalog_review.flagging.review.models import Action, Proposal
 from catalog_review.flagging.review.queue import Queue
@@ -46,11 +46,11 @@ def _last_work(user: User) -> tuple[Unit, datetime] | None:
     if user.is_archivist:
         actions = Action.objects.filter(author=user).select_related("field__unit")
         action = actions.order_by("pk").last()
-        return action and (action.field.unit, action.done_at)
+        return (action.field.unit, action.done_at) if action else None
     readable = readable_versions(user, "based_on", "based_on__field__")
     proposals = Proposal.objects.filter(readable, author=user)
     proposal = proposals.select_related("based_on__field__unit").order_by("pk").last()
-    return proposal and (proposal.based_on.field.unit, proposal.proposed_at)
+    return (proposal.based_on.field.unit, proposal.proposed_at) if proposal else None
 
 
 def next_step(collections: Collections, place: Place | None) -> Step | None:

@@ -10,9 +10,9 @@ from catalog_review.core.accounts.access import SignedInRequest, requires
 from catalog_review.core.accounts.models import Role
 from catalog_review.evidence.reports.dashboard.page import counting_warning
 from catalog_review.evidence.reports.figures import figures_of
+from catalog_review.evidence.reports.fonds_table import COLUMNS, Collections
 from catalog_review.evidence.reports.home.forms import CollectionsForm
 from catalog_review.evidence.reports.home.steps import last_place, next_step
-from catalog_review.evidence.reports.home.table import COLUMNS, Collections
 from catalog_review.flagging.projects.scope import visible_projects
 
 FONDS_PER_PAGE = 50

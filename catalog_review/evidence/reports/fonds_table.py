@@ -1,4 +1,4 @@
-"""Filter, sort and fill the table of collections."""
+"""Filter, sort and fill the home page's table of collections, which dashboards also draw on."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -112,7 +112,7 @@ class Collections:
         for word in name.split():
             fonds = fonds.filter(Q(title__icontains=word) | Q(reference_code__icontains=word))
         if owner:
-            reviewer = {MINE: self.user.pk, NOBODY: None}.get(owner, owner)
+            reviewer: Any = {MINE: self.user.pk, NOBODY: None}.get(owner, owner)
             fonds = fonds.filter(assignment__reviewer=reviewer)
         return fonds.filter(self.in_state(State(state)), withdrawn=False) if state else fonds
 
