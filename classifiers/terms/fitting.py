@@ -63,6 +63,8 @@ def fitted(text: str, start: int, end: int, suggestion: str) -> tuple[int, int, 
             is_unchanged = _is(following[0], "function_word", "past_tense", "past_participle")
             return (start, end, _in_capitals_of(text, start, end, "they")) if is_unchanged else None
         end, suggestion = after.end(1), f"{suggestion} {verb}"
+    elif text[max(start - 2, 0) : start] == ", " and text.startswith(",", end) and _is_label(words):
+        return start, end, suggestion.removesuffix(" person")
     elif not (suggestion := _in_part_of_speech(words, suggestion, previous, following)):
         return None
     wording = _in_capitals_of(text, start, end, suggestion)
@@ -77,6 +79,12 @@ def fitted(text: str, start: int, end: int, suggestion: str) -> tuple[int, int, 
             article = before[1][0] + (article.upper() if wording.isupper() else article)[1:]
             return before.start(), end, article + before[2] + wording
     return start, end, wording
+
+
+def _is_label(words: str) -> bool:
+    """Whether it is an adjective where it stands alone: "Ann Reid, Negro, teacher"."""
+    entry = vocabulary().entry_for(words)
+    return bool(entry and entry.use_of_things)
 
 
 def _is_inside_a_whole(
@@ -148,7 +156,7 @@ def _in_capitals_of(text: str, start: int, end: int, wording: str) -> str:
         text[max(start - _REACH, 0) : start].split()[-2:] + text[end : end + _REACH].split()[:2]
     )
     others = [
-        w for w in (*around, *words.split()[1:]) if w.isalpha() and not _is(w, "function_word")
+        w for w in (*around, *words.split()[1:]) if w[0].isalpha() and not _is(w, "function_word")
     ]
     if others and all(map(str.istitle, others)) and "--" not in text and len(text) < 2 * _REACH:
         wording = " ".join(

@@ -92,6 +92,7 @@ def flagged(search, text, **options):
         ("Lists of Slaves Sold", "Lists of Enslaved People Sold"),
         ("Two slave owners met", "Two enslavers met"),
         ("The slaves' names", "The enslaved people's names"),
+        ("Ann Reid, Negro, teacher", "Ann Reid, Black, teacher"),
         ("Series A slaves", "Series A enslaved people"),
     ],
 )
