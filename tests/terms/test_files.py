@@ -121,7 +121,7 @@ def test_the_shared_cases(shared):
         "Our list\n\nCategory;TERM\r\nAge;crone \r\n;\r\nAge;dotard\r\nPlace;yokel",
         "No.,Outdated term(s),Type,Category\n1,crone,noun,Age\n2,dotard,,Age\n3,yokel,,Place\n",
         "Age,Place\ncrone,yokel\ndotard,\n",
-        "Our list\n\nAge\tPlace\ncrone\tyokel\ndotard\n",
+        "Our list\n\nAge\tPlace\n<b>crone</b>&nbsp;\tyokel\ndotard\n",
     ],
 )
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -152,6 +152,9 @@ def test_the_wording_to_use_is_never_a_term(opened, text):
         ("crone,older woman\ndotard,older person\nyokel,\n", "crone"),
         ("crone -> older woman\ndotard -> older person\n", "crone"),
         ("crone,Age\ndotard,Age\nyokel,Place\n", "crone"),
+        ("Age,Class,Checked\ncrone,yokel,x\ndotard,,x\n", "crone"),
+        ("Term,Status\ncrone,avoid\nolder woman,preferred\n", "crone"),
+        ("crone\ndotard,older person\nyokel\n", "crone"),
         ("Label,Category\ncrone,Age\n", "crone"),
         ("Term,Use for\nolder woman,crone\n", "crone"),
         ("Preferred term,Variants\nolder woman,crone\n", "crone"),
@@ -182,6 +185,7 @@ def test_a_plain_list_keeps_its_first_line_and_its_commas(opened, heading):
         ("crone\ndotard*\n", "Line 2: .* wildcard"),
         ("crone\n???\n", "Line 2: .* no word"),
         (f"crone\n{'long ' * 50}\n", "Line 2: .* longer than"),
+        ("term,language\ncrone,en\nhag,Elvish\n", "Line 3: “Elvish” is not a language"),
         ("term,priority\ncrone,urgent\n", "Line 2: A priority is high, medium or low"),
         ('{"@context": "context.json"}', "JSON is not read"),
         (PREFIXES + ':a skos:prefLabel "crone', "not valid SKOS"),

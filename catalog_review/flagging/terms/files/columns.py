@@ -56,7 +56,7 @@ _DISCOURAGED = re.compile(
     "|deprecated|discouraged|contentious|biased|flagged|noninclusive|old|former|legacy|original"
     f"|current|existing|cancell?ed|verouderde?|veraltete[rs]?){_WORDING}?"
     f"|{_WORDING}?(?:to)?(?:avoid|flag|replace)(?:this|these|using|saying)?{_WORDING}?"
-    "|(?:dont|donot|never)(?:use|say|write)|insteadof|ratherthan|notthis|used?for|uf"
+    "|(?:dont|donot|never)(?:use|say|write)|(?:use)?insteadof|ratherthan|replaces|notthis|used?for|uf"
     f"|{_WORDING}?(?:vermijde?n?|tevermijden|vermeiden|zuvermeiden|àéviter|éviter|daevitare)"
 )
 _OTHERS = {
@@ -82,7 +82,7 @@ _OTHERS = {
     Use.AMBIGUOUS: "disambiguation|ambiguous",
     Use.HEADINGS_ONLY: "headingsonly",
 }
-_LABEL = re.compile("(?:skos)?(pref|alt|hidden)labels?(?:[a-z]{2})?")
+_LABEL = re.compile("(?:skos)?(pref|alt|hidden)(?:erred|ernate|ernative)?labels?(?:[a-z]{2})?")
 
 
 def names_terms(heading: str) -> bool:

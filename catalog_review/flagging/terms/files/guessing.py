@@ -28,6 +28,8 @@ _TOPIC = re.compile(
     "|aggrandi[sz]ement|peoples|identity|family|terms|words|and)+"
 )
 _SUBDIVISION = re.compile(r"\w--\w")
+_CELL_BREAK = re.compile(r"[^\W\d](?:,|\t+)[^\W\d]")
+_APPROVED = re.compile(r"preferred|recommended|accept(?:able|ed)|approved|inclusive|use|ok", re.I)
 _CODE = re.compile(r"[<>{}=]|://|^@")
 _LONGEST_PHRASE = 6
 
@@ -41,13 +43,18 @@ def guessed(rows: list[Entry], remarks: Sequence[str] = ()) -> Layout:
     elif Use.TERM in map(use_of, headings):
         uses, doubt = _terms_in_rows(headings, columns)
     elif len(headings) == 1:
-        uses, doubt, has_headings = [Use.TERM], "", False
+        uses, has_headings = [Use.TERM], False
+        is_split = any(_CELL_BREAK.search(row.cells[0]) for row in rows)
+        doubt = "Some lines seem to have several columns, and most have one." * is_split
     elif any(use_of(heading) != Use.NOTHING for heading in headings):
         uses, doubt = _unnamed_terms(headings, columns)
     elif all(map(_is_category, headings, columns)) and _are_categories(headings, columns):
         uses, doubt = [Use.TERMS_OF_CATEGORY] * len(headings), ""
-    elif len(headings) > 2 and all(map(_is_category, headings, columns)):
-        uses = [Use.TERMS_OF_CATEGORY] * len(headings)
+    elif not any(
+        name and name in cells for name, cells in zip(headings, columns, strict=True)
+    ) and (_are_topics(headings) or sum(map(_is_category, headings, columns)) > 2):
+        fits = map(_is_category, headings, columns)
+        uses = [Use.TERMS_OF_CATEGORY if is_category else Use.NOTHING for is_category in fits]
         doubt = "The columns may be categories, or may say different things about each term."
     else:
         uses, has_headings = _by_contents(columns), False
@@ -69,7 +76,8 @@ def _by_headings(headings: list[str], columns: list[list[str]]) -> list[Use]:
     for at, cells in enumerate(columns):
         if cells and all(map(is_de_bias_term, cells)):
             uses[at] = Use.LANGUAGE
-        elif uses[at] == Use.LANGUAGE and None in map(language_code, set(cells)):
+        elif uses[at] == Use.LANGUAGE and 2 * [*map(language_code, cells)].count(None) > len(cells):
+            # In a glossary it may say where a word comes from.
             uses[at] = Use.NOTHING
     if uses.count(Use.CATEGORY) > 1:
         # "Type" gives way to "Category".
@@ -84,14 +92,17 @@ def _by_headings(headings: list[str], columns: list[list[str]]) -> list[Use]:
 def _terms_in_rows(headings: list[str], columns: list[list[str]]) -> Guess:
     uses = _by_headings(headings, columns)
     candidates = [at for at, use in enumerate(uses) if use == Use.TERM]
+    names = column_names(headings)
     if len(candidates) == 1:
+        for name, use, cells in zip(names, uses, columns, strict=True):
+            if use in (Use.NOTHING, Use.CATEGORY) and any(map(_APPROVED.fullmatch, cells)):
+                return uses, f"By {name}, some rows seem to be wording to use, and not to flag."
         return uses, ""
     chosen = min(candidates, key=lambda at: names_terms(headings[at]))
     for at in set(candidates) - {chosen}:
         # Beside "Use for", as in a thesaurus, "Term" is the wording to use.
         is_preferred = names_terms(headings[at]) and not names_terms(headings[chosen])
         uses[at] = Use.SUGGESTION if is_preferred else Use.NOTHING
-    names = column_names(headings)
     return (
         uses,
         f"Two columns could hold the terms: {' and '.join(names[at] for at in candidates[:2])}.",
@@ -141,18 +152,16 @@ def _is_category(heading: str, cells: list[str]) -> bool:
     return not terms or bool(heading.strip()) and not (repeats_itself or _doubt_about(terms))
 
 
-def _are_categories(headings: list[str], columns: list[list[str]]) -> bool:
-    """Columns of like length may as well be terms and their replacements."""
+def _are_topics(headings: list[str]) -> bool:
     named = [header_key(heading) for heading in headings if heading.strip()]
-    if 2 * sum(bool(_TOPIC.fullmatch(name)) for name in named) >= len(named):
-        return True
-    filled = [cells for cells in columns if any(cells)]
-    lengths = [sum(map(bool, cells)) for cells in filled]
-    has_gaps = any(not all(cells[:length]) for cells, length in zip(filled, lengths, strict=True))
-    # Beside its terms, a table of replacements has only columns that are no longer.
-    return (
-        len(filled) > 1 and not has_gaps and (lengths[0] < max(lengths) or (len(set(lengths)) > 2))
-    )
+    return 2 * sum(bool(_TOPIC.fullmatch(name)) for name in named) >= len(named)
+
+
+def _are_categories(headings: list[str], columns: list[list[str]]) -> bool:
+    """Two columns, or several of like length, may as well be terms and their replacements."""
+    lengths = [sum(map(bool, cells)) for cells in columns]
+    has_gaps = any(not all(cells[:length]) for cells, length in zip(columns, lengths, strict=True))
+    return _are_topics(headings) or (len(set(lengths) - {0}) > 2 and not has_gaps)
 
 
 def _by_contents(columns: list[list[str]]) -> list[Use]:

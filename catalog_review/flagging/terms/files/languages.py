@@ -1,6 +1,7 @@
 """The language that a file gives for a term."""
 
 import re
+import unicodedata
 from operator import itemgetter
 
 from django.conf.locale import LANG_INFO
@@ -28,7 +29,7 @@ LANGUAGES = sorted(
 
 def language_code(text: str) -> str | None:
     """ISO 639-1, from a tag such as en-GB or a name. Empty for none, and None if unknown."""
-    text = text.strip().casefold()
+    text = unicodedata.normalize("NFKC", text).strip(" .\t\r\n").casefold()
     if found := _DE_BIAS_TERM.fullmatch(text) or _TAG.fullmatch(text):
         return found[1]
     return _NAMES.get(text) if text else ""

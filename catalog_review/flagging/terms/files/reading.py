@@ -1,5 +1,6 @@
 """Open a term list, and turn its rows into terms by a mapping."""
 
+import html
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
@@ -32,6 +33,7 @@ _PRIORITIES = {
     **dict.fromkeys(_YES, Priority.HIGH),
     **dict.fromkeys(_NO, Priority.MEDIUM),
 }
+_TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 _JSON = re.compile(rb'(?:\xef\xbb\xbf)?\s*(?:\{\s*"|\[\s*[{"])')
 
 Cells = dict[Use, list[str]]
@@ -138,14 +140,14 @@ def _entries(layout: Layout, mapping: Mapping) -> Iterator[tuple[str, Cells]]:
         given = defaultdict(list)
         for use, cell in zip(mapping.uses, row, strict=True):
             if cell.strip(PADDING):
-                given[use].append(cell.strip(PADDING if use in (Use.TERM, Use.FORMS) else None))
+                given[use].append(_as_term(cell) if use in (Use.TERM, Use.FORMS) else cell.strip())
         # A concept may have a hidden label and no alternative one.
         terms = given.pop(Use.TERM, []) or given[Use.FORMS][:1]
         for term in terms:
             said = {use: cells.copy() for use, cells in given.items()}
             yield place, defaultdict(list, said | {Use.TERM: [term]})
         for use, heading, cell in zip(mapping.uses, headings, row, strict=True):
-            if use == Use.TERMS_OF_CATEGORY and (term := cell.strip(PADDING)):
+            if use == Use.TERMS_OF_CATEGORY and (term := _as_term(cell)):
                 yield place, defaultdict(list, {Use.TERM: [term], Use.CATEGORY: [heading.strip()]})
 
 
@@ -167,7 +169,12 @@ def _expand(cells: Cells, mapping: Mapping, read: TermFile) -> None:
             if qualifiers:
                 cells[Use.EXPLANATION].append(f"Listed as “{line}”.")
             read.kept_whole += [form for form in meant if ", " in form]
-    cells[Use.TERM] = forms
+    cells[Use.TERM] = forms or [cell]
+
+
+def _as_term(cell: str) -> str:
+    """A glossary copied from a web page may bring its tags."""
+    return html.unescape(_TAG.sub("", cell)).strip(PADDING)
 
 
 def _is_plain(text: str) -> bool:
