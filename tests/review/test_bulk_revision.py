@@ -74,6 +74,12 @@ def test_names_titles_and_quotations_start_unticked_and_stay_undecided(bulk, arc
     assert state() == [(text, "open") for text in TEXTS]
 
 
+def test_capitals_around_a_word_are_enough_to_untick_it(bulk):
+    texts = ["She taught Lives of Slaves", "Talk on Slaves Today", "List of Slaves", "The Slaves"]
+    ticks, _ = bulk(texts, SLAVES, "enslaved people")
+    assert [tick.html.split(" <del>")[0] for tick in ticked(ticks)] == ["List of", "The"]
+
+
 def test_the_ticks_decide_and_outlast_going_back(bulk):
     (_, in_name), send = bulk([MIXED], SLAVES, "enslaved people")
 

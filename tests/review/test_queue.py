@@ -157,7 +157,7 @@ def test_pages_make_the_same_few_queries_however_much_there_is(papers, client_as
         reverse("review:next"): 4,
         page_of(flag): 21,
         reverse("review:history", args=[flag.field_id]): 7,
-        reverse("review:together"): 9,
+        reverse("review:together"): 10,
         reverse("review:repeated"): 7,
         reverse("review:actions"): 5,
     }

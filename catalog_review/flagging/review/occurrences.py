@@ -18,8 +18,10 @@ from catalog_review.flagging.analysis.models import Flag
 from catalog_review.flagging.review.grouping import Group
 from catalog_review.flagging.review.rewording import places_in
 from classifiers.contract import Description
+from classifiers.languages import ENGLISH
 from classifiers.terms import settings_of
 from classifiers.terms.fitting import fitted
+from classifiers.terms.listed import HEADING_FIELDS
 
 _REACH = 90
 _ARTICLE = re.compile(r"an?\s+(?=\S)", re.IGNORECASE)
@@ -28,8 +30,8 @@ _LONGEST_QUOTATION = 1500
 _QUOTATION = re.compile(
     r"""(?<!\w)(?:["“„](?=\S)[^"“”]+["”“]|«[^«»]+»|['‘](?=[^\s\d])(?:[^'‘’]|['’](?=\w))++['’])"""
 )
-_CAUTIONS = {"name": "In a name", "title": "In a title", "quotation": "In a quotation"}
-_MISFIT = "May not fit the sentence"
+_WORD_BEFORE = re.compile(r"\b(?P<word>\w+)(?P<joined>(?: (?:of|for|in|on|and|the))*)[ -]\Z")
+_WORD_AFTER = re.compile(r"(?:['’]s?)?(?: (?:of|for|and|the))*[ -](\w+)")
 
 
 @dataclass(frozen=True)
@@ -44,11 +46,8 @@ class Occurrence:
     # "name", "title", "quotation", or "" for plain prose.
     setting: str
     fits: bool
-
-    @property
-    def caution(self) -> str:
-        """Why it starts unticked."""
-        return _CAUTIONS.get(self.setting, "" if self.fits else _MISFIT)
+    # Why it starts unticked.
+    caution: str
 
     def html(self) -> SafeString:
         around = excerpt(self.text, (self.start, self.end), _REACH)
@@ -85,12 +84,9 @@ def occurrences_in(
     for group, own, settings in zip(groups, places, settings_of(descriptions, places), strict=True):
         text = group.fields[0].current.text
         flags = (flag for flag in group.flags if flag.fingerprint == fingerprint)
-        # Such a flag is on a name, and asks for the name to be changed.
         asks_for_name = any(flag.kind in KINDS_OFFERED_A_NAME for flag in flags)
         occurrences = [
-            _occurrence(
-                text, place, wording, "" if asks_for_name and setting == "name" else setting
-            )
+            _occurrence(group, place, wording, setting, asks_for_name)
             for place, setting in zip(own, settings, strict=True)
         ]
         found.append([one for one in occurrences if text[one.start : one.end] != one.wording])
@@ -105,20 +101,48 @@ def _description(field: Field) -> Description:
 
 def _is_quoted(text: str, start: int, end: int) -> bool:
     """Wider than the matcher's test, since a needless untick costs less than a hidden flag."""
-    low = max(start - _LONGEST_QUOTATION, 0)
-    quotations = _QUOTATION.finditer(text, low, end + _LONGEST_QUOTATION)
-    return any(found.start() < start and end < found.end() for found in quotations)
+    near = _QUOTATION.finditer(text, max(start - _LONGEST_QUOTATION, 0), end + _LONGEST_QUOTATION)
+    return any(found.start() < start and end < found.end() for found in near)
 
 
-def _occurrence(text: str, place: tuple[int, int], wording: str, setting: str) -> Occurrence:
-    at, setting = place[0], setting or "quotation" * _is_quoted(text, *place)
+def _is_among_capitals(text: str, start: int, end: int) -> bool:
+    """As in "the Study of Negro Life". A sentence's first capital shows nothing."""
+    if not text[start:end].split()[-1].istitle():
+        return False
+    before = _WORD_BEFORE.search(text, max(start - _REACH, 0), start)
+    after = _WORD_AFTER.match(text, end)
+    if after and after[1].istitle():
+        return True
+    if not (before and before["word"].istitle()):
+        return False
+    opens_sentence = text[: before.start()].rstrip(" ")[-1:] in ".!?\n"
+    return not (
+        opens_sentence and (before["joined"] or ENGLISH.is_common_word(before["word"].lower()))
+    )
+
+
+def _occurrence(
+    group: Group, place: tuple[int, int], wording: str, setting: str, asks_for_name: bool
+) -> Occurrence:
+    """A flag that asks for a fuller name is meant to change a name."""
+    text, at = group.fields[0].current.text, place[0]
+    if not setting or (asks_for_name and setting == "name"):
+        setting = "quotation" if _is_quoted(text, *place) else ""
     # A flag may take in its article, which the new words then need as well.
     if (article := _ARTICLE.match(text, *place)) and not _DETERMINER.match(wording):
         place = article.end(), place[1]
     fit = fitted(text, *place, wording)
     if not fit and text[place[0]].isupper() and wording.islower():
         wording = wording[0].upper() + wording[1:]
-    return Occurrence(text, at, *(fit or (*place, wording)), setting, bool(fit))
+    if setting:
+        caution = f"In a {setting}"
+    elif any(ELEMENTS[field.element] in HEADING_FIELDS for field in group.fields):
+        caution = "In a heading"
+    elif not asks_for_name and _is_among_capitals(text, *place):
+        caution = "Perhaps in a name or title"
+    else:
+        caution = "" if fit else "May not fit the sentence"
+    return Occurrence(text, at, *(fit or (*place, wording)), setting, bool(fit), caution)
 
 
 def revised(text: str, occurrences: Collection[Occurrence]) -> str:

@@ -22,8 +22,15 @@ from catalog_review.flagging.review.grouping import (
     groups_of,
     with_twins,
 )
+from catalog_review.flagging.review.house_templates import (
+    ALL,
+    Template,
+    TemplateBook,
+    scopes_of,
+    words_of,
+)
 from catalog_review.flagging.review.ledger import MOST_FLAGS, check_size
-from catalog_review.flagging.review.models import Voice
+from catalog_review.flagging.review.models import Purpose, Voice
 from catalog_review.flagging.review.queue import Queue
 from catalog_review.flagging.review.teamwork import reviewers
 from catalog_review.flagging.review.views.queue import queue_of
@@ -62,12 +69,14 @@ def _choosing(
     ranked = queue.ranking.first(MOST_FLAGS + 1)
     flag_ids = with_twins(request.user, first_groups(ranked), queue.asked.statuses)
     groups = groups_of(request.user, flag_ids)
+    example = _example(groups, asked.get("phrase", ""))
     verdicts = dict(BULK_VERDICTS)
     if not {"phrase", "text"} & set(asked):
         del verdicts[Status.REVISED]
     context = _summary(groups) | {
         "rows": _as_ticked(request, groups),
-        "example": _example(groups, asked.get("phrase", "")),
+        "example": example,
+        "templates": _templates(example),
         "asked": asked,
         "more": not {row.position.flag_id for row in ranked} <= set(flag_ids),
         "verdicts": verdicts,
@@ -95,6 +104,12 @@ def _example(groups: list[Group], fingerprint: str) -> Flag | None:
     """A flag in a name has no suggestion, though others on the same words may."""
     flags = [flag for group in groups for flag in group.flags if flag.fingerprint == fingerprint]
     return min(flags, key=lambda flag: not flag.suggestion, default=None)
+
+
+def _templates(example: Flag | None) -> dict[str, list[Template]]:
+    book, scopes = TemplateBook(), scopes_of(example) if example else [ALL]
+    words = words_of(example) if example else ""
+    return {purpose: book.offered(purpose, scopes, words=words) for purpose in Purpose.values}
 
 
 def _preview_or_apply(request: SignedInRequest, queue: Queue, form: BulkForm) -> HttpResponse:
