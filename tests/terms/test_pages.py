@@ -64,7 +64,8 @@ def test_a_manager_builds_a_list_by_hand(client_as, manager):
     client.post(reverse("terms:new_list"), {"name": "Ours", "active": "on"})
     assert "already" in client.post(reverse("terms:new_list"), {"name": "ours"}).text
     add = reverse("terms:add_term", args=[TermList.objects.get().pk])
-    client.post(add, {"wording": "crone", "other_forms": "crones\r\n", "category": "Age"})
+    client.post(add, {"wording": "crone(s)", "other_forms": "hag\r\n", "category": "Age"})
+    assert Term.objects.get().forms == ("crone", "crones", "hag")
     assert "already has" in client.post(add, {"wording": "Crone.", "category": "age"}).text
     run_jobs()
     flag, term = Flag.objects.get(origin=Origin.TERM), Term.objects.get()

@@ -7,6 +7,7 @@ from catalog_review.catalog.forms import IdField
 from catalog_review.catalog.models import Fonds
 from catalog_review.flagging.analysis.models import PRIORITIES
 from catalog_review.flagging.terms.files.languages import LANGUAGES
+from catalog_review.flagging.terms.files.notation import expand
 from catalog_review.flagging.terms.models import Term, TermList
 from classifiers.terms import NEARBY_WORDS
 
@@ -64,6 +65,17 @@ class TermForm(_WithExceptedFonds):
 
     def clean_priority(self) -> str:
         return self.cleaned_data["priority"] or self.instance.priority
+
+    def clean(self) -> None:
+        """Read "old maid(s)" as it is read in a file."""
+        super().clean()
+        values = self.cleaned_data
+        wording = values.get("wording", "")
+        if "wording" in self.changed_data and not values["headings_only"] and "--" not in wording:
+            first, *others = expand(wording).forms or [wording]
+            if others:
+                values["wording"] = first
+                values["other_forms"] = "\n".join([*others, values.get("other_forms", "")])
 
     class Meta:
         model = Term

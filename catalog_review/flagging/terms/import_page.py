@@ -42,7 +42,7 @@ class MappingForm(forms.Form):
         max_length=LONGEST_CATEGORY,
     )
     language = forms.ChoiceField(
-        choices=[("", "As the file says, or else every language"), *LANGUAGES], required=False
+        choices=[("", "As the file says, or all"), *LANGUAGES], required=False
     )
     category = forms.CharField(
         label="Category for terms that have none",

@@ -19,7 +19,9 @@ def namesakes_of(term: Term) -> list[Term]:
     starts = {key.split()[0][:4] for key in keys}
     wanted = Q(key__in=[*keys, *(f"{key} --" for key in keys)])
     for start in starts:
-        wanted |= Q(other_forms__icontains=start) | Q(other_forms__contains=start.capitalize())
+        wanted |= Q(other_forms__icontains=start)
+        if not start.isascii():
+            wanted |= Q(other_forms__contains=start.capitalize())
     others = Term.objects.filter(wanted, term_list__in=_lists_beside(term.term_list))
     near = others.exclude(pk=term.pk).select_related("term_list").order_by("term_list", "pk")
     return [other for other in near if not keys.isdisjoint(map(_key, other.forms))]
@@ -41,12 +43,17 @@ def lists_sharing(additions: Sequence[tuple[TermList, Sequence[Term]]]) -> list[
     """The other lists that have any of these terms, each with how many."""
     counts: Counter[str] = Counter()
     for term_list, terms in additions:
-        keys = {term.key for term in terms}
+        keys = {_key(form): term.key for term in terms for form in term.forms}
         others = Term.objects.filter(
             term_list__in=_lists_beside(term_list).exclude(pk=term_list.pk)
         )
-        held = set(others.values_list("term_list__name", "key"))
-        counts.update(name for name, key in held if key in keys)
+        held = {
+            (name, keys[key])
+            for name, *forms in others.values_list("term_list__name", "wording", "other_forms")
+            for key in map(_key, "\n".join(forms).splitlines())
+            if key in keys
+        }
+        counts.update(name for name, _ in held)
     return counts.most_common()
 
 
