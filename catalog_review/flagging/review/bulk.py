@@ -145,7 +145,7 @@ class BulkPlan:
 
 def ticked_places(values: Sequence[str]) -> dict[int, set[int]]:
     """Each checkbox's value is a group's choice, and then "@" and a start for each place."""
-    places = defaultdict(set)
+    places: dict[int, set[int]] = defaultdict(set)
     for value in values:
         choice, *starts = value.split(" @")
         for flag_id in re.findall(r"\b([0-9]{1,18}):", choice) if starts else ():

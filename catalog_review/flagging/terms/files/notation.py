@@ -113,7 +113,8 @@ def _interchangeable(one: str, other: str) -> bool:
 
 
 def _without_brackets(text: str, qualifiers: list[str]) -> list[str]:
-    done, waiting = [], [text]
+    done: list[str] = []
+    waiting = [text]
     while waiting and len(done) < _MOST_FORMS:
         form = waiting.pop()
         if found := _BRACKETS.search(form):

@@ -75,7 +75,7 @@ def read_terms(layout: Layout, mapping: Mapping, category: str, language: str = 
     """`category` is for the terms that have none. `language` leaves out those in another."""
     _check(mapping)
     read = TermFile()
-    found: dict[Hashable, tuple[str, Cells]] = {}
+    found: dict[tuple[str, Hashable, str], tuple[str, Cells]] = {}
     others = set()
     for place, cells in _entries(layout, mapping):
         own = language_code(_first(cells, Use.LANGUAGE))
@@ -104,9 +104,9 @@ def read_terms(layout: Layout, mapping: Mapping, category: str, language: str = 
         )
     if not found:
         raise FormatError("The file has no terms. Put each term on a line of its own.")
-    for (own, *_), (place, cells) in found.items():
+    for (in_language, *_), (place, cells) in found.items():
         try:
-            read.terms.setdefault(own, []).append(_term(cells))
+            read.terms.setdefault(in_language, []).append(_term(cells))
         except (Refused, FormatError) as error:
             raise FormatError(f"{place}: {error}") from error
     return read

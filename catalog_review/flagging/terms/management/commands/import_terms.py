@@ -111,13 +111,14 @@ def _mapping(layout: Layout, options: dict[str, Any]) -> tuple[Mapping, bool]:
 
 
 def _unsure(layout: Layout, mapping: Mapping) -> str:
+    used = [(at, use) for at, use in enumerate(mapping.uses, 1) if use != Use.NOTHING][:3]
+    example = " ".join(f"--column {at}={use}" for at, use in used or [(1, Use.TERM)])
     return (
         f"Nothing was added, because the layout is not certain. {layout.doubt}\n"
         f"{_first_row(layout)}\n"
         f"The best guess is {describe(layout, mapping)}.\n"
         "See what that gives with --preview, and accept it with --yes. Or say what the columns "
-        "hold, as in --column 1=term --column 2=suggestion. The page More → Term lists → Import a "
-        "list does the same."
+        f"hold, as in {example}. The page More → Term lists → Import a list does the same."
     )
 
 
