@@ -10,6 +10,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from catalog_review.catalog import indexing
+from catalog_review.catalog.attributions import attribute
 from catalog_review.catalog.models import Field, Fonds, Revision, Unit
 from catalog_review.catalog.paths import child_path
 from catalog_review.core.database import insert_rows, reserve_ids
@@ -86,7 +87,7 @@ def add_source_fields(unit_ids: Sequence[int], records: Sequence[UnitRecord], re
     ]
     ids = zip(reserve_ids(Field, len(found)), reserve_ids(Revision, len(found)), strict=True)
     now = timezone.now()
-    fields, revisions = [], []
+    fields, revisions, authorities = [], [], {}
     for (field_id, revision_id), (unit_id, year, field) in zip(ids, found, strict=True):
         details = (
             field.element,
@@ -98,6 +99,8 @@ def add_source_fields(unit_ids: Sequence[int], records: Sequence[UnitRecord], re
         )
         fields.append((field_id, unit_id, revision_id, revision_id, *details))
         revisions.append((revision_id, field_id, 1, field.text, reason, now, year))
+        if authority := field.authority:
+            authorities[revision_id] = authority
     details_names = ("element", "occurrence", "identifier", "internal", "withdrawn", "markup")
     insert_rows(Field, ("id", "unit", "current", "imported", *details_names), fields)
     insert_rows(
@@ -105,3 +108,4 @@ def add_source_fields(unit_ids: Sequence[int], records: Sequence[UnitRecord], re
         ("id", "field", "sequence", "text", "reason", "recorded_at", "written_year"),
         revisions,
     )
+    attribute(authorities)

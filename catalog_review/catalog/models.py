@@ -147,7 +147,10 @@ class Field(models.Model):
 
 
 class Revision(AppendOnly):
-    """One version of a field. With no author, its wording was inherited from the source."""
+    """One version of a field. With no author, its wording was inherited from the source.
+
+    One with no text records that a heading was removed here. Its field is withdrawn.
+    """
 
     field = models.ForeignKey(Field, models.PROTECT, related_name="revisions", db_index=False)
     sequence = models.PositiveIntegerField()
@@ -173,6 +176,15 @@ class Revision(AppendOnly):
     @property
     def inherited(self) -> bool:
         return self.author_id is None
+
+
+class Attribution(models.Model):
+    """A heading's type, source and URI in one version. See catalog.attributions."""
+
+    revision = models.OneToOneField(Revision, models.PROTECT, primary_key=True)
+    type = models.CharField(max_length=10)
+    source = models.TextField(blank=True)
+    uri = models.TextField(blank=True)
 
 
 class Restriction(models.Model):

@@ -66,5 +66,5 @@ def lift_restriction(revision: Revision, *, manager: User) -> None:
     Restriction.objects.filter(revision=revision).delete()
     # A field that has a place in the source was withdrawn only for its restriction.
     in_source = Field.objects.filter(pk=revision.field_id, occurrence__isnull=False)
-    in_source.filter(current=revision).update(withdrawn=False)
+    in_source.filter(current=revision).exclude(current__text="").update(withdrawn=False)
     units_changed([revision.field.unit_id])

@@ -34,6 +34,8 @@ class Wording:
     text: str
     # The earlier version that this brings back. Its wording keeps the date that it had.
     restores: Revision | None = None
+    # The field is a heading that is to go, so there is no text.
+    removes: bool = False
 
 
 @transaction.atomic
@@ -67,7 +69,7 @@ def append_revisions(
     revisions = []
     for wording in wordings:
         before, restored = wording.based_on, wording.restores
-        text = restored.text if restored else checked_text(wording.text)
+        text = restored.text if restored else "" if wording.removes else checked_text(wording.text)
         if text == before.text:
             raise Refused("The wording is the same as before, so there is nothing to save.")
         revisions.append(
@@ -87,6 +89,10 @@ def append_revisions(
     Field.objects.filter(pk__in=[revision.field_id for revision in revisions]).update(
         current=Subquery(latest)
     )
+    gone = [revision.field_id for revision in revisions if not revision.text]
+    back = [wording.based_on.field_id for wording in wordings if not wording.based_on.text]
+    Field.objects.filter(pk__in=gone).update(withdrawn=True)
+    Field.objects.filter(pk__in=back).update(withdrawn=False)
     units_changed(revision.field.unit_id for revision in revisions)
     return revisions
 

@@ -19,6 +19,7 @@ from catalog_review.transfer.remote.archivesspace.transfers import mark_done
 from catalog_review.transfer.remote.models import Holding, Instance, Quotation
 from tests.exchange.helpers import exported, load
 from tests.factories import add_field, unit_titled
+from tests.headings import support
 
 from .aspace_server import AGENT, DIARY, LETTER
 from .helpers import notes, outcomes, to_send, version
@@ -123,6 +124,27 @@ def test_new_wording_in_an_export_is_what_archivesspace_has(
 
 def test_a_name_changed_by_hand_is_found_in_its_agent_record(aspace, change, preview):
     change("Reid, Mrs", "Reid, Ann")
+    assert (outcomes(preview()), to_send()) == (["by_hand"], 1)
+    aspace.records[AGENT]["title"] = "Reid, Ann"
+    assert (outcomes(preview()), to_send()) == (["present"], 0)
+
+
+def test_an_added_heading_is_by_hand_until_it_is_linked_and_again_once_undone(
+    aspace, client_as, archivist, preview
+):
+    support.settle()
+    action = support.act(client_as(archivist), "add", "Reid, Mrs", new="Weavers--Fife")
+    assert "Link this description" in preview().entries.get(outcome="by_hand").explanation
+    aspace.records[AGENT]["title"] = "Weavers -- Fife."
+    assert (outcomes(preview()), to_send()) == (["present"], 0)
+    support.undo(client_as(archivist), action)
+    assert "Remove the link" in preview().entries.get(outcome="by_hand").explanation
+
+
+def test_a_removed_heading_is_by_hand_until_it_is_unlinked(aspace, client_as, archivist, preview):
+    heading = support.access_points("<persname>Reid, Mrs</persname>")
+    support.load(aspace.export(include_uris=True).replace("<dsc", f"{heading}<dsc"), "reid.xml")
+    support.act(client_as(archivist), "remove", "Reid, Mrs")
     assert (outcomes(preview()), to_send()) == (["by_hand"], 1)
     aspace.records[AGENT]["title"] = "Reid, Ann"
     assert (outcomes(preview()), to_send()) == (["present"], 0)

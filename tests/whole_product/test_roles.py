@@ -31,6 +31,7 @@ MANAGERS = names(
     audits="delete",
     exchange="policy withdraw",
     guidelines="readers",
+    headings="import",
     learning="resume roll_back",
     projects="new edit delete",
     remote="add edit remove address",

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from .dates import parse_years
-from .fields import field_records
 from .flat import FlatFormat
 from .inheritance import inherit
 from .languages import language_codes
@@ -48,6 +47,7 @@ _FORMAT = FlatFormat(
     tags=_TAGS,
     general_tag="Notes",
     spell=lambda record, tag, content: f"<{record.prefix}{tag}>{content}</{record.prefix}{tag}>",
+    heading_tags={"person": "PersonName", "place": "PlaceName"},
     internal_tag="ArchNote",
 )
 write = _FORMAT.write
@@ -80,10 +80,11 @@ def _unit(record: Node) -> UnitRecord:
     year_from, year_to = parse_years(dates)
     languages = [code for value in found.get("language", []) for code in language_codes(value)]
     extra = {"repository": first("repository"), "oai_identifier": oai.identifier_of(record)}
+    box = first("box") or first("boxno") or first("boxnumber")
     unit = UnitRecord(
         position=record.index,
         parent=None,
-        fields=field_records(_FORMAT.passages(record)),
+        fields=_FORMAT.fields(record),
         identifier=first("recordid"),
         reference_code=first("refno") or first("altrefno"),
         level=first("level").lower(),
@@ -91,6 +92,7 @@ def _unit(record: Node) -> UnitRecord:
         year_from=year_from,
         year_to=year_to,
         material_languages=list(dict.fromkeys(languages)),
+        container=box if box.lower().startswith("box") else box and f"Box {box}",
         written_year=parse_years(first("descdate"))[0],
         extra={key: value for key, value in extra.items() if value},
     )

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from .dates import parse_years
-from .fields import field_records
 from .flat import FlatFormat
 from .languages import language_codes
 from .markup import oai
@@ -40,6 +39,7 @@ _FORMAT = FlatFormat(
     tags={"title": "title", "creator": "creator", "subject": "subject", "reproduction": "rights"},
     general_tag="description",
     spell=_spell,
+    heading_tags={"place": "coverage"},
 )
 write = _FORMAT.write
 
@@ -67,7 +67,7 @@ def _unit(record: Node) -> UnitRecord:
     return UnitRecord(
         position=record.index,
         parent=None,
-        fields=field_records(_FORMAT.passages(record)),
+        fields=_FORMAT.fields(record),
         identifier=oai_identifier or next(iter(identifiers), ""),
         reference_code=next((code for code in identifiers if "://" not in code), ""),
         dates=dates,

@@ -1,9 +1,11 @@
 """Number a unit's fields, and match revisions to them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Protocol, TypeVar
 
 from .elements import ELEMENTS
+from .headings import HEADING_ELEMENTS, Authority
 from .records import FieldRecord, FormatError, UnitEdit
 from .text import clean_text
 
@@ -27,15 +29,19 @@ def numbered(items: Iterable[Item]) -> Iterator[tuple[int, Item]]:
         yield occurrence, item
 
 
-def field_records(items: Iterable[Described], internal: bool = False) -> list[FieldRecord]:
+def field_records(
+    items: Iterable[Item], authority_of: Callable[[Item], Authority]
+) -> list[FieldRecord]:
     return [
-        FieldRecord(item.element, item.text, occurrence, internal or item.internal)
+        FieldRecord(item.element, item.text, occurrence, item.internal).having(
+            authority_of(item) if item.element in HEADING_ELEMENTS else None
+        )
         for occurrence, item in numbered(items)
     ]
 
 
-def revised(items: Sequence[Item], edit: UnitEdit) -> Iterator[tuple[Item, str]]:
-    """Yield each item whose text the edit changes, with the new text."""
+def revised(items: Sequence[Item], edit: UnitEdit) -> Iterator[tuple[Item, str, Authority | None]]:
+    """Yield each item whose text the edit changes, with the new text and any new authority."""
     by_key = {(item.element, occurrence): item for occurrence, item in numbered(items)}
     for key, text in edit.texts.items():
         if key not in by_key:
@@ -44,14 +50,14 @@ def revised(items: Sequence[Item], edit: UnitEdit) -> Iterator[tuple[Item, str]]
                 "which that unit does not have in the source file."
             )
         if (text := clean_text(text)) != by_key[key].text:
-            yield by_key[key], text
+            yield by_key[key], text, edit.authorities.get(key)
 
 
 def added(edit: UnitEdit) -> Iterator[FieldRecord]:
     """Yield the additions that have text, in its normal form."""
     for addition in edit.additions:
         if text := clean_text(addition.text):
-            yield FieldRecord(addition.element, text, internal=addition.internal)
+            yield replace(addition, text=text)
 
 
 def check_all_found(wanted: Iterable[int], found: Iterable[int]) -> None:

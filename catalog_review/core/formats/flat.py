@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import IO
 
 from .copies import carried
-from .fields import LeftOut, added, check_all_found, revised
+from .fields import LeftOut, added, check_all_found, field_records, revised
+from .headings import Authority
 from .labelled_notes import split_label, with_label
 from .markup import oai
 from .markup.editor import Editor, rewrite
@@ -20,6 +21,12 @@ from .records import Edits, FieldRecord, UnitEdit
 _DIALECT = FlowRules(blocks=frozenset({"p", "br", "li"}), kinds={"a": MarkupKind.PHRASE})
 # They repeat the title, and are not read as fields.
 _CITATIONS = frozenset({"bibliographiccitation", "citation"})
+_SCHEME = "xsi:type"
+
+
+def _scheme_of(node: Node) -> str:
+    """Such as lcsh for dcterms:LCSH."""
+    return node.get(_SCHEME).rpartition(":")[2].lower()
 
 
 @dataclass(frozen=True)
@@ -32,8 +39,22 @@ class FlatFormat:
     general_tag: str
     # Returns a new element, given its record, tag and escaped content.
     spell: Callable[[Node, str, str], str]
+    # The tags of access points, by type, where that is not the tag for subjects.
+    heading_tags: Mapping[str, str]
     # Where staff-only notes go. Without such an element they are not written.
     internal_tag: str = ""
+
+    def fields(self, record: Node) -> list[FieldRecord]:
+        return field_records(self.passages(record), self._authority_of)
+
+    def _authority_of(self, passage: Passage) -> Authority:
+        name = passage.node.name.lower()
+        types = (kind for kind, tag in self.heading_tags.items() if tag.lower() == name)
+        kind = next(types, "name" if passage.element == "creator" else "subject")
+        # Dublin Core's coverage may be a period.
+        if kind == "place" and passage.text[0].isdigit():
+            kind = "subject"
+        return Authority(kind, _scheme_of(passage.node))
 
     def passages(self, record: Node) -> list[Passage]:
         passages = []
@@ -71,12 +92,18 @@ class FlatFormat:
     def _edit(self, record: Node, edit: UnitEdit, editor: Editor) -> None:
         passages = self.passages(record)
         changes = list(revised(passages, edit))
-        for passage, text in changes:
+        for passage, text, authority in changes:
+            if passage.element == "subject" and not text:
+                editor.remove_line(passage.node)
+                continue
+            # Simple Dublin Core allows no scheme, so one is only ever kept.
+            if authority and authority.source == _scheme_of(passage.node):
+                passage.node.attributes.pop(_SCHEME, None)
             revise(passage, text and passage.label + text, _DIALECT, editor)
         for node in record.elements():
             if node.name.lower() in _CITATIONS.difference(self.elements):
                 text = old = text_of(node, _DIALECT, lambda _: False)
-                for passage, new in changes:
+                for passage, new, _ in changes:
                     text = carried(text, passage.text, new) if passage.element == "title" else text
                 if text != old:
                     revise(Passage("", node, old), text, _DIALECT, editor)
@@ -87,6 +114,8 @@ class FlatFormat:
         tag = self.internal_tag if new.internal else self.tags.get(new.element, self.general_tag)
         if tag == self.internal_tag and not new.internal:
             tag = self.general_tag
+        elif new.element == "subject" and not new.internal:
+            tag = self.heading_tags.get(new.heading_type, tag)
         is_plain = self.elements[tag.lower()] == new.element and not split_label(new.text)
         needs_label = not is_plain and tag in (self.general_tag, self.internal_tag)
         text = with_label(new.element, new.text) if needs_label else new.text

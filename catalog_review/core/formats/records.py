@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
+from .headings import Authority
+
 # The marking of a unit that the format itself calls internal. Unlike an answer in a status column,
 # it has one meaning, so it can be overruled only for a whole fonds.
 MARKED_INTERNAL = "Marked as internal"
@@ -34,6 +36,21 @@ class FieldRecord:
     marking: str = ""
     # The names and titles that the source marks up, as `core.text.markup` writes them.
     markup: str = field(default="", compare=False)
+    # A heading's `authority`, as plain values that can be spooled. Other fields have no type.
+    heading_type: str = field(default="", compare=False)
+    heading_source: str = field(default="", compare=False)
+    heading_uri: str = field(default="", compare=False)
+
+    @property
+    def authority(self) -> Authority | None:
+        kind = self.heading_type
+        return Authority(kind, self.heading_source, self.heading_uri) if kind else None
+
+    def having(self, authority: Authority | None) -> "FieldRecord":
+        """Set the authority, and return this record."""
+        if authority:
+            self.heading_type, self.heading_source, self.heading_uri = authority
+        return self
 
 
 @dataclass(slots=True)
@@ -83,10 +100,12 @@ class ReadLog:
 class UnitEdit:
     """The changes to one unit of a source."""
 
-    # New text by (element, occurrence).
+    # New text by (element, occurrence). An access point with none is removed.
     texts: dict[tuple[str, int], str] = field(default_factory=dict)
     # Fields that the source does not have: context notes, content warnings, processing notes.
     additions: list[FieldRecord] = field(default_factory=list)
+    # For those new texts that are headings with a known source or URI.
+    authorities: dict[tuple[str, int], Authority] = field(default_factory=dict)
 
 
 @dataclass(slots=True)

@@ -20,6 +20,8 @@ from catalog_review.evidence.reports.counts.rollups import count_units
 from catalog_review.evidence.reports.models import Contribution
 from catalog_review.flagging.analysis.jobs import clear_unused
 from catalog_review.flagging.analysis.models import Assessment, Flag, NameKey, Origin
+from catalog_review.flagging.headings.index import index_units
+from catalog_review.flagging.headings.models import Use
 from catalog_review.flagging.learning.models import Question, Round
 from catalog_review.flagging.people.models import Marriage, Mention
 from catalog_review.flagging.people.suggestions import suggest_names
@@ -42,11 +44,13 @@ _ROWS_OF_A_UNIT: dict[type[Model], str] = {
     exchange.Conflict: "field__unit",
     exchange.OaiRecord: "unit",
     exchange.UnitChange: "unit",
+    Use: "field__unit",
     Flag: "unit",
     Assessment: "field__unit",
     NameKey: "unit",
     catalog.SearchEntry: "unit",
     catalog.Restriction: "revision__field__unit",
+    catalog.Attribution: "revision__field__unit",
     catalog.Withholding: "revision__field__unit",
     Revision: "field__unit",
     catalog.Field: "unit",
@@ -127,6 +131,7 @@ def _delete_units(run: Run, source: Source) -> None:
                 lock(name)
             _check_unworked(source, Unit.objects.filter(pk__in=unit_ids))
             count_units(unit_ids)
+            index_units(unit_ids)
             people = set(Mention.objects.filter(field__unit__in=unit_ids).values_list("person"))
             marriages = Marriage.objects.filter(field__unit__in=unit_ids).exclude(wife="")
             surnames = set(marriages.values_list("surname", flat=True))

@@ -6,7 +6,7 @@ from catalog_review.core.jobs.models import State
 from catalog_review.core.jobs.queue import enqueue
 from catalog_review.core.jobs.registry import job, outcome_of, periodic
 from catalog_review.core.jobs.run import Run
-from catalog_review.transfer.exchange.importing.intake import unpack
+from catalog_review.transfer.exchange.importing.intake import read_again, unpack
 from catalog_review.transfer.exchange.importing.pipeline import (
     UNDER_WAY,
     end_import,
@@ -44,6 +44,13 @@ def import_upload(run: Run) -> None:
 @job("exchange.complete", "Completing a cancelled import")
 def complete(run: Run) -> None:
     run_import(run, Import.objects.get(pk=run.payload["import"]))
+
+
+@job("exchange.read_again", "Reading the imported files again")
+def read_all_again(run: Run) -> None:
+    """A migration asks for this when readers have come to keep more of a file."""
+    with run.step():
+        read_again(Source.objects.filter(is_being_removed=False), None, "Reading again")
 
 
 @job("exchange.withdraw", "Withdrawing a file")

@@ -50,7 +50,7 @@ class TitleCopies:
             keys = {("title", number) for number in range(len(titles))}
             edit = UnitEdit({key: text for key, text in texts.items() if key in keys})
             self.known[unit.index] = [
-                (title.text, text) for title, text in revised(titles, edit) if not title.internal
+                (title.text, new) for title, new, _ in revised(titles, edit) if not title.internal
             ]
         return self.known[unit.index]
 

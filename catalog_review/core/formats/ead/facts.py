@@ -143,6 +143,11 @@ def status_markings(unit: Node) -> list[str]:
     return [marking("Publication status", note.text(), TO_STATUS) for note in notes]
 
 
+def _container_type(node: Node) -> str:
+    kind = type_of(node) or node.get("label")
+    return node.get("othertype") if kind == "othertype" else kind
+
+
 def container_of(nodes: list[Node]) -> str:
-    parts = ((type_of(node).capitalize(), line_of(node)) for node in nodes)
+    parts = ((_container_type(node).capitalize(), line_of(node)) for node in nodes)
     return ", ".join(f"{kind} {number}".strip() for kind, number in parts if number)

@@ -5,14 +5,15 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from ..elements import ELEMENTS
-from ..fields import numbered
+from ..fields import field_records
 from ..inheritance import inherit
 from ..markup import oai
 from ..markup.nodes import Node
-from ..records import ATOM_ARCHIVISTS_NOTES, MARKED_INTERNAL, FieldRecord, ReadLog, UnitRecord
+from ..records import ATOM_ARCHIVISTS_NOTES, MARKED_INTERNAL, ReadLog, UnitRecord
 from ..spool import Spool
 from ..status import mark
 from . import facts
+from .headings import authority_of
 from .passages import markup_of, passages_of
 from .vocabulary import UNITS, is_internal, type_of
 
@@ -88,16 +89,13 @@ def _read_unit(node: Node) -> UnitRecord:
     unit = UnitRecord(
         position=node.index,
         parent=parent,
-        fields=[
-            FieldRecord(
-                p.element, p.text, occurrence, p.internal, p.node.get("id"), "", markup_of(p)
-            )
-            for occurrence, p in numbered(passages)
-        ],
+        fields=field_records(passages, authority_of),
         identifier=node.get("id"),
         level=node.get("otherlevel") or level if level == "otherlevel" else level,
         written_year=facts.year_catalogued(passages),
     )
+    for field, passage in zip(unit.fields, passages, strict=True):
+        field.identifier, field.markup = passage.node.get("id"), markup_of(passage)
     for did in node.elements("did"):
         internal = internal or is_internal(did)
         _read_identity(did, unit)

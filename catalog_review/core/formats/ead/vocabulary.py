@@ -1,5 +1,6 @@
 """EAD's element names, and the fields that they map to."""
 
+from ..headings import SUBDIVISION
 from ..markup.flow import FlowRules
 from ..markup.nodes import Node
 from ..meaning import MarkupKind
@@ -90,6 +91,29 @@ _PHRASES = frozenset({"extent", "physfacet", "quote", "foreign"})
 # Their words may go, but nobody has asked for their targets to.
 _LINKS = frozenset({"ref", "extref", "archref", "bibref"})
 
+# The types of part that subdivide a name: MARC's codes, and ArchivesSpace's kinds of term.
+_SUBDIVISIONS = frozenset(
+    "v x y z topical geographic temporal genre_form general chronological form".split()
+)
+
+
+def separator_before(child: Node) -> str:
+    """In EAD3, an access point's subdivisions are parts, and so are the parts of a name."""
+    heading = child.parent
+    if child.name != "part" or not heading or not heading.parent:
+        return " "
+    is_name = heading.name in NAMES or heading.name == "title"
+    if heading.parent.name != "controlaccess" or (is_name and type_of(child) not in _SUBDIVISIONS):
+        return " "
+    earlier = (part for part in reversed(heading.elements()) if part.start < child.start)
+    before = next(filter(None, (part.text() for part in earlier)), "")
+    return SUBDIVISION if starts_subdivision(before, child.text()) else " "
+
+
+def starts_subdivision(before: str, words: str) -> bool:
+    """Not if the cataloguer has typed the dashes, or the words are a qualifier."""
+    return not before.endswith("--") and not words.startswith(("--", "("))
+
 
 def _general_name(child: Node) -> str:
     parent = child.parent.name if child.parent else ""
@@ -124,6 +148,7 @@ DIALECT = FlowRules(
             "repository",
         ]
     ),
+    separator=separator_before,
     line_break="lb",
     unbreakable=frozenset({"quantity", "unittype", "language", "script"}),
     repeatable=NAMES | {"p", "item", "part", "extent"},

@@ -16,6 +16,7 @@ from ..records import Edits, FieldRecord, UnitEdit
 from ..text import PARAGRAPH, clean_text, one_line
 from .copying import TitleCopies
 from .facts import header_of, public_parts
+from .headings import heading_markup, neighbour_for, remove_headings, revise_heading
 from .passages import passages_of
 from .reader import is_unit, top_of
 from .vocabulary import DIALECT, IDENTITY, NOTES, TYPED_NOTES, UNIT_FACTS, UNITS, is_internal
@@ -49,13 +50,23 @@ def write(path: Path, edits: Edits, out: IO[bytes]) -> None:
 
 
 def _edit(unit: Node, edit: UnitEdit, top: Node, editor: Editor) -> bool:
-    changes = list(revised(passages_of(unit), edit))
-    for passage, text in changes:
-        _revise(passage, text, editor)
+    passages, version = passages_of(unit), _version(top)
+    changes, removed = list(revised(passages, edit)), []
+    for passage, text, authority in changes:
+        if passage.element == "subject" and not text:
+            removed.append(passage.node)
+        elif passage.element == "subject" or authority:
+            revise_heading(passage, text, authority, version == 3, editor)
+        else:
+            _revise(passage, text, editor)
+    remove_headings(removed, editor)
+    staying = [passage for passage in passages if passage.node not in removed]
     additions = list(added(edit))
     for addition in additions:
-        markup = _markup(addition, unit, _version(top), editor)
-        if addition.element in IDENTITY.values() and (did := unit.find("did")):
+        markup = _markup(addition, unit, version, editor)
+        if neighbour := neighbour_for(addition, staying):
+            editor.insert_after(neighbour, heading_markup(addition, unit, version == 3, editor))
+        elif addition.element in IDENTITY.values() and (did := unit.find("did")):
             editor.append(did, markup)
         elif anchors := [child for child in unit.elements() if not _heads_components(child)]:
             editor.insert_after(anchors[-1], markup)
@@ -100,7 +111,7 @@ def _markup(addition: FieldRecord, unit: Node, version: int, editor: Editor) -> 
     audience = ' audience="internal"' if addition.internal else ""
     as_part = wrap("part", inline(addition.text)) if version == 3 else inline(addition.text)
     if element == "subject":
-        return wrap("controlaccess", wrap("subject", as_part), audience)
+        return wrap("controlaccess", heading_markup(addition, unit, version == 3, editor), audience)
     if element == "creator":
         return wrap("origination", wrap("name", as_part), audience)
     if element in IDENTITY.values():

@@ -9,9 +9,9 @@ from xml.sax.saxutils import escape
 
 from ..fields import check_all_found
 from ..records import Edits, FormatError, ReadLog, RecordTooLong, UnitEdit, UnitRecord
-from .fields import MarcField
 from .iso2709 import SUBFIELD, DamagedRecord, Record, assemble, parse, pieces
 from .marcxml import field_markup
+from .record import MarcField
 from .revision import new_fields, revised_fields
 from .units import unit_of
 

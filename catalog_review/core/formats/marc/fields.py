@@ -1,28 +1,14 @@
 """Map MARC fields to descriptive elements, for both MARCXML and ISO 2709."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from string import ascii_lowercase
 
+from ..headings import SUBDIVISION
 from ..labelled_notes import split_label, with_label
 from ..records import FieldRecord
 from ..text import one_line
-
-
-@dataclass(slots=True)
-class MarcField:
-    """A data field, or a control field with its value as the one subfield."""
-
-    tag: str
-    indicators: str = "  "
-    subfields: list[tuple[str, str]] = field(default_factory=list)
-
-    def values(self, codes: str) -> list[str]:
-        return [text for code, value in self.subfields if code in codes and (text := value.strip())]
-
-    @property
-    def linked_tag(self) -> str:
-        """The tag, or for a field in another script, that of the field that it repeats."""
-        return "".join(self.values("6"))[:3] if self.tag == "880" else self.tag
+from .headings import new_heading
+from .record import MarcField
 
 
 @dataclass(slots=True)
@@ -84,7 +70,7 @@ _NEW = {
 
 def separator(tag: str, code: str) -> str:
     """Return what is shown before a subfield."""
-    return " -- " if tag.startswith("6") and code in "vxyz" else " "
+    return SUBDIVISION if tag.startswith("6") and code in "vxyz" else " "
 
 
 def passages_of(fields: list[MarcField]) -> list[MarcPassage]:
@@ -122,6 +108,8 @@ def _passage(marc: MarcField, index: int, element: str, codes: str, internal: bo
 
 def new_field(addition: FieldRecord) -> MarcField:
     element, text = addition.element, one_line(addition.text)
+    if addition.authority and element == "subject" and not addition.internal:
+        return new_heading(text, addition.authority)
     heading = _NEW.get(element) or _TABLE.get(element, "500")[:3] + "  "
     tag, indicators = ("583", "0 ") if addition.internal else (heading[:3], heading[3:])
     if tag in ("500", "583") and (_ELEMENTS[tag] != element or split_label(text)):

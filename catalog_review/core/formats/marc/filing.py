@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from .fields import MarcField
+from .record import MarcField
 
 # Which indicator it is, by tag.
 _POSITIONS = {"245": 1, "240": 1, "130": 0, "630": 0}

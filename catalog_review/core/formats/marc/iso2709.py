@@ -8,7 +8,7 @@ from pathlib import Path
 from ..limits import MEGABYTE
 from ..records import FormatError
 from . import marc8
-from .fields import MarcField
+from .record import MarcField
 
 RECORD_END, FIELD_END, SUBFIELD = b"\x1d", b"\x1e", b"\x1f"
 MAX_RECORD_BYTES, MAX_FIELD_BYTES = 99_999, 9_999

@@ -14,7 +14,7 @@ from ..markup import oai
 from ..markup.editor import Editor, rewrite
 from ..markup.nodes import Node
 from ..records import Edits, ReadLog, UnitEdit, UnitRecord
-from .fields import MarcField
+from .record import MarcField
 from .revision import new_fields, revised_fields
 from .units import unit_of
 

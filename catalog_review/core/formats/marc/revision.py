@@ -8,16 +8,18 @@ from datetime import date
 from ..copies import carried
 from ..division import Part, divide
 from ..fields import added, revised
+from ..headings import SUBDIVISION
 from ..meaning import MarkupKind, words_of
 from ..records import UnitEdit
 from ..text import one_line
-from .fields import MarcField, MarcPassage, new_field, passages_of, place_for, separator
+from .fields import MarcPassage, new_field, passages_of, place_for, separator
 from .filing import with_filing_indicator
+from .headings import with_authority
+from .record import MarcField
 
 Subfield = tuple[str, str]
 Subfields = list[Subfield]
 
-_SUBDIVISION = " -- "
 _LAST_CHANGE, _CITATION = "005", "524"
 _HEADINGS = re.compile(r"[167][01][01]|130|240|6..")
 # The subfields of prose besides $a, and those of dates and numbers, by tag.
@@ -30,8 +32,11 @@ def revised_fields(fields: list[MarcField], edit: UnitEdit, when: date) -> dict[
     """Return the fields that change, by index. One without subfields is to be removed."""
     texts: dict[int, dict[int, Subfields]] = {}
     changed: dict[int, MarcField] = {}
-    for passage, text in revised(passages_of(fields), edit):
+    for passage, text, authority in revised(passages_of(fields), edit):
         marc = fields[passage.field]
+        if passage.element == "subject" and not text:
+            changed[passage.field] = replace(marc, subfields=[])
+            continue
         texts.setdefault(passage.field, {}).update(_divided(marc, passage, text))
         subfields = [
             subfield
@@ -40,8 +45,8 @@ def revised_fields(fields: list[MarcField], edit: UnitEdit, when: date) -> dict[
         ]
         now = with_filing_indicator(marc, replace(marc, subfields=subfields), fields)
         is_reworded = words_of(text.casefold()) != words_of(passage.text.casefold())
-        is_heading = _HEADINGS.fullmatch(marc.linked_tag)
-        changed[passage.field] = _without_authority(now) if is_heading and is_reworded else now
+        is_new_heading = _HEADINGS.fullmatch(marc.linked_tag) and (is_reworded or authority)
+        changed[passage.field] = with_authority(now, authority) if is_new_heading else now
         if marc.tag == "245":
             changed |= _citations(fields, passage.text, text)
     for index, marc in enumerate(fields):
@@ -67,12 +72,12 @@ def _divided(marc: MarcField, passage: MarcPassage, text: str) -> dict[int, Subf
     # The main heading, then each subdivision. Other fields have only the one group.
     groups: list[list[int]] = []
     for number in passage.subfields:
-        if not groups or separator(tag, marc.subfields[number][0]) == _SUBDIVISION:
+        if not groups or separator(tag, marc.subfields[number][0]) == SUBDIVISION:
             groups.append([])
         groups[-1].append(number)
     text, subdivisions = text and passage.label + one_line(text), []
     if tag.startswith("6") and (tag != "653" or len(groups) > 1):
-        text, *subdivisions = text.split(_SUBDIVISION)
+        text, *subdivisions = text.split(SUBDIVISION)
     result: dict[int, Subfields] = {number: [] for number in passage.subfields}
     for number, subfield in _shared(marc, groups[0], text, "a").items():
         result[number].append(subfield)
@@ -114,18 +119,6 @@ def _kind(tag: str, code: str) -> MarkupKind | None:
         return MarkupKind.VALUE if code in _VALUES_OF_HEADINGS else MarkupKind.NAME
     is_value = code in _VALUES.get(tag, "") or (code == "n" and tag in ("245", "246"))
     return MarkupKind.VALUE if is_value else MarkupKind.PHRASE
-
-
-def _without_authority(marc: MarcField) -> MarcField:
-    """A reworded heading is no longer the one that its thesaurus or authority record has."""
-    subfields = [(code, value) for code, value in marc.subfields if code not in ("0", "1", "2")]
-    indicators, tag = marc.indicators, marc.linked_tag
-    if tag in ("656", "657") or marc.values("2") == ["local"]:
-        # These must name a source.
-        subfields += [("2", "local")] if subfields else []
-    elif tag.startswith("6") and tag != "653" and indicators[1:].strip():
-        indicators = indicators[0] + "4"
-    return MarcField(marc.tag, indicators, subfields)
 
 
 def _citations(fields: list[MarcField], old: str, new: str) -> dict[int, MarcField]:

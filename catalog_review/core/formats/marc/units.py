@@ -1,14 +1,20 @@
 """Make a unit of a MARC record."""
 
+import re
+
 from ..dates import parse_years
 from ..fields import field_records
 from ..languages import language_codes
 from ..limits import check_field_length
 from ..records import UnitRecord
 from ..text import one_line
-from .fields import MarcField, passages_of
+from .fields import passages_of
+from .headings import authority_of
+from .record import MarcField
 
 _LEVELS = {"c": "collection", "d": "subunit", "s": "serial"}
+# 773 $g also gives the pages of an article.
+_CONTAINER = re.compile(r"(box|folder|carton)\b", re.IGNORECASE)
 
 
 def unit_of(position: int, leader: str, fields: list[MarcField]) -> UnitRecord:
@@ -45,9 +51,10 @@ def unit_of(position: int, leader: str, fields: list[MarcField]) -> UnitRecord:
     return UnitRecord(
         position=position,
         parent=None,
-        fields=field_records(passages),
+        fields=field_records(passages, lambda passage: authority_of(fields[passage.field])),
         identifier=first("001", ""),
         reference_code=first("099", "a") or first("852", "hij") or first("050 090", "ab"),
+        container=next(filter(_CONTAINER.match, values("773", "g")), "").rstrip(".,;: "),
         level=_LEVELS.get(leader[7:8], "item"),
         dates=dates,
         year_from=year_from,

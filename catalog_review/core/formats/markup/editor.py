@@ -68,6 +68,11 @@ class Editor:
     def remove(self, node: Node) -> None:
         self.replace(node.start, self.end_of(node))
 
+    def remove_line(self, node: Node) -> None:
+        """Remove an element with the line break and indent before it."""
+        if self.is_literal(node):
+            self.replace(node.start - len(self.indent_of(node)), self.end_of(node))
+
     def move(self, node: Node, offset: int) -> None:
         """Move an element, with any changes that are made inside it."""
         self.remove(node)
@@ -89,6 +94,14 @@ class Editor:
                 self.replace(*found.span())
             else:
                 self.replace(*found.span(2), quoteattr(value))
+
+    def put_attribute(self, node: Node, name: str, value: str | None) -> None:
+        """Like `set_attribute`, but add it if the start tag, which is not empty, lacks it."""
+        if name in node.attributes:
+            self.set_attribute(node, name, value)
+        elif value is not None and self.is_literal(node):
+            end = self.content_start(node) - len(">")
+            self.replace(end, end, f" {name}={quoteattr(value)}")
 
     def content_start(self, node: Node) -> int:
         tag = _START_TAG.match(self.source, node.start)

@@ -57,23 +57,26 @@ class NoteCells:
             return NoteCell(public[0])
         # Only a box list can have two columns of one name.
         free = [w for w in wanted if format != ATOM_CSV or header_key(w[0]) not in self._by_key]
-        return NoteCell(self._add(*free[0])) if free else None
+        return NoteCell(self.add(*free[0])) if free else None
 
     def _published(
         self, wanted: list[tuple[str, str]], own: list[Column], cells: dict[int, str]
     ) -> NoteCell | None:
         """One flag governs a whole cell, so it is set only where the cell is empty."""
         for name, role in wanted or [(column.label, column.role) for column in own]:
-            column = self._by_key.get(header_key(name)) or self._add(name, role)
+            column = self._by_key.get(header_key(name)) or self.add(name, role)
             flag_name = "p_" + name.removeprefix("n_")
             flag = self._by_key.get(header_key(flag_name))
             if flag and cells.get(flag.index, "").strip().lower() in _PUBLISHES:
                 return NoteCell(column)
             if name.startswith("n_") and not cells.get(column.index, "").strip():
-                return NoteCell(column, (flag or self._add(flag_name, "")).index)
+                return NoteCell(column, (flag or self.add(flag_name, "")).index)
         return None
 
-    def _add(self, name: str, role: str) -> Column:
+    def named(self, name: str) -> Column | None:
+        return self._by_key.get(header_key(name))
+
+    def add(self, name: str, role: str) -> Column:
         if not self.added and self.layout.tables[0].sheet:
             # A workbook may have cells under no header. They must not be written over.
             self.width = max(len(row.cells) for _, row in self.layout.rows())

@@ -5,24 +5,29 @@ import re
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, zip_longest
 
 from catalog_review.core.formats import status
 from catalog_review.core.formats.dates import parse_years
+from catalog_review.core.formats.headings import HEADING_ELEMENTS
 from catalog_review.core.formats.inheritance import inherit
 from catalog_review.core.formats.languages import language_codes
 from catalog_review.core.formats.limits import MAX_DEPTH
-from catalog_review.core.formats.records import FormatError, ReadLog, UnitRecord
+from catalog_review.core.formats.records import FieldRecord, FormatError, ReadLog, UnitRecord
 from catalog_review.core.formats.tables import tree
 from catalog_review.core.formats.tables.cells import plain, slots_of, unit_rows
 from catalog_review.core.formats.tables.columns import FACTS, container_columns
 from catalog_review.core.formats.tables.delimited import Row
 from catalog_review.core.formats.tables.grid import header_key
+from catalog_review.core.formats.tables.headings import authority_in
 from catalog_review.core.formats.tables.layout import ASPACE_BULK, ATOM_CSV, BOX_LIST, Layout
 from catalog_review.core.formats.tables.tree import RowPlacement
 
 # Excel counts days from 1900, and shows the count where a cell has lost its date format.
 _DAY_COUNT = re.compile(r"[1-5]\d{4}([.,]\d+)?")
+# The containers of ArchivesSpace's first two instances, largest first.
+_LEVELS = ("1", "2", "3", "1_2", "2_2", "3_2")
+_NOTHING = ("", "NULL")
 
 
 def read_layout(
@@ -95,6 +100,7 @@ class RowReader:
         for column in layout.columns:
             if column.role in FACTS:
                 self.fact_columns[column.role].append(column)
+        self.indexes = {header_key(column.label): column.index for column in layout.columns}
         self.containers = container_columns(layout.columns)
         self.unread_columns = [
             c.label for c in layout.columns if not c.role and c not in self.containers
@@ -131,15 +137,36 @@ class RowReader:
                 status.mark(unit, status.marking(column.label, answer, public), internal)
 
     def container(self, row: Row) -> str:
-        numbers = ((column.label, plain(row.cells[column.index])) for column in self.containers)
-        return ", ".join(f"{label} {' '.join(n.split())}" for label, n in numbers if n)
+        def cell(name: str) -> str:
+            index = self.indexes.get(header_key(name))
+            return "" if index is None else plain(row.cells[index])
+
+        if self.format == ASPACE_BULK:
+            pairs = [(cell(f"type_{n}").capitalize(), cell(f"indicator_{n}")) for n in _LEVELS]
+        elif self.format == ATOM_CSV:
+            kinds, names = (cell(f"physicalObject{part}").split("|") for part in ("Type", "Name"))
+            pairs = [
+                ("" if name.lower().startswith(kind.lower()) else kind, name)
+                for kind, name in zip_longest(kinds, names, fillvalue="")
+            ]
+        else:
+            pairs = [(column.label, plain(row.cells[column.index])) for column in self.containers]
+        return ", ".join(" ".join(f"{kind} {n}".split()) for kind, n in pairs if n not in _NOTHING)
+
+    def fields(self, rows: list[Row]) -> list[FieldRecord]:
+        return [
+            slot.field.having(authority_in(slot.column, slot.row.cells, self.indexes))
+            if slot.field.element in HEADING_ELEMENTS
+            else slot.field
+            for slot in slots_of(rows, self.text_columns)
+        ]
 
     def unit(self, position: int, parent: int | None, rows: list[Row]) -> UnitRecord:
         row = rows[0]
         unit = UnitRecord(
             position,
             parent,
-            [slot.field for slot in slots_of(rows, self.text_columns)],
+            self.fields(rows),
             identifier=self.value(row, "id"),
             reference_code=self.value(row, "reference"),
             level=header_key(self.value(row, "level")),

@@ -2,6 +2,8 @@
 
 import codecs
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
@@ -14,7 +16,8 @@ from catalog_review.core.formats.tables.cells import LABELS, Slot, slots_of, uni
 from catalog_review.core.formats.tables.columns import Column
 from catalog_review.core.formats.tables.delimited import Dialect, Row
 from catalog_review.core.formats.tables.grid import header_key
-from catalog_review.core.formats.tables.layout import ATOM_CSV, SHEET_STEP, Layout
+from catalog_review.core.formats.tables.heading_cells import HeadingCells
+from catalog_review.core.formats.tables.layout import ASPACE_BULK, ATOM_CSV, SHEET_STEP, Layout
 from catalog_review.core.formats.tables.note_cells import NoteCells
 from catalog_review.core.formats.tables.spacing import respelled
 from catalog_review.core.formats.tables.workbook_patch import Changes, patch_workbook
@@ -54,6 +57,7 @@ def write_layout(layout: Layout, edits: Edits, out: IO[bytes]) -> list[LeftOut]:
 class _RowWriter:
     def __init__(self, layout: Layout) -> None:
         self.is_atom = layout.format == ATOM_CSV
+        self.format = layout.format
         self.note_cells = NoteCells(layout)
         self.text_columns = [column for column in layout.columns if column.element]
         self.copies = [c for c in layout.columns if not c.role and header_key(c.label) in _COPIES]
@@ -65,7 +69,8 @@ class _RowWriter:
         """Return the new text of cells, by line and column."""
         cells: dict[tuple[int, int], str] = {}
         # Right to left, so that the offsets within a shared cell hold.
-        for slot in sorted(slots_of(rows, self.text_columns), key=lambda slot: -slot.start):
+        slots = sorted(slots_of(rows, self.text_columns), key=lambda slot: -slot.start)
+        for slot in slots:
             text = edit.texts.get((slot.field.element, slot.field.occurrence))
             if text is None:
                 continue
@@ -79,6 +84,9 @@ class _RowWriter:
                     copy = slot.row.cells[column.index]
                     if (now := carried(copy, slot.field.text, text)) != copy:
                         cells[slot.row.line, column.index] = now
+        for row in rows:
+            with self._headings(row, cells) as headings:
+                _follow_headings(headings, [slot for slot in slots if slot.row is row], edit)
         # In AtoM, a note on a translation's row would overwrite the translation of another note.
         first = min(rows, key=lambda row: row.line)
         for addition in edit.additions:
@@ -86,18 +94,50 @@ class _RowWriter:
                 self.left_out.append((position, addition))
         return cells
 
+    @contextmanager
+    def _headings(self, row: Row, cells: dict[tuple[int, int], str]) -> Iterator[HeadingCells]:
+        before = _as_edited(row, cells)
+        yield (headings := HeadingCells(self.note_cells, before))
+        for index, text in headings.cells.items():
+            if text != before.get(index, ""):
+                cells[row.line, index] = text
+
     def _add(self, addition: FieldRecord, row: Row, cells: dict[tuple[int, int], str]) -> bool:
-        own = dict(enumerate(row.cells))
-        own |= {index: text for (line, index), text in cells.items() if line == row.line}
         # A staff-only note has no safe place in a shared cell.
-        if addition.internal or not (target := self.note_cells.cell_for(addition.element, own)):
+        if addition.internal:
             return False
         text = fit(addition.text) if self.is_atom else addition.text
+        if (authority := addition.authority) and self.format in (ATOM_CSV, ASPACE_BULK):
+            with self._headings(row, cells) as headings:
+                if not self.is_atom:
+                    return headings.add_for_archivesspace(text, authority)
+                headings.add_for_atom(text, authority)
+                return True
+        own = _as_edited(row, cells)
+        if not (target := self.note_cells.cell_for(addition.element, own)):
+            return False
         column, index = target.column, target.column.index
         cells[row.line, index] = _appended(own.get(index, ""), addition.element, text, column)
         if target.flag is not None:
             cells[row.line, target.flag] = "1"
         return True
+
+
+def _as_edited(row: Row, cells: dict[tuple[int, int], str]) -> dict[int, str]:
+    edited = {index: text for (line, index), text in cells.items() if line == row.line}
+    return dict(enumerate(row.cells)) | edited
+
+
+def _follow_headings(headings: HeadingCells, slots: list[Slot], edit: UnitEdit) -> None:
+    removed = []
+    for slot in slots:
+        key = slot.field.element, slot.field.occurrence
+        if slot.field.element == "subject" and key in edit.texts:
+            if text := edit.texts[key]:
+                headings.follow(slot, text, edit.authorities.get(key))
+            else:
+                removed.append(slot)
+    headings.remove(removed)
 
 
 def revised_cell(cell: str, slot: Slot, text: str) -> str:
@@ -112,7 +152,8 @@ def fit(text: str) -> str:
 def _appended(cell: str, element: str, text: str, column: Column) -> str:
     if cell.strip() or column.role != element or element == "processing":
         text = LABELS.get(element, "") + text
-    return cell + ("|" if column.piped else "\n\n") + text if cell.strip() else text
+    separator = "|" if column.piped else "; " if element == "subject" else "\n\n"
+    return cell + separator + text if cell.strip() else text
 
 
 def _patch_text(path: Path, dialect: Dialect, changes: Changes, width: int, out: IO[bytes]) -> None:

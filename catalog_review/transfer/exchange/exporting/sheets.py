@@ -3,11 +3,16 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import Exists, F, OuterRef, QuerySet, Subquery
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from catalog_review.catalog.models import Restriction, Revision, Source
-from catalog_review.catalog.visibility import not_withheld, public_versions, unrestricted
+from catalog_review.catalog.visibility import (
+    not_withheld,
+    public_units,
+    public_versions,
+    unrestricted,
+)
 from catalog_review.core.formats.elements import ELEMENTS
 from catalog_review.core.formats.spreadsheet import Sheet
 from catalog_review.flagging.analysis.models import Flag
@@ -17,13 +22,23 @@ from classifiers.kinds import KINDS
 
 # A change log is made to be passed on, so it withholds these from managers too.
 WITHHELD = "[restricted]"
+REMOVED = "[removed]"
 ROWS_PER_QUERY = 2000
+_PUBLIC_REMOVAL = Q(text="", field__internal=False) & public_units("field__unit__")
 
 
 def change_log(source: Source | None = None) -> Sheet:
     header = (
         *("file", "fonds", "reference", "id", "unit", "field", "earlier wording", "new wording"),
-        *("revised on", "revised by", "reason", "audience", "state"),
+        *(
+            "revised on",
+            "revised by",
+            "reason",
+            "audience",
+            "state",
+            "heading source",
+            "heading URI",
+        ),
     )
     return Sheet("Changes", header, _change_rows(source))
 
@@ -33,7 +48,7 @@ def _change_rows(source: Source | None) -> Iterator[tuple[Any, ...]]:
     restrictions = Restriction.objects.filter(revision__field=OuterRef("field"))
     revisions = (
         Revision.objects.filter(author__isnull=False)
-        .select_related("author", "field__unit__fonds__source")
+        .select_related("author", "attribution", "field__unit__fonds__source")
         .annotate(
             earlier=Subquery(before.values("text")),
             earlier_id=Subquery(before.values("pk")),
@@ -42,7 +57,8 @@ def _change_rows(source: Source | None) -> Iterator[tuple[Any, ...]]:
             follows_restricted=Exists(
                 restrictions.filter(revision__sequence__lt=OuterRef("sequence"))
             ),
-            public=public_versions("pk", "field__") & not_withheld("earlier_id"),
+            public=(public_versions("pk", "field__") | _PUBLIC_REMOVAL)
+            & not_withheld("earlier_id"),
             disputed=F("field__conflict"),
         )
         .order_by("recorded_at", "pk")
@@ -51,23 +67,26 @@ def _change_rows(source: Source | None) -> Iterator[tuple[Any, ...]]:
         revisions = revisions.filter(field__unit__fonds__source=source)
     for revision in revisions.iterator(ROWS_PER_QUERY):
         field, unit = revision.field, revision.field.unit
+        known = getattr(revision, "attribution", None)
         yield (
             *(unit.fonds.source.name, unit.fonds.title, unit.reference_code, unit.identifier),
             *(str(unit), field.label),
             WITHHELD if revision.earlier_restricted else revision.earlier or "",
-            WITHHELD if revision.restricted else revision.text,
+            WITHHELD if revision.restricted else revision.text or REMOVED,
             timezone.localdate(revision.recorded_at),
             str(revision.author),
             # A reason often quotes the words that it replaces.
             WITHHELD if revision.restricted or revision.follows_restricted else revision.reason,
             "public" if revision.public else "internal",
             "in conflict" if revision.disputed else _state(revision),
+            *(("", "") if revision.restricted or not known else (known.source, known.uri)),
         )
 
 
 def _state(revision: Revision) -> str:
     field = revision.field
-    if field.withdrawn or field.unit.withdrawn:
+    is_removal = not revision.text
+    if (field.withdrawn and not is_removal) or field.unit.withdrawn:
         return "withdrawn"
     if revision.pk != field.current_id:
         return "superseded"

@@ -31,6 +31,7 @@ from catalog_review.transfer.exchange.exporting.changes import (
     sources_that_may_differ,
 )
 from catalog_review.transfer.exchange.exporting.downloads import digest_of
+from catalog_review.transfer.exchange.exporting.headings import new_authorities
 from catalog_review.transfer.exchange.exporting.notes import (
     header_entry,
     revision_note,
@@ -77,15 +78,19 @@ def _edits(changed: Changed, source: Source, left_out: Collection[int] = ()) -> 
     """`left_out` are the ids of fields that the file cannot hold."""
     keep_earlier = ExportPolicy.current().keep_earlier_wording
     units, times = {}, []
+    authorities = new_authorities(change for _, changes in changed for change in changes)
     for unit, all_changes in changed:
         if not (changes := [change for change in all_changes if change.field.pk not in left_out]):
             continue
         edit = units[unit.position] = UnitEdit()
         for change in changes:
+            authority = authorities.get(change.field.pk)
             if change.field.occurrence is None:
-                edit.additions.append(_addition(change))
+                edit.additions.append(_addition(change).having(authority))
             else:
-                edit.texts[change.element, change.field.occurrence] = change.text
+                key = change.element, change.field.occurrence
+                edit.texts[key] = change.text
+                edit.authorities |= {key: authority} if authority else {}
             times.append(change.field.current.recorded_at)
         if note := revision_note(changes, keep_earlier):
             edit.additions.append(FieldRecord("processing", note))

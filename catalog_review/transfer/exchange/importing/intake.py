@@ -61,13 +61,15 @@ def start_upload(items: list[Import], user: User | None, ask: bool = True) -> Up
     return upload
 
 
-def read_again(sources: Iterable[Source], user: User | None) -> Job | None:
+def read_again(
+    sources: Iterable[Source], user: User | None, doing: str = "Checking what is public in"
+) -> Job | None:
     """Queue a new reading of files that are already here. Each record stays with its unit."""
     items = Import.objects.bulk_create(
         Import(purpose=Import.Purpose.REREAD, source=source, name=source.name, file=source.file)
         for source in sources
     )
-    return queue_imports(items, user, "Checking what is public in")
+    return queue_imports(items, user, doing)
 
 
 def queue_imports(items: list[Import], user: User | None, doing: str = "Importing") -> Job | None:

@@ -12,13 +12,17 @@ from django.db.models import F, Model, Q
 from django.utils import timezone
 
 from catalog_review.catalog import privacy
+from catalog_review.catalog.attributions import attribute
 from catalog_review.catalog.indexing import units_changed
 from catalog_review.catalog.ingest import COPIED, StoredUnit, add_source_fields
 from catalog_review.catalog.models import Field, Fonds, Restriction, Revision, Unit
 from catalog_review.catalog.visibility import not_withheld, public_units
 from catalog_review.core.database import insert_rows, reserve_ids
+from catalog_review.core.formats.headings import Authority
 from catalog_review.core.formats.records import FieldRecord, UnitRecord
 from catalog_review.core.jobs.models import Job
+from catalog_review.core.jobs.queue import announce
+from catalog_review.core.jobs.registry import Event
 from catalog_review.core.text.merge import Merge
 from catalog_review.core.text.wording import wording, words
 from catalog_review.flagging.review.models import Decision
@@ -67,6 +71,8 @@ class _Stored:
     # The import that found the conflict.
     found_by: int | None
     is_withheld: bool
+    # That of the imported wording, if it is a heading.
+    authority: Authority | None
     # For a note that was added here, the fields whose flags it answered.
     about: set[int] = dataclasses.field(default_factory=set)
 
@@ -92,6 +98,8 @@ class _Writes:
     past_withheld: list[int] = dataclasses.field(default_factory=list)
     wholly_withheld: list[int] = dataclasses.field(default_factory=list)
     no_longer_disputed: list[int] = dataclasses.field(default_factory=list)
+    # By field id, for its imported wording.
+    authorities: dict[int, Authority] = dataclasses.field(default_factory=dict)
 
 
 def update_units(matches: list[MatchedUnit], item: Import, job: Job) -> None:
@@ -126,6 +134,7 @@ def update_units(matches: list[MatchedUnit], item: Import, job: Job) -> None:
     inherit_wordings(writes.wordings, item.reason)
     add_source_fields(list(writes.new_fields), list(writes.new_fields.values()), item.reason)
     units_changed(changed, job)
+    announce(Event.FLAGS_CHANGED, _attribute(writes.authorities).difference(changed), job)
     # An OAI-PMH record may have come over from another source's list.
     former = Fonds.objects.filter(pk__in={before[0] for _, _, before in stored.values()})
     recount(list(former.exclude(source=item.source).values_list("pk", flat=True)))
@@ -161,6 +170,13 @@ def inherit_wordings(wordings: list[Inherited], reason: str) -> Sequence[int]:
     return ids
 
 
+def _attribute(authorities: dict[int, Authority]) -> set[int]:
+    """Returns the ids of the units."""
+    rows = Field.objects.filter(pk__in=authorities).values_list("pk", "imported", "unit")
+    attribute({imported: authorities[pk] for pk, imported, _ in rows if imported})
+    return {unit_id for _, _, unit_id in rows}
+
+
 def _settle_audiences(writes: _Writes) -> None:
     privacy.release(writes.no_longer_disputed)
     privacy.withhold_past(writes.past_withheld)
@@ -187,14 +203,21 @@ def _stored_fields(unit_ids: list[int]) -> dict[int, list[_Stored]]:
         *("unit", "pk", "current__text", "imported__text", "current__author", "imported__author"),
         *("current__sequence", "imported__sequence", "conflict__theirs", "was_public"),
         *("conflict__found_by", "is_withheld"),
+        *(f"imported__attribution__{name}" for name in Authority._fields),
         *_Details._fields,
     )
     by_unit, by_id, bases, notes = defaultdict(list), {}, {}, {}
     for unit_id, pk, text, base, author, base_author, sequence, since, *rest in rows:
-        details = _Details(*rest[4:])
+        authority, details = Authority(*rest[4:7]) if rest[4] else None, _Details(*rest[7:])
+        # Once the source has followed a removal, the heading is like one that it never had.
+        base = base or None
         known = by_id[pk] = Known(pk, details.element, text, base, details.withdrawn)
         known.ours, known.base_is_ours = author is not None, base_author is not None
-        by_unit[unit_id].append(stored := _Stored(known, details, sequence, *rest[:4]))
+        disputed, was_public, found_by, is_withheld = rest[:4]
+        stored = _Stored(
+            known, details, sequence, disputed, was_public, found_by, is_withheld, authority
+        )
+        by_unit[unit_id].append(stored)
         if base is None:
             notes[pk] = stored
         if known.ours:
@@ -283,8 +306,8 @@ def _is_called_public(stored: list[_Stored], record: UnitRecord) -> bool:
 
 
 def _all_as_before(stored: list[_Stored], records: list[FieldRecord]) -> bool:
-    return {(f.known.base, f.disputed, f.details) for f in stored} == {
-        (record.text, None, _details_of(record)) for record in records
+    return {(f.known.base, f.disputed, f.details, f.authority) for f in stored} == {
+        (record.text, None, _details_of(record), record.authority) for record in records
     }
 
 
@@ -301,7 +324,10 @@ def _apply(
     known, before = field.known, field.details
     theirs = record.text if record else ""
     if record:
-        details = _details_of(record)._replace(withdrawn=known.is_kept_out)
+        details = _details_of(record)._replace(withdrawn=known.is_kept_out or known.is_removed_here)
+        is_other = record.authority != field.authority or verdict is not Merge.KEEP
+        if record.authority and is_other and verdict is not Merge.CONFLICT:
+            writes.authorities[known.id] = record.authority
     else:
         gone = before.withdrawn or verdict is Merge.REMOVE
         details = before._replace(occurrence=None, withdrawn=gone)
@@ -310,7 +336,9 @@ def _apply(
         writes.item.messages.append(UNDONE_NOTES)
     if details != before:
         writes.details.append((*details, known.id))
-    if verdict is Merge.TAKE:
+    if known.is_removed_here and known.base and not record:
+        Field.objects.filter(pk=known.id).update(imported=F("current"))
+    elif verdict is Merge.TAKE:
         writes.wordings.append(Inherited(known.id, field.sequence + 1, theirs, year))
     elif verdict is Merge.ACKNOWLEDGE:
         Field.objects.filter(pk=known.id).update(imported=known.since_base[wording(theirs)])

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
+from catalog_review.core.formats.headings import SUBDIVISION
 from catalog_review.core.formats.records import FieldRecord
 from catalog_review.core.text.merge import Merge, three_way
 from catalog_review.core.text.wording import likeness, wording, words
@@ -37,6 +38,10 @@ class Known:
         """Whether a manager restricted it after the source had removed it."""
         return self.withdrawn and wording(self.current) in self.restricted
 
+    @property
+    def is_removed_here(self) -> bool:
+        return not self.current
+
 
 def judge(known: Known, theirs: str | None, undoing: bool = False) -> Merge:
     """`theirs` is None where the new file lacks the field."""
@@ -50,8 +55,12 @@ def judge(known: Known, theirs: str | None, undoing: bool = False) -> Merge:
         agree = said in known.since_base and (known.ours or said == current)
         # An older file must not quietly undo a revision that the source had already taken up.
         is_older = said in known.before_base
+        if is_older and known.is_removed_here and said != base:
+            return Merge.REWIND
         rewinds &= is_older
-        only_respaced = said == base and (known.ours or bool(known.restricted))
+        # Earlier releases read EAD3's subdivisions without their dashes.
+        is_same = said == base or (known.element == "subject" and _undivided(said) == base)
+        only_respaced = is_same and (known.ours or bool(known.restricted))
         is_restricted = said in known.restricted or known.is_kept_out
         verdict = three_way(
             ours_changed=is_restricted or (known.ours and (current != base or is_older)),
@@ -61,6 +70,10 @@ def judge(known: Known, theirs: str | None, undoing: bool = False) -> Merge:
     if rewinds and verdict in (Merge.TAKE, Merge.CONFLICT):
         return Merge.REWIND
     return Merge.REMOVE if theirs is None and verdict is Merge.TAKE else verdict
+
+
+def _undivided(heading: str) -> str:
+    return heading.replace(SUBDIVISION, " ")
 
 
 def pair_fields(
@@ -90,7 +103,8 @@ def pair_fields(
         return [*known.since_base, *([] if known.base is None else [wording(known.base)])]
 
     def last_known(known: Known) -> list[str]:
-        return [wording(known.current), *any_since_base(known)]
+        earlier = known.before_base if known.is_removed_here else {}
+        return [wording(known.current), *any_since_base(known), *earlier]
 
     live = [known for known in knowns if not known.withdrawn]
     for element in {known.element for known in live}:

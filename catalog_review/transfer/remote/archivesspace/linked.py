@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from catalog_review.core.formats.headings import parts_of
 from catalog_review.transfer.remote.archivesspace.client import Json
 from catalog_review.transfer.remote.archivesspace.rebasing import comparable
 
@@ -14,9 +15,14 @@ def has_heading(record: Json, text: str) -> bool:
     for link in (*record.get("linked_agents", ()), *record.get("subjects", ())):
         terms = [term["term"] for term in link.get("terms", ())]
         heading = " -- ".join([link.get("_resolved", {}).get("title", ""), *terms])
-        if comparable(heading) == comparable(text):
+        if _spelling(heading) == _spelling(text):
             return True
     return False
+
+
+def _spelling(heading: str) -> list[str]:
+    """Its exports choose their own dashes, and may add a final full stop."""
+    return [comparable(part).rstrip(".") for part in parts_of(heading)]
 
 
 def has_digital_object(record: Json, text: str) -> bool:

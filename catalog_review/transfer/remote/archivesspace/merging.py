@@ -1,6 +1,7 @@
 """Merge a unit's changes into its record's JSON, for both the preview and the sending."""
 
 from catalog_review.catalog.models import Revision
+from catalog_review.core.formats.headings import HEADING_ELEMENTS
 from catalog_review.core.formats.text import PARAGRAPH
 from catalog_review.core.text.merge import Merge, three_way
 from catalog_review.transfer.exchange.exporting.changes import UnsentChange
@@ -17,7 +18,10 @@ from catalog_review.transfer.remote.archivesspace.rebasing import comparable
 from catalog_review.transfer.remote.archivesspace.wording import StoredPassage, StoredText
 from catalog_review.transfer.remote.models import Task, TransferItem, TransferOutcome
 
-_SHARED = "ArchivesSpace keeps this in an agent or subject record that other descriptions share."
+_SHARED = "ArchivesSpace keeps this in an agent or subject record that other descriptions share"
+_CHANGE = f"{_SHARED}, and those are not sent. Edit that record once, or link another in its place."
+_LINK = f"{_SHARED}, and those are not sent. Link this description to one with these words."
+_UNLINK = f"{_SHARED}, and links are not sent. Remove the link from this description."
 _DIGITAL_OBJECT = "This is the title of a digital object, which is a record of its own."
 _ELSEWHERE = "This is not in a note in ArchivesSpace, or it has changed there."
 _EDITED = "This note has been changed in ArchivesSpace since it was sent. Remove it there."
@@ -31,7 +35,9 @@ def merge(entries: list[TransferItem], record: Json) -> list[TransferItem]:
     for number, entry in enumerate(entries):
         entry.settle(TransferOutcome.PRESENT)
         try:
-            if entry.task == Task.TAKE_BACK:
+            if entry.task != Task.UNQUOTE and entry.revision.field.element in HEADING_ELEMENTS:
+                _compare_heading(entry, record)
+            elif entry.task == Task.TAKE_BACK:
                 _take_back(entry, record)
             elif entry.task == Task.UNQUOTE:
                 if processing_notes.remove_quotation(entry.revision, record):
@@ -59,13 +65,19 @@ def merge(entries: list[TransferItem], record: Json) -> list[TransferItem]:
     return applied
 
 
+def _compare_heading(entry: TransferItem, record: Json) -> None:
+    """A heading is never sent. It is either there already, or to be done by hand."""
+    text = entry.revision.text
+    if text and entry.task == Task.REVISE:
+        if not linked.has_heading(record, text):
+            raise Rejected(_CHANGE if entry.replaces and entry.replaces.text else _LINK)
+    elif entry.replaces and linked.has_heading(record, entry.replaces.text):
+        raise Rejected(_UNLINK)
+
+
 def _revise(entry: TransferItem, record: Json) -> UnsentChange | None:
     """None if the record stays as it is."""
     field, text = entry.revision.field, entry.revision.text
-    if field.element in ("creator", "subject"):
-        if linked.has_heading(record, text):
-            return None
-        raise Rejected(_SHARED)
     candidates, is_identified = _candidates(entry, record)
     versions = replaceable_versions(entry)
     entry.replaces = versions[0]

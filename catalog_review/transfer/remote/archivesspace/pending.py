@@ -114,12 +114,14 @@ def _contradicted(instance: Instance, scope: Q) -> QuerySet[Revision]:
         revision__text=F("field__current__text"),
         in_doubt=False,
     )
-    return _current(scope).filter(pk__in=lacking.values("field__current"))
+    return _current(scope).exclude(text="").filter(pk__in=lacking.values("field__current"))
 
 
 def _current(scope: Q) -> QuerySet[Revision]:
     """One in conflict waits until a person resolves it."""
-    return _live(scope).filter(field__current=F("pk"), field__withdrawn=False, field__conflict=None)
+    is_removal = Q(text="", field__imported__isnull=False)
+    standing = _live(scope).filter(Q(field__withdrawn=False) | is_removal)
+    return standing.filter(field__current=F("pk"), field__conflict=None)
 
 
 def _live(scope: Q) -> QuerySet[Revision]:

@@ -11,7 +11,8 @@ from catalog_review.catalog.models import Field, Source, Unit
 from catalog_review.core.files.storage import local_copy
 from catalog_review.core.formats.spreadsheet import Sheet, guard_for_catalogue
 from catalog_review.core.formats.tables.cells import LABELS
-from catalog_review.core.formats.tables.columns import ATOM_REPLACED
+from catalog_review.core.formats.tables.columns import ATOM_REPLACED, is_piped
+from catalog_review.core.formats.tables.headings import atom_column
 from catalog_review.core.formats.tables.layout import ATOM_CSV
 from catalog_review.core.formats.tables.spacing import respelled
 from catalog_review.core.formats.tables.writer import fit
@@ -24,7 +25,9 @@ from catalog_review.transfer.exchange.exporting.atom.records import (
     CellField,
 )
 from catalog_review.transfer.exchange.exporting.changes import UnsentChange, changes_by_unit
+from catalog_review.transfer.exchange.exporting.headings import new_authorities
 from catalog_review.transfer.exchange.exporting.notes import revision_note
+from catalog_review.transfer.exchange.exporting.sheets import REMOVED
 from catalog_review.transfer.exchange.models import ExportPolicy
 
 FORMATS = (ATOM_CSV, "ead")
@@ -67,11 +70,17 @@ class Update:
 
     def by_hand_sheet(self) -> Sheet:
         rows = (
-            (unit.identifier, unit.reference_code, str(unit), change.field.label, change.text, why)
+            (unit.identifier, unit.reference_code, str(unit), change.field.label)
+            + (change.text or REMOVED, why, change.earlier if _shows_earlier(change) else "")
             for unit, change, why in self.by_hand
         )
-        header = ("legacyId", "reference", "unit", "field", "new wording", "why")
+        header = ("legacyId", "reference", "unit", "field", "new wording", "why", "old heading")
         return Sheet("To do by hand", header, rows)
+
+
+def _shows_earlier(change: UnsentChange) -> bool:
+    """A record has many access points, so the new wording does not say which is meant."""
+    return change.element == "subject" and change.quotable
 
 
 def answer_in(query: Mapping[str, object]) -> bool | None:
@@ -143,9 +152,13 @@ def _cell_for(unit: Unit, change: UnsentChange, record: AtomRecord) -> CellField
         return why.STAFF_ONLY
     if element in ("biography", "creator"):
         return why.SHARED
+    if element == "subject" and occurrence is not None:
+        return why.TERM if change.text else why.UNLINK
     if record.obstacle:
         return record.obstacle
-    if occurrence is not None:
+    if authority := new_authorities([change]).get(change.field.pk):
+        old = CellField(next(iter(record.keys)), atom_column(authority.type), "")
+    elif occurrence is not None:
         old = record.cells.get((element, occurrence), why.NO_COLUMN)
     elif element in LABELS:
         return _note(element, change.text, record)
@@ -176,7 +189,7 @@ def _write(cell: CellField | str, record: AtomRecord, rows: dict[str, Row]) -> s
     if isinstance(cell, str):
         return cell
     row = dict(rows.get(cell.culture) or record.keys[cell.culture])
-    if cell.column in _NOTE_COLUMNS and cell.column in row:
+    if is_piped(cell.column) and cell.column in row:
         row[cell.column] += "|" + cell.text
     elif cell.column in row:
         return why.NO_COLUMN

@@ -4,6 +4,11 @@ from dataclasses import dataclass, field
 
 SHARED = "AtoM keeps this in an authority record that other descriptions share. Edit that record."
 APPENDED = "AtoM would add the new wording and keep the old beside it."
+TERM = (
+    "An update can add an access point, but not change one. If it is to change everywhere, edit "
+    "the term or authority record itself in AtoM, once."
+)
+UNLINK = "An update can add an access point, but not remove one. Take it off the description."
 STAFF_ONLY = "This text is for staff only, and AtoM would publish it."
 NO_STATUS = "The file gives no publication status for this record, so AtoM would reset it."
 NO_ID = "The file does not give AtoM's own id for this record, so another might be changed."
