@@ -35,7 +35,7 @@ MANAGERS = names(
     learning="resume roll_back",
     projects="new edit delete",
     remote="add edit remove address",
-    reports="report recount",
+    reports="report recount progress_text progress_examples",
     review="restrict change_policy edit_templates",
     terms="import new_list edit_list delete_list add_term edit_term except_in_fonds delete_term"
     " copy_exceptions",

@@ -115,6 +115,10 @@ class Audit(models.Model):
         """Empty in a result of an earlier release."""
         return self.result.get("next_step", "")
 
+    @property
+    def names_fonds(self) -> list[int]:
+        return self.result.get("names_fonds", [])
+
     def may_be_deleted_by(self, user: User) -> bool:
         return user.is_manager or self.created_by_id == user.pk
 

@@ -121,11 +121,6 @@ def p_text(p: float | None) -> str:
     return "< 0.001" if p is not None and p < 0.001 else decimal(p, 3)
 
 
-def count_of(number: int, one: str, several: str = "") -> str:
-    """A number and its noun: "1 woman", "1,200 items"."""
-    return f"{number:,} {one if number == 1 else several or one + 's'}"
-
-
 def and_list(words: Sequence[str], conjunction: str = "and") -> str:
     """Join words as "a, b and c"."""
     return f" {conjunction} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

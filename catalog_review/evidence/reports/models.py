@@ -1,9 +1,11 @@
-"""Counts, their sums and their index. All can be rebuilt from the catalogue."""
+"""Counts, their sums and their index, which can all be rebuilt, and drafts of reports."""
 
 from django.db import models
+from django.db.models.functions import Coalesce
 
 from catalog_review.catalog.models import Unit
 from catalog_review.core.database import OrderedTextField
+from catalog_review.flagging.projects.models import Project
 
 RANKINGS = ("stereotype", "omission", "stereotype_rate", "omission_rate", "to_review")
 
@@ -95,4 +97,25 @@ class PhraseCount(models.Model):
         indexes = [
             models.Index(fields=["scope", "group", "-count", "phrase"], name="commonest_phrases"),
             models.Index(fields=["count"], condition=models.Q(count=0), name="phrase_gone"),
+        ]
+
+
+class ProgressDraft(models.Model):
+    """What a manager wrote and picked for a project's progress report, whatever the period."""
+
+    # None for the whole catalogue.
+    project = models.ForeignKey(Project, models.CASCADE, null=True, related_name="+")
+    title = models.CharField(max_length=80, blank=True)
+    opening = models.TextField(blank=True)
+    closing = models.TextField(blank=True)
+    # Counts the saves of those three, so that one manager cannot overwrite another unawares.
+    version = models.PositiveIntegerField(default=0)
+    # Ids of fields. Their wording is read, and checked for being public, each time.
+    examples = models.JSONField(default=list)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                Coalesce("project", 0, output_field=models.BigIntegerField()), name="one_draft"
+            )
         ]

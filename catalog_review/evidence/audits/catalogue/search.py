@@ -13,8 +13,9 @@ from catalog_review.catalog.models import Fonds, SearchEntry, Unit
 from catalog_review.catalog.ranking import ORDERINGS, Hit, Query, ordered
 from catalog_review.catalog.search import GROUPINGS, search
 from catalog_review.core.database import batched
+from catalog_review.core.text.counts import count_of
 
-from ..results import AuditError, Conclusion, Link, Result, and_list, count_of
+from ..results import AuditError, Conclusion, Link, Result, and_list
 from ..search.embedding import EmbeddingSearch
 from ..search.experiment import audit_engines
 from ..search.queries import default_queries

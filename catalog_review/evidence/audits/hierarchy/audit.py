@@ -5,7 +5,9 @@ from dataclasses import asdict
 
 import numpy as np
 
-from ..results import AuditError, Result, ResultSection, ResultTable, count_of, strongest
+from catalog_review.core.text.counts import count_of
+
+from ..results import AuditError, Result, ResultSection, ResultTable, strongest
 from . import category_findings, item_findings
 from .categories import category_bias
 from .items import circulation, item_bias

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+from catalog_review.core.text.counts import count_of
+
 from ..permutation import verdict_of
 from ..results import (
     Bars,
@@ -11,7 +13,6 @@ from ..results import (
     ResultSection,
     ResultTable,
     and_list,
-    count_of,
     decimal,
     p_text,
     percent,

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from catalog_review.core.text.counts import count_of
+
 from ..permutation import verdict_of
 from ..results import (
     Bars,
@@ -10,7 +12,6 @@ from ..results import (
     ResultChart,
     ResultSection,
     ResultTable,
-    count_of,
     decimal,
     p_text,
     percent,

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from enum import StrEnum
 
+from catalog_review.core.text.counts import count_of
+
 from ..permutation import verdict_of
-from ..results import Conclusion, ResultSection, count_of
+from ..results import Conclusion, ResultSection
 from . import category_findings, item_findings
 from .measured import OVERALL, Measured, against_baseline
 from .placing import ARRANGEMENT, DEWEY, LCC

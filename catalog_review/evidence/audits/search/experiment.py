@@ -6,7 +6,9 @@ from itertools import product
 
 import numpy as np
 
-from ..results import Cell, Conclusion, Link, Result, ResultSection, ResultTable, and_list, count_of
+from catalog_review.core.text.counts import count_of
+
+from ..results import Cell, Conclusion, Link, Result, ResultSection, ResultTable, and_list
 from .findings import describe
 from .opening import on_own_search
 from .rating import (

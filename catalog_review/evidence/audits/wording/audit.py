@@ -6,8 +6,10 @@ from dataclasses import asdict
 
 import numpy as np
 
+from catalog_review.core.text.counts import count_of
+
 from ..gender import MEN, WOMEN
-from ..results import Conclusion, Result, count_of
+from ..results import Conclusion, Result
 from . import findings
 from .fitting import FEATURES, Model, Sample, fit_model
 from .lexicons import ToneLexicon, textblob_lexicon

@@ -1,33 +1,37 @@
-"""Choose the report's examples from public, unrestricted wording."""
+"""Choose the funding report's examples: confirmed or high-priority flags on public wording."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from os.path import commonprefix
 
 from catalog_review.core.text.excerpts import Excerpt, excerpt
-from catalog_review.evidence.reports.counts.measures import (
-    ANY,
-    NO_KIND,
-    STANDINGS,
-    Family,
-    Standing,
-)
-from catalog_review.evidence.reports.dashboard.columns import commonest
+from catalog_review.evidence.reports.counts.tallies import Tally
 from catalog_review.evidence.reports.dashboard.phrases import quotable_flags
+from catalog_review.evidence.reports.document.quoting import before_and_after, masked
 from catalog_review.evidence.reports.scopes import Scope
-from catalog_review.flagging.analysis.models import PENDING, UPHELD, Flag, Origin, Status
+from catalog_review.flagging.analysis.models import PENDING, UPHELD, Flag, Status
+from classifiers.contract import Priority
+from classifiers.topics import codes_of, topic_of
 
-KINDS_SHOWN = 4
-# Their flags point at words that make little sense out of context.
-KINDS_LEFT_OUT = (NO_KIND, "weighted-words")
-REACH = 90
+# Every topic has one, and the busiest have more until there are this many.
+ENOUGH = 5
+# How far down the queue to look for flags of another kind.
+FLAGS_READ = 60
+REACH = 70
 
 
 @dataclass(frozen=True)
 class ReportExample:
     flag: Flag
-    standing: str
     wording: Excerpt
     now: Excerpt | None
+
+    @property
+    def topic(self) -> str:
+        return topic_of(self.flag.code)
+
+    @property
+    def standing(self) -> str:
+        return "High priority, not yet reviewed" if self.flag.pending else "Confirmed by our staff"
 
     @property
     def fonds(self) -> str:
@@ -35,34 +39,37 @@ class ReportExample:
 
 
 def examples_of(scope: Scope) -> list[ReportExample]:
-    """One of each of the commonest kinds: confirmed flags first, then machine flags."""
-    flags = quotable_flags(scope).select_related("revision", "field__current", "fonds")
-    choices = {
-        Standing.CONFIRMED: [
-            flags.filter(status=Status.REVISED),
-            flags.filter(status__in=UPHELD),
-        ],
-        Standing.MACHINE: [flags.filter(status__in=PENDING, current=True, origin=Origin.MODEL)],
-    }
-    found, passed = [], set(KINDS_LEFT_OUT)
-    for standing, candidates in choices.items():
-        kinds = commonest(scope.counts, Family.KIND.of(standing, ANY))
-        for kind in [kind for kind in kinds if kind not in passed][:KINDS_SHOWN]:
-            best = (some.filter(kind=kind).order_by("-score", "pk").first() for some in candidates)
-            if flag := next(filter(None, best), None):
-                wording = excerpt(flag.revision.text, flag.places[0], REACH)
-                label = STANDINGS[standing].removesuffix("s")
-                passed.add(kind)
-                found.append(ReportExample(flag, label, wording, _revised(flag)))
-    return found
+    found = [_varied(scope, topic, tally) for topic, tally in scope.figures.topics.items()]
+    firsts = [own[0] for own in found if own]
+    more = [own[turn] for turn in range(1, ENOUGH) for own in found if len(own) > turn]
+    chosen = {flag.pk for flag in (*firsts, *more[: max(0, ENOUGH - len(firsts))])}
+    flags = Flag.objects.select_related("revision", "field__current", "fonds").in_bulk(chosen)
+    return [_example(flags[flag.pk]) for own in found for flag in own if flag.pk in chosen]
 
 
-def _revised(flag: Flag) -> Excerpt | None:
-    """The part of the current wording that differs from the flagged one."""
-    old, new = flag.revision.text, flag.field.current.text
-    if flag.status != Status.REVISED or old == new:
-        return None
-    start = new.rfind(" ", 0, len(commonprefix([old, new]))) + 1
-    same_end = commonprefix([old[start:][::-1], new[start:][::-1]])
-    end = len(new) - same_end.rfind(" ") - 1
-    return excerpt(new, (start, end), REACH)
+def _varied(scope: Scope, topic: str, tally: Tally) -> list[Flag]:
+    """One of each kind or, since listed terms have no kind, of each term. No text comes twice."""
+    found: dict[str, Flag] = {}
+    for flag in _best_first(scope, topic, tally):
+        if all(flag.text_digest != other.text_digest for other in found.values()):
+            found.setdefault(flag.kind or flag.fingerprint, flag)
+        if len(found) == ENOUGH:
+            break
+    return list(found.values())
+
+
+def _best_first(scope: Scope, topic: str, tally: Tally) -> Iterator[Flag]:
+    flags = quotable_flags(scope).filter(code__in=codes_of(topic))
+    if tally.confirmed:
+        for statuses in ([Status.REVISED], UPHELD):
+            yield from flags.filter(status__in=statuses).order_by("rank", "pk")[:FLAGS_READ]
+    if tally.high:
+        high = flags.filter(status__in=PENDING, current=True, priority=Priority.HIGH)
+        yield from high.order_by("rank", "pk")[:FLAGS_READ]
+
+
+def _example(flag: Flag) -> ReportExample:
+    old, new, place = flag.revision.text, flag.field.current.text, flag.places[0]
+    is_revised = flag.status == Status.REVISED and old != new
+    now = before_and_after(old, new, REACH, place[0])[1] if is_revised else None
+    return ReportExample(flag, masked(excerpt(old, place, REACH)), now and masked(now))

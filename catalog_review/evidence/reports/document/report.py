@@ -1,204 +1,213 @@
-"""The content of the managers' report, in any format."""
+"""The content of the funding report, in any format."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import date
-from decimal import Decimal
+from functools import cached_property
 
 from django.utils import timezone
 
 from catalog_review.catalog.models import Fonds
 from catalog_review.core.charts.chart import Chart, Series
+from catalog_review.core.text.counts import count_of
 from catalog_review.evidence.audits.models import Audit
-from catalog_review.evidence.reports import model_record
 from catalog_review.evidence.reports.counts.measures import (
     ALL_NOT_ASSESSED,
     ASSESSED,
-    CHANGES,
+    PUBLIC,
     UNITS,
-    Family,
-    Standing,
 )
-from catalog_review.evidence.reports.dashboard.page import Dashboard, counting_warning, dashboard_of
+from catalog_review.evidence.reports.dashboard.page import TABS, counting_warning
+from catalog_review.evidence.reports.document import method
+from catalog_review.evidence.reports.document.costs import Budget, Costing
 from catalog_review.evidence.reports.document.examples import ReportExample, examples_of
+from catalog_review.evidence.reports.document.naming import has_nothing_public, public_name
+from catalog_review.evidence.reports.document.progress import achievements
+from catalog_review.evidence.reports.document.progress.changes import count_changes
+from catalog_review.evidence.reports.document.progress.coverage import Coverage
 from catalog_review.evidence.reports.document.statement import statements
-from catalog_review.evidence.reports.pace import spell_amount, team_pace
+from catalog_review.evidence.reports.pace import team_pace
 from catalog_review.evidence.reports.scopes import Scope, scope_of
-from catalog_review.flagging.analysis.active_model import active_version
-from catalog_review.flagging.people.models import Person, ResearchOutcome
+from catalog_review.flagging.projects.models import Project
 
-METHOD = (
-    "A classifier reads four fields of each unit: Title, Scope and Contents, Biographical /"
-    " Historical and Processing Information. It flags wording that may leave out part of who"
-    " someone was (Omission), carry an expectation because of gender (Stereotype), or use a"
-    " gendered word for everyone (Generalization).",
-    "It was trained on descriptions from the University of Edinburgh’s Heritage Collections, which"
-    " five annotators coded for Lucy Havens, Melissa Terras, Benjamin Bach and Beatrice Alex"
-    " (Uncertainty and Inclusivity in Gender Bias Annotation, 2022).",
-    "A machine flag is one that nobody has yet decided on. A confirmed flag is one that an"
-    " archivist agreed with, including those since revised. No figure adds the two together."
-    " Revisions are dated, and earlier wording is kept.",
-    "Each flag has a priority. The work left is the phrases of high or medium priority, each"
-    " counted once however many codes it has. Low flags are true to a code but seldom acted on:"
-    " they are counted, but not costed.",
-    "Rates are flags for each 100 descriptions assessed. Withdrawn units are not counted. Internal"
-    " and draft descriptions are counted but never quoted.",
-)
-LIMITS = (
-    "A machine flag asks for a look. It is not proof of bias, and it blames nobody.",
-    "The classifier misses things, so a collection with few flags may still be biased. It learned"
-    " from one university’s catalogue and does less well on wording unlike that.",
-    "It reads English only. What it could not read is reported as not assessed.",
-    "Its training data has almost no descriptions of non-binary or trans people, and it does not"
-    " look for racism, ableism or other harms. Term lists can flag words for those.",
-    "People disagree about bias. The annotators often disagreed with each other.",
-    "Hours are for reviewing flags. Research into missing names, consulting communities, training"
-    " and supervision take more.",
-)
-
-
-@dataclass(frozen=True)
-class Costing:
-    hourly_rate: Decimal | None = None
-    currency: str = ""
-    # In place of the team's measured pace.
-    minutes: float | None = None
-
-    @property
-    def unit(self) -> str:
-        """To follow a heading."""
-        return f" ({self.currency})" if self.currency else ""
-
-    def format(self, amount: Decimal) -> str:
-        gap = " " if self.currency[-1:].isalpha() else ""
-        return f"{self.currency}{gap}{amount:,.2f}"
+TITLE = "Biased and harmful wording in our catalogue"
+# Those that can be left out, in the order of the document.
+SECTIONS = {
+    "topics": "Flags by topic",
+    "examples": "Examples",
+    "gender": "Gender in more detail",
+    "audits": "Audits",
+    "done": "Work done",
+    "cost": "Work left, and its cost",
+    "method": "Method and limits",
+    "statement": "Statement for visitors",
+}
+# The dashboard's charts that the document shows, by tab. The spreadsheet has them all.
+GENDER_CHARTS = {"flags": ("kinds",), "language": ("people", "pronouns")}
+TOPIC_COLUMNS = {
+    "high": "High",
+    "medium": "Medium",
+    "low": "Low",
+    "confirmed": "Confirmed",
+    "dismissed": "Not an issue",
+}
 
 
 @dataclass(frozen=True)
 class Report:
     made_on: date
-    dashboard: Dashboard
-    costing: Costing
+    scope: Scope
+    budget: Budget
+    sections: list[str]
     warning: str
-    fonds_count: int
-    examples: list[ReportExample]
-    # Work on people's names, which belongs to no one fonds.
-    research: dict[str, int]
-    audits: list[Audit]
-    # For visitors, when the report is of one fonds.
-    statement: str
-    method: list[str]
-    limits: list[str]
+
+    title = TITLE
 
     @property
-    def scope(self) -> Scope:
-        return self.dashboard.scope
-
-    @property
-    def hours(self) -> Decimal:
-        """As printed, so that a reader who multiplies gets the same cost."""
-        return Decimal(
-            f"{self.dashboard.hours_left:.{1 if self.dashboard.hours_left >= 1 else 2}f}"
-        )
-
-    @property
-    def cost(self) -> Decimal | None:
-        rate = self.costing.hourly_rate
-        return None if rate is None else round(self.hours * rate, 2)
+    def name(self) -> str:
+        return public_name(self.scope)
 
     @property
     def summary(self) -> str:
+        total, topics = self.scope.figures.total, self.scope.figures.topics.values()
+        busy = sum(1 for tally in topics if tally.queued)
+        words = (
+            f"Software has read {count_of(self.scope.counts[ASSESSED], 'description')} for wording"
+            f" that may hurt or hide people. Our staff have decided on"
+            f" {count_of(total.decided, 'flag')}"
+        )
+        if total.queued:
+            words += (
+                f", and have {total.queued:,} of high or medium priority still to review, on"
+                f" {count_of(busy, 'topic')}"
+            )
+        return f"{words}. {self.budget.sentence}" if "cost" in self.sections else f"{words}."
+
+    @property
+    def coverage_note(self) -> str:
         counts = self.scope.counts
-        assessed = spell_amount(counts[ASSESSED], "description")
-        confirmed = spell_amount(counts.flags(Standing.CONFIRMED), "flag")
-        queued = spell_amount(self.dashboard.to_decide, "flagged phrase")
-        return (
-            f"Software has read {assessed} for gender-biased language. Archivists have confirmed"
-            f" {confirmed}, and have {queued} still to review. {self.work_left}"
+        words = f"This report covers {count_of(counts[UNITS], 'unit')} of description"
+        if not self.scope.subject:
+            words += f" in {count_of(self.scope.ranked('to_review').count(), 'fonds', 'fonds')}"
+        words += (
+            ". A unit is a fonds, series, file or item, and a description is one of its fields."
+        )
+        if self.scope.topics:
+            words += f" Only flags on these topics are counted: {'; '.join(self.scope.topics)}."
+        if unread := counts.total(ALL_NOT_ASSESSED):
+            words += f" The classifier could not read {count_of(unread, 'description')}."
+        return words
+
+    @property
+    def privacy_note(self) -> str:
+        return privacy_note(self.scope)
+
+    @property
+    def topics_table(self) -> Chart:
+        figures = self.scope.figures
+        tallies = [*figures.topics.values(), figures.total]
+        return Chart(
+            "Flags by topic",
+            [*figures.topics, "Total"],
+            [
+                Series(name, [getattr(t, key) for t in tallies])
+                for key, name in TOPIC_COLUMNS.items()
+            ],
+            "table",
+            "Topic",
+            note="High, medium and low flags are undecided. Our staff have decided on the others.",
         )
 
     @property
-    def work_left(self) -> str:
-        if not self.dashboard.to_decide:
-            return "No flag is waiting in the queue."
-        words = f"The review that is left will take about {self.dashboard.time_left}"
-        if self.cost is None or self.costing.hourly_rate is None:
-            return f"{words}."
-        cost, rate = map(self.costing.format, (self.cost, self.costing.hourly_rate))
-        return f"{words}, and cost about {cost} at {rate} an hour."
-
-    @property
-    def hours_chart(self) -> Chart | None:
-        chart = self.dashboard.charts.get("hours")
-        return chart and self.costed(chart, chart.series[0])
-
-    def costed(self, chart: Chart, hours: Series) -> Chart:
-        """The chart with a column of costs, if there is a rate."""
-        if (rate := self.costing.hourly_rate) is None:
-            return chart
-        costs = [round(hours.number(row) * float(rate), 2) for row in range(len(chart.labels))]
-        column = Series(f"Cost{self.costing.unit}", costs, places=2, drawn=False)
-        return replace(chart, series=[*chart.series, column])
-
-    @property
-    def scope_table(self) -> Chart:
-        counts = self.scope.counts
-        return _figures(
-            "What this report covers",
-            {
-                "Fonds": self.fonds_count,
-                "Units of description": counts[UNITS],
-                "Descriptions assessed": counts[ASSESSED],
-                "Descriptions not assessed": counts.total(ALL_NOT_ASSESSED),
-            },
+    def gender_charts(self) -> list[Chart]:
+        charts = (
+            chart
+            for tab, names in GENDER_CHARTS.items()
+            for name, chart in TABS[tab].section(self.scope).charts.items()
+            if name in names and chart.labels
         )
+        return [replace(chart, series=chart.drawn) for chart in charts]
+
+    @cached_property
+    def examples(self) -> list[ReportExample]:
+        return examples_of(self.scope)
+
+    @cached_property
+    def audits(self) -> list[Audit]:
+        """A finding is left out if it names a fonds that is no longer public."""
+        public = Fonds.objects.filter(hidden=False, withdrawn=False)
+        return [
+            audit
+            for audit in Audit.latest_of_each_kind().values()
+            if public.filter(pk__in=audit.names_fonds).count() == len(audit.names_fonds)
+        ]
 
     @property
     def done_table(self) -> Chart:
-        counts = self.scope.counts
-        return _figures(
-            "Decisions and changes so far",
-            {
-                "Flags decided": self.dashboard.decided,
-                "Of those, confirmed flags": counts.flags(Standing.CONFIRMED),
-                "Of those, not an issue": counts.flags(Standing.DISMISSED),
-                **{name: counts[Family.CHANGED.of(how)] for how, name in CHANGES.items()},
-                **self.research,
-            },
+        subject, total = self.scope.subject, self.scope.figures.total
+        coverage = Coverage(
+            self.scope.project, fonds=subject if isinstance(subject, Fonds) else None
         )
+        changes = count_changes(coverage)
+        figures = {
+            "Flags decided": total.decided,
+            "Of those, confirmed flags": total.confirmed,
+            "Of those, not an issue": total.dismissed,
+            "Descriptions revised": changes["revised"],
+            "Notes and warnings added": changes["added"],
+            "Headings changed": achievements.headings_changed(coverage).total,
+            "People named": achievements.people_named(coverage).total,
+            "Collections finished": achievements.collections_finished(coverage).total,
+        }
+        shown = {name: count for name, count in figures.items() if count}
+        series = [Series("Number", list(shown.values()))]
+        return Chart("Decisions and changes so far", list(shown), series, "table", "What")
+
+    @property
+    def method(self) -> list[str]:
+        return method.method()
+
+    @property
+    def limits(self) -> list[str]:
+        return method.limits(self.scope)
+
+    @property
+    def statement(self) -> str:
+        """For visitors, when the report is of one public fonds."""
+        return statements([self.scope])[0] if self.scope.subject and not self.scope.hidden else ""
 
 
-def report_on(fonds: Fonds | None, costing: Costing) -> Report:
-    scope = scope_of(fonds, outside=True)
-    record = model_record.local_record(scope)
-    method = [*METHOD, f"The classifier’s version is {active_version()}."]
-    limits = list(LIMITS)
-    if expected := model_record.expectations():
-        limits += [f"Tested on collections that it had never seen. {' '.join(expected)}"]
-    if record["decided"]:
-        limits += [
-            f"Here, archivists upheld {record['correct']:,} of the {record['decided']:,} classifier"
-            " flags that they decided. Flags of high priority are reviewed first, so the share"
-            " among the rest may be lower."
-        ]
-    return Report(
-        made_on=timezone.localdate(),
-        dashboard=dashboard_of(scope, team_pace(costing.minutes)),
-        costing=costing,
-        warning=counting_warning(),
-        fonds_count=1 if fonds else scope.ranked("to_review").count(),
-        examples=examples_of(scope),
-        research={} if fonds else _research(),
-        audits=[] if fonds else list(Audit.latest_of_each_kind().values()),
-        statement=statements([scope])[0] if fonds and not scope.hidden else "",
-        method=method,
-        limits=limits,
-    )
+def report_on(
+    fonds: Fonds | None,
+    costing: Costing,
+    project: Project | None = None,
+    without: Collection[str] = (),
+) -> Report:
+    scope = scope_of(fonds, project=project, outside=True)
+    budget = Budget(scope, team_pace(costing.minutes), costing)
+    sections = [name for name in sections_for(scope) if name not in without]
+    return Report(timezone.localdate(), scope, budget, sections, counting_warning())
 
 
-def _research() -> dict[str, int]:
-    named = Person.objects.filter(merged_into=None, outcome=ResearchOutcome.NAMED).count()
-    return {"People whose names were found by research": named} if named else {}
+def sections_for(scope: Scope) -> list[str]:
+    applies = {
+        "gender": scope.covers_gender,
+        "audits": not (scope.subject or scope.project),
+        # It speaks of the whole review, and a project's counts may hold only some topics.
+        "statement": not scope.topics,
+    }
+    return [name for name in SECTIONS if applies.get(name, True)]
 
 
-def _figures(title: str, figures: dict[str, int]) -> Chart:
-    return Chart(title, list(figures), [Series("Number", list(figures.values()))], "table", "What")
+def privacy_note(scope: Scope) -> str:
+    """Why a report names and quotes less than it counts."""
+    if has_nothing_public(scope):
+        return (
+            "None of these descriptions is public: they are drafts, or for staff only. So the"
+            " report counts them, but names and quotes nothing."
+        )
+    words = "Wording that is not public is counted in every figure, but never named or quoted."
+    hidden, units = scope.counts[UNITS] - scope.counts[PUBLIC], scope.counts[UNITS]
+    if not hidden:
+        return words
+    return f"{words} Units that are drafts or for staff only: {hidden:,} of {units:,}."

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from datetime import date
 
+from django.db.models import Case, Max, When
 from django.utils import timezone
 from django.utils.dateformat import format as format_date
 
-from catalog_review.catalog.models import Field, Fonds
-from catalog_review.catalog.visibility import public_fields
+from catalog_review.catalog.models import Field, Fonds, Unit
+from catalog_review.catalog.visibility import public_fields, public_units
 from catalog_review.core.database import batched
 from catalog_review.evidence.reports.counts.measures import (
     ALL_DECIDED,
@@ -33,11 +34,13 @@ CLOSING = (
 
 def statements(scopes: Sequence[Scope]) -> list[str]:
     """One for each scope, which must be a fonds."""
-    notes = _processing_notes([s.subject.unit_id for s in scopes if isinstance(s.subject, Fonds)])
+    fonds = [scope.subject for scope in scopes if isinstance(scope.subject, Fonds)]
+    notes = _processing_notes([each.unit_id for each in fonds])
+    latest = _latest_material([each.pk for each in fonds])
     return [
         "\n\n".join(
             [
-                _written(scope.counts, notes.get(-scope.key, "")),
+                _written(scope.counts, latest.get(-scope.key, 0), notes.get(-scope.key, "")),
                 _reviewed(scope.counts),
                 CLOSING,
                 f"Last updated in {_month(timezone.localdate())}.",
@@ -60,11 +63,28 @@ def _processing_notes(unit_ids: Sequence[int | None]) -> dict[int, str]:
     return notes
 
 
-def _written(counts: Counts, note: str) -> str:
+def _latest_material(fonds_ids: Sequence[int]) -> dict[int, int]:
+    """By fonds, the last year of its public material. An open end such as 9999 is no year."""
+    this_year = timezone.localdate().year
+    dated = Unit.objects.filter(public_units(), year_from__lte=this_year)
+    year = Case(When(year_to__lte=this_year, then="year_to"), default="year_from")
+    latest: dict[int, int] = {}
+    for batch in batched(fonds_ids, 5000):
+        latest.update(dated.filter(fonds__in=batch).values_list("fonds").annotate(last=Max(year)))
+    return latest
+
+
+def _written(counts: Counts, latest_material: int, note: str) -> str:
     written = counts.breakdown(Family.PUBLIC_WRITTEN.of(ANY))
     years = sorted(int(year) for year in written if year != UNDATED)
     if not years:
         when = "We have no date on record for the descriptions of this collection."
+    elif latest_material > years[-1]:
+        dated = years[0] if len(years) == 1 else f"{years[0]} to {years[-1]}"
+        when = (
+            f"The catalogue of this collection is dated {dated}, but it describes records up to"
+            f" {latest_material}, so some of its descriptions are later."
+        )
     else:
         span = f"in {years[0]}" if len(years) == 1 else f"between {years[0]} and {years[-1]}"
         which = "Some of the" if UNDATED in written else "The"
@@ -82,8 +102,8 @@ def _reviewed(counts: Counts) -> str:
         which = "some of these" if counts.total(ALL_NOT_ASSESSED) else "these"
         sentences.append(
             f"We have used software to point out wording in {which} descriptions that may leave"
-            " people out or stereotype them because of their gender. It changes nothing by itself,"
-            " and it does not find everything."
+            " people out, stereotype them or hurt a reader. It changes nothing by itself, and it"
+            " does not find everything."
         )
     days = sorted(map(date.fromisoformat, counts.breakdown(ALL_DECIDED)))
     if days:
@@ -96,7 +116,7 @@ def _reviewed(counts: Counts) -> str:
     elif counts[TO_DECIDE] or counts[LOW_PRIORITY]:
         sentences.append("Our staff have not yet reviewed the wording that was pointed out.")
     elif not counts[ASSESSED]:
-        sentences.append("These descriptions have not been checked for gender bias.")
+        sentences.append("These descriptions have not been checked for bias.")
     if revised := counts[Family.PUBLIC_CHANGED.of("revised")]:
         sentences.append(
             f"We revised {spell_amount(revised, 'description')}, and keep the earlier wording."

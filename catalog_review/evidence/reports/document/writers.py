@@ -11,13 +11,22 @@ from django.utils import timezone
 
 from catalog_review.core.formats import spreadsheet
 from catalog_review.core.formats.spreadsheet import Sheet
-from catalog_review.evidence.reports.counts.measures import Standing
+from catalog_review.evidence.reports.dashboard.page import tabs_of
 from catalog_review.evidence.reports.dashboard.places import every_part
 from catalog_review.evidence.reports.document.report import Report
 from catalog_review.evidence.reports.document.statement import statements
 
 CONTENT_TYPES = {"html": "text/html; charset=utf-8", "xlsx": spreadsheet.CONTENT_TYPES["xlsx"]}
 STYLESHEETS = ("charts.css", "reports-document.css")
+# The section with which the tables of each dashboard tab are left out.
+_SECTION_OF_TAB = {
+    "overview": "topics",
+    "flags": "topics",
+    "phrases": "examples",
+    "places": "gender",
+    "language": "gender",
+    "progress": "done",
+}
 
 
 def write_report(report: Report, kind: str) -> bytes:
@@ -33,55 +42,67 @@ def write_report(report: Report, kind: str) -> bytes:
 
 
 def _sheets(report: Report) -> Iterator[Sheet]:
-    scope = report.scope
+    scope, wanted = report.scope, report.sections
     parts = scope.parts(list(scope.ranked("to_review")))
-    yield Sheet("Summary", ["Gender bias in archival description", ""], list(_summary(report)))
+    yield Sheet("Summary", [report.title, ""], list(_summary(report)))
+    if "topics" in wanted:
+        yield report.topics_table.sheet()
+    if "cost" in wanted:
+        yield report.budget.table.sheet()
     if parts:
-        table = every_part(scope, parts, report.dashboard.pace)
-        yield report.costed(table, table.series[-1]).sheet()
-    for name, chart in report.dashboard.charts.items():
-        yield replace(chart.sheet(), name=name.replace("-", " ").capitalize())
-    yield Sheet(
+        table = every_part(scope, parts, report.budget.pace)
+        costs = report.budget.columns(report.budget.lines_of(parts)) if "cost" in wanted else []
+        yield replace(table, series=[*table.series[:-1], *costs]).sheet()
+    for slug, tab in tabs_of(scope).items():
+        if _SECTION_OF_TAB[slug] in wanted:
+            for name, chart in tab.section(scope).charts.items():
+                yield replace(chart.sheet(), name=name.replace("-", " ").capitalize())
+    if "examples" in wanted:
+        yield _examples(report)
+    if "audits" in wanted and report.audits:
+        yield Sheet("Audits", ["Audit", "Result"], list(_audits(report)))
+    if "statement" in wanted:
+        public = [fonds for fonds in ([scope] if scope.subject else parts) if not fonds.hidden]
+        drafts = zip((fonds.name for fonds in public), statements(public), strict=True)
+        yield Sheet("Statements for visitors", ["Fonds", "Draft statement"], list(drafts))
+    if "method" in wanted:
+        rows = [*(("Method", t) for t in report.method), *(("Limit", t) for t in report.limits)]
+        yield Sheet("Method and limits", ["Part", "Text"], rows)
+
+
+def _summary(report: Report) -> Iterator[Sequence[Any]]:
+    budget, costing = report.budget, report.budget.costing
+    yield "Scope", report.name
+    yield "Date", report.made_on
+    yield "Summary", report.summary
+    yield "What it covers", report.coverage_note
+    yield "What it quotes", report.privacy_note
+    if report.warning:
+        yield "Take care", report.warning
+    if "done" in report.sections:
+        yield from report.done_table.sheet().rows
+    if "cost" not in report.sections:
+        return
+    yield "Phrases to decide", budget.estimate.phrases
+    ends = dict(zip((", low end", "", ", high end"), budget.hours, strict=True))
+    yield from ((f"Hours left{end}", float(hours)) for end, hours in ends.items())
+    yield "Assumption", budget.pace.assumption
+    if costing.hourly_rate is not None:
+        yield f"Hourly rate{costing.unit}", float(costing.hourly_rate)
+        for end, hours in ends.items():
+            yield f"Cost{end}{costing.unit}", float(costing.cost(hours))
+
+
+def _examples(report: Report) -> Sheet:
+    return Sheet(
         "Examples",
-        ["Standing", "Code", "Kind", "Fonds", "Flagged words", "Wording", "Revised to"],
+        ["Standing", "Topic", "Kind", "Fonds", "Flagged words", "Wording", "Revised to"],
         [
-            [each.standing, each.flag.code, each.flag.kind_label, each.fonds, each.wording.marked]
+            [each.standing, each.topic, each.flag.kind_label, each.fonds, each.wording.marked]
             + [str(each.wording), str(each.now or "")]
             for each in report.examples
         ],
     )
-    if report.audits:
-        yield Sheet("Audits", ["Audit", "Result"], list(_audits(report)))
-    public = [fonds for fonds in ([scope] if scope.subject else parts) if not fonds.hidden]
-    drafts = zip((fonds.name for fonds in public), statements(public), strict=True)
-    yield Sheet("Statements for visitors", ["Fonds", "Draft statement"], list(drafts))
-    yield Sheet(
-        "Method and limits",
-        ["Part", "Text"],
-        [
-            *(("Method", text) for text in report.method),
-            *(("Limit", text) for text in report.limits),
-        ],
-    )
-
-
-def _summary(report: Report) -> Iterator[Sequence[Any]]:
-    dashboard, costing = report.dashboard, report.costing
-    yield "Scope", report.scope.name
-    yield "Date", report.made_on
-    yield "Summary", report.summary
-    if report.warning:
-        yield "Take care", report.warning
-    yield from report.scope_table.sheet().rows
-    yield "Machine flags", report.scope.counts.flags(Standing.MACHINE)
-    yield from report.done_table.sheet().rows
-    yield "Phrases to decide", dashboard.to_decide
-    yield "Flags of low priority", dashboard.low
-    yield "Hours left", float(report.hours)
-    yield "Assumption", dashboard.pace.assumption
-    if report.cost is not None:
-        yield f"Hourly rate{costing.unit}", float(costing.hourly_rate or 0)
-        yield f"Cost{costing.unit}", float(report.cost)
 
 
 def _audits(report: Report) -> Iterator[list[Any]]:

@@ -1,0 +1,1 @@
+"""The two-page progress report, for a period and a project."""
