@@ -281,6 +281,7 @@ def test_text_reason_and_verdicts_fit_the_first_screen(page_as, archivist):
             selected = "box => box.value.slice(box.selectionStart, box.selectionEnd)"
             assert page.locator("#revise-text").evaluate(selected) == words
 
+    assert_accessible(page)
     press(page, "Escape", "v")
     assert page.inner_text("#wording") == BIOGRAPHY
 

@@ -30,6 +30,7 @@ def advice_on(field: Field, phrase: Sequence[Flag]) -> Advice:
         return Advice(setting)
     hint = "You see the change before it is saved."
     if len(found) > 1:
-        hint = f"In {len(taken)} of its {len(found)} places. You see it first."
+        share = "each" if len(taken) == len(found) else len(taken)
+        hint = f"In {share} of its {len(found)} places. You see it first."
     label, text = f"Try “{taken[0].wording}”", revised(field.current.text, taken)
     return Advice(setting, Choice("suggested", "e", label, hint, "revise", text=text))

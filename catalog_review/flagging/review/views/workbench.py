@@ -47,7 +47,7 @@ from catalog_review.flagging.review.visibility import (
 
 NEIGHBOURS_SHOWN = 12
 # The page's heading may cut a longer title short.
-LONGEST_HEADING = 50
+LONGEST_HEADING = 65
 # The source of a name that is offered needs room below the text.
 LINES_ABOVE_A_SOURCE = 7
 # Whose words they are likely to be, by their setting.
