@@ -92,3 +92,13 @@ def test_missed_words_are_flagged_under_any_topic(client_as, archivist):
         page = client.post(reverse("review:flag", args=[field.pk]), form, follow=True)
         assert page.context["flag"].code == f"Term: {topic}"
         assert reverse("guidelines:page", args=[slug]) in page.text
+
+
+@pytest.mark.parametrize("element", ["subject", "creator"])
+def test_a_heading_is_changed_everywhere_by_archivists(page_on, client_as, volunteer, element):
+    page = page_on("Half-Breed Families", "half-breed", element)
+
+    assert leading(page) == "everywhere revised kept dismissed"
+    address = re.search(r'href="(.*?)"\s+data-choice="everywhere"', page.text)[1]
+    assert "Half-Breed Families" in page.client.get(address, follow=True).text
+    assert address not in client_as(volunteer).get(page_of(flag_on("half-breed"))).text

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from catalog_review.catalog.models import Field
+from catalog_review.core.formats.headings import HEADING_ELEMENTS
 from catalog_review.flagging.analysis.models import Flag
 from catalog_review.flagging.review.grouping import Group
 from catalog_review.flagging.review.occurrences import occurrences_in, revised
 from catalog_review.flagging.review.verdicts import NAMING_KINDS, Choice
+from classifiers.contract import Priority
 
 
 class Advice(NamedTuple):
@@ -26,6 +28,9 @@ def advice_on(field: Field, phrase: Sequence[Flag]) -> Advice:
     (found,) = occurrences_in([Group([field], [flag])], flag.fingerprint, flag.suggestion)
     plain = [one for one in found if not one.setting]
     setting = found[0].setting if found and not plain else ""
+    if field.element in HEADING_ELEMENTS and flag.base_priority != Priority.LOW:
+        # Its capitals make any heading look like a name. One that is a name has low priority.
+        setting = ""
     if not (taken := [one for one in plain or found if one.fits]):
         return Advice(setting)
     hint = "You see the change before it is saved."

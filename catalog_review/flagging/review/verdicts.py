@@ -3,6 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from django.urls import reverse
+
+from catalog_review.catalog.models import Field
+from catalog_review.core.accounts.models import User
+from catalog_review.core.formats.headings import HEADING_ELEMENTS
 from catalog_review.flagging.analysis.models import Flag, Status
 from classifiers.contract import Priority
 from classifiers.topics import GENDER, TERM_TOPICS, topic_of
@@ -48,8 +53,15 @@ VERDICTS = (
 REOPEN = Choice("open", "o", "Reopen", "Put it back in the queue.")
 
 
+def heading_choices(field: Field, user: User) -> list[Choice]:
+    if field.element not in HEADING_ELEMENTS or not user.is_archivist:
+        return []
+    label, hint = "Change this heading everywhere", "In every unit that has it, after a preview."
+    return [Choice(EVERYWHERE, "y", label, hint, url=reverse("headings:of_field", args=[field.pk]))]
+
+
 def choices_for(flag: Flag, shortcuts: Sequence[Choice]) -> list[Choice]:
-    """`shortcuts` are the flag's own choices: its suggestions, or a change of heading."""
+    """`shortcuts` are the flag's own choices: a change of heading, then any suggestions."""
     can_reopen = flag.status != Status.OPEN and flag.current
     return [*shortcuts, *VERDICTS, *[REOPEN] * can_reopen]
 
@@ -65,10 +77,11 @@ def leading(flag: Flag, shortcuts: Sequence[Choice], *, of_the_record: bool) -> 
     is_praise = topic == TERM_TOPICS["praise"]
     may_hurt = topic != GENDER and not is_praise and flag.base_priority == Priority.HIGH
     own = [choice.name for choice in shortcuts]
+    is_heading = EVERYWHERE in own
     if of_the_record:
-        names = ["context", "warned" if may_hurt else "", "kept"]
-    elif EVERYWHERE in own:
-        names = [EVERYWHERE, own[1] if own[1:] else "revised", "kept"]
+        names = ["context", EVERYWHERE if is_heading else "warned" if may_hurt else "", "kept"]
+    elif is_heading:
+        names = [*own, "revised", "research" if flag.kind in NAMING_KINDS else "kept"]
     elif flag.kind in (*NAMING_KINDS, "paternal-lineage"):
         names = [*own, "revised", "research", "context"]
     elif topic == GENDER or is_praise:

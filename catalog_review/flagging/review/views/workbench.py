@@ -37,7 +37,7 @@ from catalog_review.flagging.review.ranking import Position
 from catalog_review.flagging.review.rewording import places_in
 from catalog_review.flagging.review.suggestions import advice_on
 from catalog_review.flagging.review.teamwork import managers, reviewers
-from catalog_review.flagging.review.verdicts import NAMING_KINDS
+from catalog_review.flagging.review.verdicts import NAMING_KINDS, heading_choices
 from catalog_review.flagging.review.views.queue import queue_of
 from catalog_review.flagging.review.visibility import (
     visible_comments,
@@ -90,7 +90,8 @@ def review_page(
         "highlighted": highlighted,
         "flag": flag,
         "twins": twins,
-        "shortcuts": [],
+        "everywhere": heading_choices(field, user),
+        "suggestions": [],
         # The page asks the people app for these.
         "offers": [],
         **_wording(highlighted),
@@ -186,7 +187,7 @@ def _about(
     about: dict[str, Any] = {
         "number": next(n for n, item in enumerate(highlighted.items, 1) if flag in item),
         "setting": setting,
-        "shortcuts": [suggestion] if suggestion else [],
+        "suggestions": [suggestion] if suggestion else [],
         "why_priority": _why_priority(flag, highlighted.phrase_of(flag), policies),
         "naming": flag.kind in NAMING_KINDS,
         "others": [each.pk for each in others if each not in twins],
