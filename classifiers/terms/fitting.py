@@ -90,7 +90,9 @@ def _is_label(words: str) -> bool:
 def _is_inside_a_whole(
     text: str, end: int, before: re.Match[str] | None, after: re.Match[str] | None
 ) -> bool:
-    """As in "whites-only", or in what may be a name: "Kelder Negro Players"."""
+    """As in "whites-only" and "former slave", or in what may be a name: "Kelder Negro Players"."""
+    if before and before[1].lower() == "former":
+        return True
     if not after:
         return False
     neighbours = (before[1] if before else "", after[1])

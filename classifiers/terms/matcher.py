@@ -143,6 +143,9 @@ def _span(
         return replace(span, score=SCORES[term.priority], suggestion=term.suggestion)
     if reading.sense == Sense.OTHER or reading.sense == Sense.DOUBTFUL and term.is_shipped:
         return None
+    # "Natives" has an entry, and so exceptions, of its own. It is not flagged as "native" too.
+    if term.is_shipped and entry is not vocabulary().entry_for(found.form):
+        return None
     if (reading.is_in_personal_name or _follows_a_name(text, found)) and _is_also_a_name(
         found, entry
     ):
