@@ -1,4 +1,5 @@
 from django.urls import reverse
+from lxml import html
 from playwright.sync_api import expect
 
 from catalog_review.catalog.models import Fonds, Unit
@@ -104,3 +105,17 @@ def test_many_fonds_are_assigned_at_once_or_not_at_all(estates, client_as, archi
 
     client_as(manager).post(address, {"fonds": both, "reviewer": archivist.pk})
     assert Assignment.objects.filter(reviewer=archivist).count() == 2
+
+
+def test_each_link_of_a_project_opens_a_page_about_it(project, client_as, manager):
+    client = client_as(manager)
+    page = html.fromstring(client.get(reverse("projects:index")).text)
+
+    links = page.xpath("//main//li//a/@href")
+
+    assert len(links) == 6
+    for link in links:
+        opened = html.fromstring(client.get(link).text)
+        assert any(
+            project.name in text for text in opened.xpath("//main//text()[not(ancestor::select)]")
+        ), link

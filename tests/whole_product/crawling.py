@@ -11,6 +11,8 @@ from lxml import html
 
 # Pages of one view with the same parameters are alike. These many of each are opened.
 VISITS = 2
+# Links carry these along, so each would double the pages. Review pages with one are alike.
+SCOPES = {"project", "topic", "q"}
 
 
 @dataclass
@@ -28,7 +30,8 @@ def crawl(client, starts=("/",), visits=VISITS, by_parameters=True):
         address = waiting.popleft()
         parts = urlsplit(address)
         view = resolve(parts.path).view_name
-        kind = (view, *sorted(parse_qs(parts.query) if by_parameters else ()))
+        names = set(parse_qs(parts.query) if by_parameters else ())
+        kind = (view, *sorted(view.startswith("review:") and names & SCOPES or names))
         opened[kind] += 1
         if opened[kind] > visits:
             continue
