@@ -253,6 +253,8 @@ def test_who_may_look_and_bad_addresses(fonds, volunteer, archivist, manager, cl
         "?csv=nothing",
         "?tab=nothing",
         "?project=0",
+        f"?topic=Law&project={Project.objects.create(name='Art', topics=['Art']).pk}",
+        f"fonds/{fonds.pk}/?project={Project.objects.create(name='Empty').pk}",
         "descriptions/?measure=about|units",
         "fonds/999999/",
         "parts/?order=author",

@@ -116,16 +116,11 @@ def test_sorting_and_filtering(archive, archivist, manager, client_as):
         "state=in-progress&topic=Law": "",
         "state=signed-off": "Cedar",
         f"project={project.pk}": "Birch Cedar",
+        f"project={project.pk}&topic=Gender": "",
     }
     assert {query: titles(client, **QueryDict(query).dict()) for query in expected} == expected
     assert cells(client, "Birch", project=project.pk)[1:4] == ["0 high", "1 medium", "Law 0 + 1"]
-    for query in (
-        "sort=x",
-        "owner=-1",
-        "project=0",
-        "state=x",
-        f"project={project.pk}&topic=Gender",
-    ):
+    for query in ("sort=x", "owner=-1", "project=0", "state=x"):
         assert client.get(f"/?{query}").status_code == 400, query
 
 

@@ -103,6 +103,8 @@ class Collections:
 
     def all(self) -> QuerySet[Fonds]:
         fonds = visible_fonds(self.user)
+        if self.project and self.topic and not covers(self.project, self.topic):
+            return fonds.none()
         if self.project:
             fonds = fonds.filter(in_project_fonds(self.project, "pk"))
         return fonds.filter(self.having()) if self.topic else fonds
@@ -186,6 +188,10 @@ class Collections:
     @property
     def _is_public(self) -> bool:
         return not self.user.is_archivist
+
+
+def covers(project: Project, topic: str) -> bool:
+    return not project.topics or topic in project.topics
 
 
 def _caveat(counts: dict[str, int]) -> str:

@@ -21,7 +21,4 @@ class NarrowingForm(forms.Form):
         """A filter that cannot be read is refused, not ignored."""
         for name, problems in self.errors.items():
             raise Refused(f"The filter “{name}” could not be read. {problems[0]}")
-        project, topic = self.cleaned_data["project"], self.cleaned_data["topic"]
-        if topic and project and project.topics and topic not in project.topics:
-            raise Refused(f"“{topic}” is not a topic of the project “{project}”.")
         return self.cleaned_data

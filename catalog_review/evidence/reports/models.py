@@ -8,6 +8,7 @@ from catalog_review.core.database import OrderedTextField
 from catalog_review.flagging.projects.models import Project
 
 RANKINGS = ("stereotype", "omission", "stereotype_rate", "omission_rate", "to_review")
+LONGEST_GROUP = 150
 
 
 class Contribution(models.Model):
@@ -81,7 +82,7 @@ class PhraseCount(models.Model):
     """How often a phrase occurs in a scope. There are too many to keep in its rollup."""
 
     scope = models.BigIntegerField()
-    group = models.CharField(max_length=150)
+    group = models.CharField(max_length=LONGEST_GROUP)
     # A context word, or the fingerprint of flagged words, which only their flags can spell out.
     phrase = models.TextField()
     count = models.IntegerField()

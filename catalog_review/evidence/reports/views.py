@@ -14,6 +14,7 @@ from catalog_review.catalog.models import Fonds, Unit
 from catalog_review.core.accounts.access import SignedInRequest, requires
 from catalog_review.core.accounts.models import Role
 from catalog_review.core.charts.chart import Chart
+from catalog_review.core.errors import Refused
 from catalog_review.core.formats import spreadsheet
 from catalog_review.evidence.reports import labels, model_record
 from catalog_review.evidence.reports.counts.measures import Measure
@@ -28,12 +29,14 @@ from catalog_review.evidence.reports.dashboard.progress import estimate_charts
 from catalog_review.evidence.reports.dashboard.sign_offs import row_of, sign_offs
 from catalog_review.evidence.reports.dashboard.spot_check import latest_spot_check
 from catalog_review.evidence.reports.drill_down import descriptions_behind
+from catalog_review.evidence.reports.fonds_table import covers
 from catalog_review.evidence.reports.forms import NarrowingForm
 from catalog_review.evidence.reports.jobs import ask_for_recount, catch_up
 from catalog_review.evidence.reports.pace import team_pace
 from catalog_review.evidence.reports.responses import download
 from catalog_review.evidence.reports.scopes import Scope, scope_of
 from catalog_review.flagging.analysis.models import ModelVersion
+from catalog_review.flagging.projects.scope import in_project_fonds
 
 PARTS_PER_PAGE = 50
 
@@ -132,7 +135,14 @@ def _scope(
         subject = get_object_or_404(Unit.objects.select_related("fonds"), pk=unit_id)
     elif fonds_id is not None:
         subject = get_object_or_404(Fonds, pk=fonds_id)
-    return scope_of(subject, **NarrowingForm(request.GET).asked())
+    scope = scope_of(subject, **NarrowingForm(request.GET).asked())
+    if scope.project and scope.topic and not covers(scope.project, scope.topic):
+        raise Refused(f"“{scope.topic}” is not a topic of the project “{scope.project}”.")
+    if subject and scope.project:
+        fonds = Fonds.objects.filter(in_project_fonds(scope.project, "pk"), pk=-scope.keys[1])
+        if not fonds.exists():
+            raise Refused(f"This collection is not in the project “{scope.project}”.")
+    return scope
 
 
 def _header(scope: Scope, open_tab: str) -> dict[str, Any]:

@@ -221,7 +221,9 @@ class Counts(dict[Measure, int]):
         }
 
     def total(self, wanted: Measure) -> int:
-        return self[wanted] or sum(n for measure, n in self.items() if wanted.includes(measure))
+        if wanted in self or wanted not in wanted.totals():
+            return self[wanted]
+        return sum(n for measure, n in self.items() if wanted.includes(measure))
 
     def flags(self, standing: Standing) -> int:
         return self.total(Family.FLAG.of(standing, ANY))

@@ -22,6 +22,7 @@ from catalog_review.evidence.reports.counts.measures import (
 from catalog_review.evidence.reports.counts.occurrences import occurrences_in
 from catalog_review.evidence.reports.counts.tallies import TALLIED, Tally, tallies_of
 from catalog_review.evidence.reports.models import (
+    LONGEST_GROUP,
     RANKINGS,
     Contribution,
     MeasureIndex,
@@ -94,7 +95,7 @@ def forget_counts() -> None:
 
 def phrase_group(measure: Measure) -> str:
     """PhraseCount.group: the key of a word or phrase without its last part."""
-    return str(measure.ending(ANY)).removesuffix("|")
+    return str(measure.ending(ANY)).removesuffix("|")[:LONGEST_GROUP]
 
 
 def _scopes_and_last_counts(

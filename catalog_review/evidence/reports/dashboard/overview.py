@@ -44,14 +44,15 @@ def _by_topic(scope: Scope) -> Chart:
         "Confirmed": Family.FLAG.of(Standing.CONFIRMED, ANY),
         "Not an issue": Family.FLAG.of(Standing.DISMISSED, ANY),
     }
+    waiting = scope.figures.total.queued
     return Chart(
-        "Flags to review, by topic",
+        "Flags to review, by topic" if waiting else "Flags by topic",
         topics,
         [
             counted(name, [(scope, measure.about(t)) for t in topics], drawn=name.lower() in QUEUED)
             for name, measure in columns.items()
         ],
-        "stacked",
+        "stacked" if waiting else "table",
         "Topic",
         [] if scope.topic else [scope.address(topic=topic) for topic in topics],
     )

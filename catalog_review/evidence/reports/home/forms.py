@@ -28,14 +28,13 @@ class CollectionsForm(NarrowingForm):
         super().__init__(data, label_suffix="")
         self.fields["project"].queryset = visible_projects(user)  # type: ignore[attr-defined]
 
-    def offer(self, user: User, topics: list[str]) -> None:
+    def offer(self, topics: list[str]) -> None:
         """Fill the menus, whose choices a filter need not be among."""
         owners = User.objects.filter(pk__in=Assignment.objects.values("reviewer"))
-        colleagues = owners.exclude(pk=user.pk).order_by("name", "username")
         menus: dict[str, list[tuple[Any, Any]]] = {
             "topic": [("", "All topics"), *((topic, topic) for topic in topics)],
             "owner": [("", "Anyone"), (MINE, "Me"), (NOBODY, "Nobody")]
-            + [(each.pk, str(each)) for each in colleagues],
+            + [(each.pk, str(each)) for each in owners.order_by("name", "username")],
         }
         for name, choices in menus.items():
             self.fields[name].widget.choices = choices

@@ -34,7 +34,7 @@ def home(request: SignedInRequest) -> HttpResponse:
     form = CollectionsForm(user, request.GET)
     asked = form.asked()
     figures = figures_of(asked["project"], user)
-    form.offer(user, sorted({*figures.topics, asked["topic"]} - {""}))
+    form.offer(sorted({*figures.topics, asked["topic"]} - {""}))
 
     collections, sort = Collections(user, asked["project"], asked["topic"]), asked["sort"]
     matching = collections.matching(asked["name"], asked["owner"], asked["state"])
