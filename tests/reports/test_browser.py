@@ -48,7 +48,7 @@ def test_a_manager_goes_from_the_corpus_dashboard_to_a_report(shared, manager, p
     assert "Descriptions are not neutral" in page.get_by_label("Draft").input_value()
 
     page.get_by_role("link", name="The whole catalogue").click()
-    page.get_by_role("link", name="Make a report").click()
+    page.get_by_role("link", name="Funding report").click()
     page.get_by_label("Cost of an hour’s work").fill("25")
     page.get_by_label("Currency").fill("£")
     assert_accessible(page)

@@ -127,14 +127,6 @@ class Dashboard:
     def estimate(self) -> Estimate:
         return self.pace.estimate(self.scope.counts)
 
-    @property
-    def hours_left(self) -> float:
-        return self.estimate.likely
-
-    @property
-    def time_left(self) -> str:
-        return self.estimate.time
-
 
 def dashboard_of(scope: Scope, pace: Pace) -> Dashboard:
     return Dashboard(scope, pace)
