@@ -122,7 +122,7 @@ def _reviewed(counts: Counts) -> str:
             f"We revised {spell_amount(revised, 'description')}, and keep the earlier wording."
         )
     if added := counts[Family.PUBLIC_CHANGED.of("added")]:
-        sentences.append(f"We added {spell_amount(added, 'note')} of context or warning.")
+        sentences.append(f"We made {spell_amount(added, 'addition')} to the descriptions.")
     return " ".join(sentences)
 
 
