@@ -105,6 +105,13 @@ def test_new_words_never_keep_the_old_uri(client, archivist, before):
     assert ("Captives", "subject", "", "") in standing()
 
 
+def test_a_longer_heading_is_offered_its_known_change(client, before):
+    page = client.get(reverse("headings:heading"), {"words": "Slaves--Virginia"})
+    assert "?words=Virginia" in page.text
+    act(client, "change", "Slaves--Virginia", new=page.context["sent"]["new"])
+    assert ("Enslaved persons--Virginia", "subject", "lcsh", "") in standing()
+
+
 def test_a_known_change_from_the_queue_gets_its_authority(archivist, before):
     rewrite("Slaves.", "Enslaved persons.", archivist)
     settle()

@@ -55,6 +55,10 @@ class EditForm(ScopeForm):
         source, uri = checked_authority(values["source"], values["uri"])
         if not uri and (known := known_authority(text)) and source in ("", known[0]):
             source, uri = known
+        # A known change of one of its parts leaves a longer heading in the same vocabulary.
+        now = known_changes().apply(values["words"], Authority(""))
+        if now and not (source or uri) and key_of(now.text) == key_of(text):
+            source = now.by[0].source
         return NewHeading(text, Authority(values["type"] or "subject", source, uri))
 
     def reason(self) -> str:

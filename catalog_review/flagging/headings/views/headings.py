@@ -16,7 +16,7 @@ from catalog_review.catalog.visibility import visible_fields
 from catalog_review.core.accounts.access import SignedInRequest, requires
 from catalog_review.core.accounts.models import Role
 from catalog_review.core.errors import Refused
-from catalog_review.core.formats.headings import HEADING_ELEMENTS, TYPES, entries_in, key_of
+from catalog_review.core.formats.headings import HEADING_ELEMENTS, TYPES, Authority, entries_in, key_of, parts_of
 from catalog_review.core.formats.records import FormatError
 from catalog_review.core.jobs.queue import is_under_way
 from catalog_review.flagging.headings import editing, listing
@@ -117,11 +117,11 @@ def _heading_page(
         return redirect("headings:index")
     do = (asked["do"] or CHANGE) if words else ADD
     whole, longer, longer_count = listing.headings_for_page(words, unit, SHOWN)
-    runs = known_changes().runs_in(key_of(words))
-    known = next((one for _, _, one in runs if key_of(one.old) == key_of(words)), None)
+    now = known_changes().apply(words, Authority(""))
+    known = known_changes().by_key.get(key_of(words))
     uses = Use.objects.filter(heading__in=(whole or longer)[:1]).order_by("-flags", "field")
     usual = {
-        "new": known.new if known and do == CHANGE else "",
+        "new": (known.new if known else now.text) if now and do == CHANGE else "",
         "type": whole[0].type if whole else "subject",
         "longer": do != REMOVE or not whole,
         "note": USUAL_REASONS[do],
@@ -136,7 +136,8 @@ def _heading_page(
         "longer": listing.listed(longer),
         "longer_count": longer_count,
         "known": known,
-        "known_parts": [one for _, _, one in runs if one is not known],
+        "known_parts": now.by if now and not known else [],
+        "parts": parts_of(words),
         "uses": [] if unit else uses.select_related("field__unit__fonds")[:SHOWN],
         "use_count": sum(one.uses for one in (whole or longer)[:1]),
         "refusal": refusal,
