@@ -77,11 +77,22 @@ def test_only_subdivisions_are_read_with_dashes(tmp_path, markup, text):
     assert unit.fields[0].text == text
 
 
-def test_the_uri_of_a_part_is_not_taken_for_that_of_the_heading(shared):
-    units = read(shared / "catalogues/marcxml/duke-archival.xml")
+def test_the_uri_of_a_part_belongs_to_that_part(shared, tmp_path):
+    units = read(path := shared / "catalogues/marcxml/duke-archival.xml")
     found = {field.text: field.authority for unit in units for field in headings(unit)}
     assert found["Slaves -- Maryland."] == ("subject", "lcsh", "")
     assert any(source == "fast" and "/fast/" in uri for _, source, uri in found.values())
+
+    old = "Slaves -- Maryland -- 19th century."
+    [(unit, field)] = ((u, f) for u in units for f in headings(u) if f.text == old)
+    edit = UnitEdit({("subject", field.occurrence): old.replace("Slaves", "Enslaved persons")})
+    out = export(path, tmp_path / "out", {unit.position: edit})
+    lost = [n for n in ("sh85123347", "n79029831") if _count(n, out) < _count(n, path)]
+    assert lost == ["sh85123347"]
+
+
+def _count(words, path):
+    return path.read_text(encoding="utf-8").count(words)
 
 
 @pytest.mark.parametrize(

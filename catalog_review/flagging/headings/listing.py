@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.db.models import Count, F, OuterRef, QuerySet, Subquery
 
 from catalog_review.catalog.models import Unit
 from catalog_review.catalog.words import words_of
@@ -47,10 +47,8 @@ def headings_for_page(
     """Those with exactly these words, the first of the longer ones, and how many those are."""
     whole = list(used_in(headings_with(words, longer=False), unit).order_by("-flags", "-uses"))
     found = used_in(headings_with(words), unit).exclude(pk__in=[one.pk for one in whole])
-    # Sorted here, as SQLite would otherwise read the table in the order of an index.
-    places = sorted((-flags, *rest) for flags, *rest in found.values_list("flags", "words", "pk"))
-    longer = Heading.objects.filter(pk__in=[pk for _, _, pk in places[:most]])
-    return whole, list(longer.order_by("-flags", "words", "pk")), len(places)
+    # With a sum, SQLite cannot read the whole table in the order of an index, which is slow.
+    return whole, list(found.order_by(0 - F("flags"), "words", "pk")[:most]), found.count()
 
 
 def counts_by_type(headings: QuerySet[Heading]) -> dict[str, int]:

@@ -48,6 +48,8 @@ class Replacements:
 
     def runs_in(self, key: tuple[str, ...]) -> list[tuple[int, int, Replacement]]:
         """The parts that each replaces, from the left. The longest run wins."""
+        if self._first_parts.isdisjoint(key):
+            return []
         runs, start = [], 0
         while start < len(key):
             ends = range(len(key), start, -1) if key[start] in self._first_parts else ()

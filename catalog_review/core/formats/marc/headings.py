@@ -1,6 +1,7 @@
 """The type, source and URI of MARC's headings."""
 
 import re
+from itertools import pairwise
 
 from ..headings import LCSH, LOCAL, SUBDIVISION, Authority, source_code
 from .record import MarcField
@@ -38,9 +39,25 @@ def _names_thesaurus(tag: str) -> bool:
     return tag.startswith("6") and tag != "653"
 
 
-def _uri(marc: MarcField) -> str:
+def _numbers_of_parts(marc: MarcField) -> dict[tuple[str, str], tuple[str, str]]:
     """Some libraries give each subdivision its own $0. None of those is the whole heading's."""
-    if re.search("0.*[vxyz]", "".join(code for code, _ in marc.subfields)):
+    if not re.search("0.*[vxyz]", "".join(code for code, _ in marc.subfields)):
+        return {}
+    return {part: number for part, number in pairwise(marc.subfields) if number[0] == "0"}
+
+
+def with_numbers_of_parts(new: MarcField, old: MarcField) -> MarcField:
+    """A subdivision that keeps its words keeps its own $0."""
+    numbers, subfields = _numbers_of_parts(old), []
+    for part in new.subfields:
+        subfields += [part, numbers[part]] if part[0] in "vxyz" and part in numbers else [part]
+    kept = MarcField(new.tag, new.indicators, subfields)
+    # Alone at the end, one would pass for that of the whole heading.
+    return kept if _numbers_of_parts(kept) and not new.values("0") else new
+
+
+def _uri(marc: MarcField) -> str:
+    if _numbers_of_parts(marc):
         return ""
     numbers = marc.values("0") or marc.values("1")
     return next((number for number in numbers if "://" in number), numbers[0] if numbers else "")

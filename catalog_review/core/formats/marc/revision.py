@@ -14,7 +14,7 @@ from ..records import UnitEdit
 from ..text import one_line
 from .fields import MarcPassage, new_field, passages_of, place_for, separator
 from .filing import with_filing_indicator
-from .headings import with_authority
+from .headings import with_authority, with_numbers_of_parts
 from .record import MarcField
 
 Subfield = tuple[str, str]
@@ -45,8 +45,9 @@ def revised_fields(fields: list[MarcField], edit: UnitEdit, when: date) -> dict[
         ]
         now = with_filing_indicator(marc, replace(marc, subfields=subfields), fields)
         is_reworded = words_of(text.casefold()) != words_of(passage.text.casefold())
-        is_new_heading = _HEADINGS.fullmatch(marc.linked_tag) and (is_reworded or authority)
-        changed[passage.field] = with_authority(now, authority) if is_new_heading else now
+        if _HEADINGS.fullmatch(marc.linked_tag) and (is_reworded or authority):
+            now = with_numbers_of_parts(with_authority(now, authority), marc)
+        changed[passage.field] = now
         if marc.tag == "245":
             changed |= _citations(fields, passage.text, text)
     for index, marc in enumerate(fields):

@@ -16,7 +16,14 @@ from catalog_review.catalog.visibility import visible_fields
 from catalog_review.core.accounts.access import SignedInRequest, requires
 from catalog_review.core.accounts.models import Role
 from catalog_review.core.errors import Refused
-from catalog_review.core.formats.headings import HEADING_ELEMENTS, TYPES, Authority, entries_in, key_of, parts_of
+from catalog_review.core.formats.headings import (
+    HEADING_ELEMENTS,
+    TYPES,
+    Authority,
+    entries_in,
+    key_of,
+    parts_of,
+)
 from catalog_review.core.formats.records import FormatError
 from catalog_review.core.jobs.queue import is_under_way
 from catalog_review.flagging.headings import editing, listing
