@@ -116,7 +116,8 @@ def _additions(steps: Sequence[Step]) -> Additions:
 def _write(
     steps: Sequence[Step], additions: Additions, before: dict[int, Revision], act: Act
 ) -> list[Revision]:
-    texts, authorities = {}, {}
+    texts: dict[int, str] = {}
+    authorities = {}
     # From the right, so that the places of a field's other headings hold.
     for step in sorted(steps, key=lambda step: -step.entry.start):
         if step.becomes:

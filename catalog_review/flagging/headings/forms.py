@@ -1,4 +1,5 @@
 import json
+from collections.abc import Collection
 from typing import Any
 from uuid import uuid5
 
@@ -82,15 +83,11 @@ class EditForm(ScopeForm):
         change = Replacement(words, new.text, new.authority.source, new.authority.uri, also)
         return planning.plan_change(found, Replacements([change]), unit)
 
-    def act(self, author: User) -> Act:
+    def act(self, author: User, rows: Collection[str]) -> Act:
         if not (token := self.values["token"]):
             raise Refused("Look at the preview first.")
-        return Act(
-            author, self.reason(), batch=uuid5(token, json.dumps([author.pk, *self._sent()]))
-        )
-
-    def _sent(self) -> list[Any]:
-        return sorted(pair for pair in self.data.lists() if pair[0] != "csrfmiddlewaretoken")
+        sent = [author.pk, self.values["new"], sorted(rows)]
+        return Act(author, self.reason(), batch=uuid5(token, json.dumps(sent)))
 
 
 class MappingForm(forms.Form):

@@ -70,7 +70,7 @@ def listed(headings: Iterable[Heading]) -> list[Listed]:
             heading,
             [
                 f
-                for f in flags.get(fields.get(heading.pk), ())
+                for f in flags.get(fields.get(heading.pk, 0), ())
                 if places_of(f.matched, str(heading))
             ],
             changes.apply(str(heading), Authority(heading.type)),

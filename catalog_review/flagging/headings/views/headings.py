@@ -182,11 +182,11 @@ def _preview(request: SignedInRequest, form: EditForm, refusal: str = "") -> Htt
 
 
 def _apply(request: SignedInRequest, form: EditForm) -> HttpResponse:
-    asked, act = form.values, form.act(request.user)
+    asked, tokens = form.values, set(request.POST.getlist("rows"))
+    act = form.act(request.user, tokens)
     if _is_for_unit(asked):
         action = editing.add_to_unit(asked["unit"], form.new_heading(), act)
     else:
-        tokens = set(request.POST.getlist("rows"))
         adds_context = asked["do"] == ADD and asked["adds_context"]
         try:
             action = editing.apply_plan(form.plan, tokens, act, adds_context)

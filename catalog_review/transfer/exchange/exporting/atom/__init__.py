@@ -157,8 +157,8 @@ def _cell_for(unit: Unit, change: UnsentChange, record: AtomRecord) -> CellField
     if record.obstacle:
         return record.obstacle
     if authority := new_authorities([change]).get(change.field.pk):
-        old = CellField(next(iter(record.keys)), atom_column(authority.type), "")
-    elif occurrence is not None:
+        return CellField(next(iter(record.keys)), atom_column(authority.type), fit(change.text))
+    if occurrence is not None:
         old = record.cells.get((element, occurrence), why.NO_COLUMN)
     elif element in LABELS:
         return _note(element, change.text, record)
