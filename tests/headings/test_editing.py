@@ -98,6 +98,7 @@ def test_a_colleagues_edit_stops_the_action(client, manager, before):
     assert send(client, form_of(again)).context["receipt"].action.revision_count == 2
 
 
+@pytest.mark.one_database
 def test_new_words_never_keep_the_old_uri(client, archivist, before):
     act(client, "change", "Slaves", new="Bonded people", longer="", unit=unit_titled("Ledger").pk)
     assert ("Bonded people.", "subject", "", "") in standing() and field_with("slaves")
@@ -105,6 +106,7 @@ def test_new_words_never_keep_the_old_uri(client, archivist, before):
     assert ("Captives", "subject", "", "") in standing()
 
 
+@pytest.mark.one_database
 def test_a_longer_heading_is_offered_its_known_change(client, before):
     page = client.get(reverse("headings:heading"), {"words": "Slaves--Virginia"})
     assert "?words=Virginia" in page.text
@@ -137,6 +139,7 @@ def test_what_is_not_public_stays_out_of_reports(client, manager, before):
     assert changed_headings() == []
 
 
+@pytest.mark.one_database
 def test_a_heading_is_added_to_one_unit(client, before):
     values = {"new": "Gow, Ann", "type": "person", "unit": unit_titled("Memo").pk}
     act(client, "add", uri="http://viaf.org/viaf/1", **values)
@@ -157,11 +160,13 @@ def test_a_heading_is_added_to_one_unit(client, before):
         ({"new": "Mills"}, "would change no heading"),
     ],
 )
+@pytest.mark.one_database
 def test_what_no_catalogue_could_hold_is_refused(client, values, cause):
     load(ead(more=access_points(subject("Mills"))))
     assert cause in preview(client, "change", "Mills", **values).text
 
 
+@pytest.mark.one_database
 def test_all_known_changes_are_made_at_once_but_not_against_a_decision(client, archivist):
     install_starter_list()
     headings = ("Illegal aliens--Texas", "Blacks", "Aliens", "Gypsies")
@@ -176,6 +181,7 @@ def test_all_known_changes_are_made_at_once_but_not_against_a_decision(client, a
     ]
 
 
+@pytest.mark.one_database
 def test_more_uses_than_one_action_takes_are_left_for_the_next(client, before, monkeypatch):
     monkeypatch.setattr(planning, "MOST_USES", 2)
     done = send(client, form_of(preview(client, "remove", "Slaves")))
@@ -183,6 +189,7 @@ def test_more_uses_than_one_action_takes_are_left_for_the_next(client, before, m
     assert act(client, "remove", "Slaves").revision_count == 1
 
 
+@pytest.mark.one_database
 def test_an_earlier_import_gains_its_headings_without_a_new_upload(archivist, client):
     parts = "<subject source='lcsh'><part>{}</part><part>Fife</part></subject>"
     markup = access_points(parts.format("Mills"), parts.format("Looms"))

@@ -13,6 +13,8 @@ from tests.exchange.helpers import changed, ead, exported
 
 from .support import ENSLAVED, access_points, act, listed, load, standing, subject, undo
 
+pytestmark = pytest.mark.one_database
+
 EAD = ead(
     more=access_points(
         subject("Slaves", 'source="fast" authfilenumber="fst1" altrender="find=Slaves"'),
