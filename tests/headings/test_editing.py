@@ -56,7 +56,10 @@ def test_the_list_counts_uses_and_puts_flagged_headings_first(client, before):
     assert shown(words="virg") == [("slaves--virginia", 1), ("virginia", 1)]
     assert shown(words="virg", type="place") == [("virginia", 1)]
     assert shown(unit=unit_titled("Memo").pk) == [("mills", 1)]
-    link = client.get(reverse("headings:of_field", args=[field_with("Slaves--Virginia").pk]))
+    field_id = field_with("Slaves--Virginia").pk
+    address = reverse("headings:of_field", args=[field_id])
+    assert address in client.get(reverse("review:field", args=[field_id])).text
+    link = client.get(address)
     assert client.get(link.url).context["sent"]["new"] == "Enslaved persons"
 
 
