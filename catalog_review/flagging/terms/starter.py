@@ -91,13 +91,13 @@ def _renew(starter: TermList) -> None:
     for wording, shipped in offered.items():
         if unedited := stored.get(json.dumps(shipped)):
             own = OfferedTerm.objects.filter(wording=wording)
-            if wording not in terms:
+            renewed, others = terms.get(wording), starter.terms.exclude(pk=unedited.pk)
+            # A manager may have added the newer wording already.
+            if not renewed or others.filter(key=renewed.key, category=renewed.category).exists():
                 unedited.delete()
-                own.delete()
-            elif (columns := _columns(terms[wording])) != shipped:
-                Term.objects.filter(pk=unedited.pk).update(
-                    **dict(zip(_SHIPPED_COLUMNS, columns, strict=True))
-                )
+            elif (columns := _columns(renewed)) != shipped:
+                changes = dict(zip(_SHIPPED_COLUMNS, columns, strict=True))
+                Term.objects.filter(pk=unedited.pk).update(**changes)
                 own.update(shipped=columns)
     # A form that was offered with no columns belongs to a term that is the archive's own.
     taken = {wording.casefold() for wording, shipped in offered.items() if shipped is None}

@@ -81,6 +81,19 @@ EARLIER_ABOUT = (
     "It is short on purpose and leans to British and North American usage.",
     "It follows usage in Britain, North America, Australasia and South Africa.",
 )
+# The vocabulary's entry for each term that it lists under another first form.
+RENAMED = {
+    "coloured people": "coloured",
+    "orientals": "oriental",
+    "bushmen": "bushman",
+    "primitive people": "primitive",
+    "Indian Mutiny": "indian mutiny",
+    "Jewish question": "jewish question",
+    "spastics": "spastic",
+}
+SHIPPED_COLUMNS = """
+    wording key other_forms category explanation advice suggestion except_phrases priority
+""".split()
 MOVED_TERMS = ("illegal alien", "Japanese evacuation")
 
 
@@ -88,8 +101,8 @@ def give_languages(apps, schema_editor):
     apps.get_model("terms", "TermList").objects.filter(english_only=True).update(language="en")
 
 
-def clear_unedited_terms(apps, schema_editor):
-    """The next start adds the vocabulary, less what shares a form with an edited or deleted term."""
+def mark_unedited_terms(apps, schema_editor):
+    """The next start renews them, and adds no entry that shares a form with any of the others."""
     offered = apps.get_model("terms", "OfferedTerm")
     starter = apps.get_model("terms", "TermList").objects.filter(is_starter=True).first()
     if not starter:
@@ -101,14 +114,17 @@ def clear_unedited_terms(apps, schema_editor):
         forms = forms.split("|")
         term = starter.terms.filter(wording=forms[0], except_fonds=None).first()
         if term and digest(term) == shipped:
-            term.delete()
             offered.objects.filter(wording=forms[0]).delete()
+            columns = [getattr(term, column) for column in SHIPPED_COLUMNS]
+            offered.objects.get_or_create(
+                wording=RENAMED.get(forms[0], forms[0]), defaults={"shipped": columns}
+            )
             if forms[0] in MOVED_TERMS:
                 move_flags(apps, forms)
         else:
             offered.objects.bulk_create(map(offered, forms), ignore_conflicts=True)
     # During a restore, deferred checks would forbid later changes to the tables.
-    schema_editor.connection.check_constraints(["terms_term", "terms_termlist"])
+    schema_editor.connection.check_constraints(["terms_termlist", "analysis_flag"])
 
 
 def digest(term):
@@ -143,6 +159,6 @@ class Migration(migrations.Migration):
             [("digest", models.CharField(max_length=32, primary_key=True, serialize=False))],
         ),
         migrations.RunPython(give_languages),
-        migrations.RunPython(clear_unedited_terms),
+        migrations.RunPython(mark_unedited_terms),
         migrations.RemoveField("termlist", "english_only"),
     ]
