@@ -96,12 +96,21 @@ def add_source_fields(unit_ids: Sequence[int], records: Sequence[UnitRecord], re
             field.internal,
             False,
             field.markup,
+            field.label,
         )
         fields.append((field_id, unit_id, revision_id, revision_id, *details))
         revisions.append((revision_id, field_id, 1, field.text, reason, now, year))
         if authority := field.authority:
             authorities[revision_id] = authority
-    details_names = ("element", "occurrence", "identifier", "internal", "withdrawn", "markup")
+    details_names = (
+        "element",
+        "occurrence",
+        "identifier",
+        "internal",
+        "withdrawn",
+        "markup",
+        "own_label",
+    )
     insert_rows(Field, ("id", "unit", "current", "imported", *details_names), fields)
     insert_rows(
         Revision,

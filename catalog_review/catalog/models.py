@@ -121,6 +121,8 @@ class Field(models.Model):
 
     unit = models.ForeignKey(Unit, models.PROTECT, related_name="fields")
     element = models.CharField(max_length=30)
+    # What the source calls it, where we have no element for it.
+    own_label = models.TextField(blank=True, db_default="")
     # Its place among the source's occurrences of the element. Null if it was added here.
     occurrence = models.PositiveIntegerField(null=True)
     identifier = models.TextField(blank=True)
@@ -143,7 +145,7 @@ class Field(models.Model):
 
     @property
     def label(self) -> str:
-        return ELEMENTS[self.element]
+        return self.own_label or ELEMENTS[self.element]
 
 
 class Revision(AppendOnly):

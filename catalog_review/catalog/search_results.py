@@ -37,10 +37,11 @@ class Found(NamedTuple):
     element: str = ""
     pieces: Sequence[tuple[str, bool]] = ()
     is_public: bool = True
+    own_label: str = ""
 
     @property
     def label(self) -> str:
-        return ELEMENTS.get(self.element, "")
+        return self.own_label or ELEMENTS.get(self.element, "")
 
 
 def unit_matches(user: User, query: Query, column: str = "unit") -> Q:
@@ -78,11 +79,13 @@ def described(user: User, unit_ids: Sequence[int], query: Query) -> list[Found]:
     units = Unit.objects.annotate(fonds_title=F("fonds__title")).in_bulk(unit_ids)
     found = {pk: Found(units[pk]) for pk in unit_ids if pk in units}
     fields = visible_fields(user).filter(unit__in=list(found), withdrawn=False)
-    columns = "id", "unit", "element", "occurrence", "current__text", "is_public"
+    columns = "id", "unit", "element", "occurrence", "current__text", "is_public", "own_label"
     rows = fields.annotate(is_public=public_fields()).values_list(*columns, named=True)
     for row in sorted(rows, key=_notes_first):
         if not found[row.unit].field_id and (pieces := snippet(row.current__text, query)):
-            found[row.unit] = Found(units[row.unit], row.id, row.element, pieces, row.is_public)
+            found[row.unit] = Found(
+                units[row.unit], row.id, row.element, pieces, row.is_public, row.own_label
+            )
     return list(found.values())
 
 

@@ -1,5 +1,8 @@
 """The descriptive elements that are kept as text, in the order in which they are shown."""
 
+# Text for which the others have no place. Each such field has a label of its own.
+OTHER = "other"
+
 ELEMENTS = {
     "title": "Title",
     "creator": "Creator",
@@ -22,6 +25,7 @@ ELEMENTS = {
     "related": "Related Material",
     "publication": "Publication Note",
     "note": "Note",
+    OTHER: "Other Text",
     "context_note": "Context Note",
     "subject": "Access Point",
     "processing": "Processing Information",

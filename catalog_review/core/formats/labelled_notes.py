@@ -1,8 +1,8 @@
 """Notes for which a format has no element go in a general one, under a label that reads back."""
 
-from .elements import ELEMENTS
+from .elements import ELEMENTS, OTHER
 
-_LABELS = {f"{label}: ": element for element, label in ELEMENTS.items()}
+_LABELS = {f"{label}: ": element for element, label in ELEMENTS.items() if element != OTHER}
 
 
 def with_label(element: str, text: str) -> str:

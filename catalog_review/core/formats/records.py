@@ -1,5 +1,6 @@
 """The format-independent records that readers yield and writers take."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
@@ -40,6 +41,8 @@ class FieldRecord:
     heading_type: str = field(default="", compare=False)
     heading_source: str = field(default="", compare=False)
     heading_uri: str = field(default="", compare=False)
+    # What the source calls it, where that is shown in place of the element's name.
+    label: str = ""
 
     @property
     def authority(self) -> Authority | None:
@@ -89,6 +92,8 @@ class ReadLog:
 
     # Plain sentences: "The file is an empty template", "Record 7 has a damaged leader".
     messages: list[str] = field(default_factory=list)
+    # How often each element, field or column held something that is in no unit, by its name.
+    left_out: Counter[str] = field(default_factory=Counter)
     deleted_oai_identifiers: list[str] = field(default_factory=list)
     resumption_token: str = ""
     # The words above a table's header, which often name the collection.

@@ -16,6 +16,7 @@ from .limits import check_file_size
 from .marc import binary, marcxml
 from .markup.decoding import looks_like_xml, utf8_chunks
 from .markup.parser import Parser
+from .other_text import report_left_out
 from .records import Edits, FormatError, ReadLog, UnitRecord
 from .tables.layout import ASPACE_BULK, ATOM_CSV, BOX_LIST, ColumnMapping, find_layout
 from .tables.reader import read_layout
@@ -74,6 +75,7 @@ def read(
     check_file_size(path)
     if not (reader := FORMATS[format].reader):
         yield from read_layout(find_layout(path, mapping, format), read_log)
+        report_left_out(read_log)
         return
     is_empty = True
     for unit in reader(path, read_log):
@@ -85,6 +87,7 @@ def read(
             if read_log.deleted_oai_identifiers
             else "The file holds no descriptions."
         )
+    report_left_out(read_log)
 
 
 def write(

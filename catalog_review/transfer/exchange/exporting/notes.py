@@ -37,7 +37,7 @@ def revision_note(changes: Sequence[UnsentChange], keep_earlier_wording: bool) -
 
 def _what_was_done(change: UnsentChange) -> str:
     done = "added" if change.is_addition else "revised" if change.text else "removed"
-    return f"{ELEMENTS[change.element]} {done}"
+    return f"{change.field.label} {done}"
 
 
 def before_quotations(text: str) -> str:

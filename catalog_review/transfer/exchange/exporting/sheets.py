@@ -110,15 +110,16 @@ def _flag_rows(flags: QuerySet[Flag], notes: dict[int, str]) -> Iterator[tuple[A
     rows = flags.order_by("fonds", "unit__position", "field", "code", "matched").values_list(
         *("fonds__title", "unit__title", "unit__dates", "unit__reference_code", "element", "code"),
         *("kind", "matched", "reason", "score", "status", "origin", "current", "revision__text"),
-        *("pk", "public", "priority", "suggestion", "unit__container"),
+        *("pk", "public", "priority", "suggestion", "unit__container", "field__own_label"),
         named=True,
     )
     for row in rows.iterator(ROWS_PER_QUERY):
         unit = row.unit__title or row.unit__dates or row.unit__reference_code or "Untitled"
         kind = KINDS[row.kind].label if row.kind in KINDS else ""
         reason = f"{row.reason} {notes[row.pk]}" if row.pk in notes else row.reason
+        label = row.field__own_label or ELEMENTS[row.element]
         yield (
-            *(row.fonds__title, unit, row.unit__reference_code, ELEMENTS[row.element], row.code),
+            *(row.fonds__title, unit, row.unit__reference_code, label, row.code),
             *(kind, row.matched, reason, round(row.score, 3), row.status, row.origin),
             *("yes" if row.current else "no", "public" if row.public else "internal"),
             *(row.revision__text, row.priority, "" if row.pk in outdated else row.suggestion),

@@ -59,6 +59,7 @@ class _Details(NamedTuple):
     internal: bool
     withdrawn: bool
     markup: str
+    own_label: str
 
 
 @dataclass(slots=True)
@@ -313,7 +314,13 @@ def _all_as_before(stored: list[_Stored], records: list[FieldRecord]) -> bool:
 
 def _details_of(record: FieldRecord) -> _Details:
     return _Details(
-        record.element, record.occurrence, record.identifier, record.internal, False, record.markup
+        record.element,
+        record.occurrence,
+        record.identifier,
+        record.internal,
+        False,
+        record.markup,
+        record.label,
     )
 
 
@@ -347,7 +354,7 @@ def _apply(
     elif verdict is Merge.REWIND:
         Field.objects.filter(pk=known.id).update(imported=known.before_base.get(wording(theirs)))
     dispute_changed = _note_dispute(verdict is Merge.CONFLICT, field, theirs, writes, year)
-    shown = attrgetter("element", "internal", "withdrawn")
+    shown = attrgetter("element", "own_label", "internal", "withdrawn")
     return verdict is Merge.TAKE or dispute_changed or shown(details) != shown(before)
 
 
