@@ -1,62 +1,156 @@
 import csv
-import re
 import subprocess
 import sys
 import sysconfig
+import zipfile
 from pathlib import Path
 
+from lxml import etree
 from playwright.sync_api import expect
 
 from catalog_review.transfer.exchange.importing.intake import SAMPLE
-from tests.browser import assert_accessible
+from tests.browser import PHONE, assert_accessible
 from tests.installation import PASSWORD, ROOT
+from tests.programs import wait_until
+
+# Fictional: the finding aid does not give her name.
+HER_NAME = "Philippa Tailyour"
+NOTE = "Reviewed by the fictional team for the language of slavery."
+HEADING = "--Emancipation--Jamaica--History."
 
 
-def test_from_the_first_start_to_a_changed_dashboard(install, blank_page, shared):
+def accessible_at_both_widths(page):
+    assert_accessible(page)
+    wide = page.viewport_size
+    page.set_viewport_size(PHONE)
+    assert_accessible(page)
+    page.set_viewport_size(wide)
+
+
+def texts(document, path):
+    return [" ".join(found.xpath("string()").split()) for found in document.iterfind(path)]
+
+
+def test_a_project_from_the_first_start_to_the_download(install, blank_page, shared):
     installation, page = install(), blank_page
     installation.serve()
+    main = page.get_by_role("main")
+    tailyour = shared / "catalogues/ead2002/clements-tailyour.xml"
+
+    def follow(name):
+        page.get_by_role("link", name=name, exact=True).first.click()
+        page.wait_for_load_state()
+
+    def press(name):
+        """Each step's page is checked as it stands just before the step is taken."""
+        button = page.get_by_role("button", name=name)
+        expect(button).to_be_visible()
+        accessible_at_both_widths(page)
+        button.click()
+
+    def settle():
+        wait_until(installation.idle, what="the background jobs")
 
     page.goto(installation.first_link())
-    assert_accessible(page)
     page.get_by_label("Full name").fill("Fictional Archivist")
     page.get_by_label("Username").fill("archivist")
     for password in page.get_by_label("Password").all():
         password.fill(PASSWORD)
-    page.get_by_role("button", name="Create account").click()
+    press("Create account")
 
-    page.get_by_role("link", name="Upload a finding aid").click()
-    page.get_by_label("Files to import").set_input_files(
-        shared / "catalogues/oai/edinburgh-oai_ead.xml"
+    follow("Upload a finding aid")
+    untouched = shared / "catalogues/ead2002/atom-fraser-valley.xml"
+    page.get_by_label("Files to import").set_input_files([tailyour, untouched])
+    press("Upload and import")
+    expect(main).to_contain_text("units of description were read", timeout=120_000)
+    settle()
+
+    # Choose the collection that has flags on slavery.
+    follow("Catalogue")
+    expect(page.locator("#found")).to_contain_text("2 collections")
+    page.get_by_label("Topic").select_option("Slavery")
+    press("Filter")
+    expect(page.locator("#found")).to_contain_text("1 collection with flags on Slavery")
+    follow("Open it")
+    expect(page.get_by_role("heading", level=1)).to_contain_text("Tailyour family papers")
+    accessible_at_both_widths(page)
+    collection = page.url
+
+    # Revise its abstract with the suggested words and the house's reason.
+    follow("“slaves”")
+    page.keyboard.press("e")
+    press("Save the revision")
+    follow("See both versions")
+    expect(page.locator("ins").first).to_have_text("enslaved people")
+    expect(main).to_contain_text("Fictional Archivist")
+
+    # Name a woman, wherever she is mentioned.
+    settle()
+    follow("People")
+    follow("Tailyour, Mrs. H.")
+    page.get_by_label("Fuller name").fill(HER_NAME)
+    page.get_by_label("Source, or where you looked").fill("A fictional accession file")
+    press("Record")
+    follow("Propose this name in all mentions")
+    expect(main).to_contain_text("8 descriptions can be changed")
+    press("Save the ticked revisions")
+    expect(page.get_by_role("button", name="Undo")).to_be_visible()
+
+    # Bring a heading up to date.
+    settle()
+    follow("Headings")
+    follow(f"Slaves{HEADING}")
+    press("Preview")
+    press("Apply to those ticked")
+    expect(page.get_by_role("button", name="Undo")).to_be_visible()
+
+    settle()
+    page.goto(collection)
+    follow("Sign off")
+    page.get_by_label("Processing note").fill(NOTE)
+    press("Sign off with")
+    expect(main).to_contain_text("Signed off by Fictional Archivist")
+
+    settle()
+    follow("Dashboard")
+    accessible_at_both_widths(page)
+    expect(page.locator("#decided progress")).to_have_attribute("value", "10")
+    expect(page.locator("#decided")).to_contain_text("2 collections, 1 signed off")
+    follow("Progress report")
+    accessible_at_both_widths(page)
+    expect(page.locator(".totals li")).to_have_text(
+        ["1 collection finished", "1 person named", "2 headings changed", "8 descriptions revised"]
     )
-    page.get_by_role("button", name="Upload and import").click()
-    expect(page.get_by_text("124 units of description were read")).to_be_visible(timeout=120_000)
+    expect(main).to_contain_text("We decided on 10 flags")
+    for table, words in {
+        "Collections finished": "Tailyour family papers",
+        "People named": f"Tailyour, Mrs. H.{HER_NAME}",
+        "Headings changed": f"Slaves{HEADING}Enslaved persons{HEADING}",
+    }.items():
+        expect(page.get_by_role("table", name=table)).to_contain_text(words)
+    expect(page.get_by_label("Page 2")).to_contain_text("trading of enslaved people")
 
-    page.get_by_role("link", name="Dashboard").click()
-    expect(page.locator("#work-left")).to_contain_text(re.compile(r"\b0 flags decided"))
-
-    page.get_by_role("link", name="Review", exact=True).click()
-    page.get_by_role("link", name="Start reviewing").click()
-    expect(page.locator("mark").first).to_be_visible()
-    page.keyboard.press("r")
-    wording = page.get_by_label("New wording")
-    before = wording.input_value()
-    wording.fill("A wholly new wording.")
-    page.get_by_label("Reason", exact=True).fill("The name was found in the accession file")
-    page.get_by_role("button", name="Save the revision").click()
-
-    page.get_by_role("link", name="See both versions").click()
-    history = page.get_by_role("main")
-    for words in (
-        before.split("\n")[0],
-        "A wholly new wording.",
-        "Fictional Archivist",
-        "accession",
-    ):
-        expect(history).to_contain_text(words)
-    expect(page.locator("ins").first).to_be_visible()
-
-    page.get_by_role("link", name="Dashboard").click()
-    expect(page.locator("#work-left")).to_contain_text(re.compile(r"\b[1-9]\d* flags? decided"))
+    follow("Import and export")
+    accessible_at_both_widths(page)
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Only the files that changed").click()
+    with zipfile.ZipFile(download.value.path()) as files:
+        assert files.namelist() == [tailyour.name]
+        after = etree.fromstring(files.read(tailyour.name))
+    before = etree.parse(tailyour)
+    (abstract,) = texts(before, ".//abstract")
+    assert texts(after, ".//abstract") == [abstract.replace("of slaves", "of enslaved people")]
+    assert texts(after, ".//subject[@source='lcsh']") == [
+        text.replace(f"Slaves{HEADING}", f"Enslaved persons{HEADING}")
+        for text in texts(before, ".//subject[@source='lcsh']")
+    ]
+    titles = zip(texts(before, ".//unittitle"), texts(after, ".//unittitle"), strict=True)
+    revised = [new for old, new in titles if old != new]
+    assert len(revised) == 6
+    assert all(HER_NAME in title and "Mrs. H." in title for title in revised)
+    notes = " ".join(texts(after, ".//processinfo"))
+    assert notes.count(NOTE) >= len(revised)
+    assert "Title revised" not in notes
 
 
 def test_a_wheel_runs_the_main_job_outside_the_checkout(install, tmp_path):
