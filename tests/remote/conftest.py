@@ -4,6 +4,8 @@ import pytest
 
 from catalog_review.catalog.models import Field, Fonds
 from catalog_review.transfer.remote.archivesspace import transfers
+from catalog_review.transfer.remote.fetching import connections
+from catalog_review.transfer.remote.models import Connection
 from tests.exchange.helpers import load, rewrite
 
 from .aspace_server import PASSWORD, AspaceServer
@@ -49,6 +51,23 @@ def fonds(aspace):
 
 
 @pytest.fixture
+def fetch(aspace, manager, archivist):
+    def start(everything=False, expect_error=False):
+        if connection := Connection.objects.first():
+            connections.start_fetch(connection, archivist, "ann", PASSWORD, everything)
+        else:
+            offer = connections.list_repositories(aspace.url, manager, "ann", PASSWORD)
+            connections.connect(offer, "/repositories/2")
+        job = work()
+        assert bool(job.error) == expect_error, job.error
+        # As if more time than a fetch's overlap had passed.
+        aspace.changed_at.clear()
+        return job.error or job.result
+
+    return start
+
+
+@pytest.fixture
 def change(archivist):
     def replace(old, new):
         field = Field.objects.get(current__text__contains=old)
@@ -59,8 +78,9 @@ def change(archivist):
 
 @pytest.fixture
 def preview(archivist, aspace):
-    def make():
-        transfer = transfers.start_preview(Fonds.objects.get(), archivist, "ann", PASSWORD)
+    def make(fonds=None):
+        fonds = fonds or Fonds.objects.get(reference_code="MS.12")
+        transfer = transfers.start_preview(fonds, archivist, "ann", PASSWORD)
         assert work().error == ""
         return transfer
 

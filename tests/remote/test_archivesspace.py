@@ -10,11 +10,11 @@ from django.urls import reverse
 
 from catalog_review.catalog.models import Restriction
 from catalog_review.core.errors import Refused
+from catalog_review.core.formats.archivesspace.wording import StoredText
 from catalog_review.core.jobs.queue import cancel
 from catalog_review.core.jobs.worker import run_periodic_tasks
 from catalog_review.transfer.exchange.models import ExportPolicy
 from catalog_review.transfer.remote.archivesspace import transfers
-from catalog_review.transfer.remote.archivesspace.wording import StoredText
 from catalog_review.transfer.remote.models import Login
 from tests.factories import add_field, unit_titled
 
@@ -33,12 +33,11 @@ def test_a_preview_changes_nothing_and_sending_changes_only_the_words(
     change("Mrs John", "Ann")
     change("Gossip", "Family matters")
     change("spinster", "weaver")
-    change("Reid, Mrs", "Reid, Ann")
     wanted = copy.deepcopy(aspace.records)
 
     transfer = preview()
-    assert (sorted(outcomes(transfer)), aspace.saved) == (["by_hand", *["ready"] * 4], [])
-    assert sorted(send(transfer)) == ["by_hand", *["sent"] * 4]
+    assert (sorted(outcomes(transfer)), aspace.saved) == (["ready"] * 4, [])
+    assert sorted(send(transfer)) == ["sent"] * 4
 
     text, _, chronology = wanted[RESOURCE]["notes"][0]["subnotes"]
     text["content"] = "Ann Reid read <title>Emma</title> & “Persuasion”.\n\nShe wove."

@@ -21,7 +21,8 @@ from tests.exchange.helpers import exported, load
 from tests.factories import add_field, unit_titled
 from tests.headings import support
 
-from .aspace_server import AGENT, DIARY, LETTER
+from .aspace_server import AGENT, DIARY, LETTER, RESOURCE
+from .aspace_shared import person
 from .helpers import notes, outcomes, to_send, version
 
 pytestmark = pytest.mark.usefixtures("fonds")
@@ -122,37 +123,38 @@ def test_new_wording_in_an_export_is_what_archivesspace_has(
         assert (send(preview()), aspace.records[DIARY]["title"]) == (["sent"], "Diary of a dyer")
 
 
-def test_a_name_changed_by_hand_is_found_in_its_agent_record(aspace, change, preview):
+def test_a_name_is_sent_unless_it_was_changed_by_hand(aspace, change, preview):
     change("Reid, Mrs", "Reid, Ann")
-    assert (outcomes(preview()), to_send()) == (["by_hand"], 1)
-    aspace.records[AGENT]["title"] = "Reid, Ann"
+    assert (outcomes(preview()), to_send()) == (["ready"], 1)
+    aspace.edit(AGENT, **person("Reid", "Ann"))
     assert (outcomes(preview()), to_send()) == (["present"], 0)
 
 
-def test_an_added_heading_is_by_hand_until_it_is_linked_and_again_once_undone(
+def test_an_added_name_is_by_hand_until_it_is_linked_and_again_once_undone(
     aspace, client_as, archivist, preview
 ):
     support.settle()
-    action = support.act(client_as(archivist), "add", "Reid, Mrs", new="Weavers--Fife")
+    action = support.act(client_as(archivist), "add", "Reid, Mrs", new="Gow, Ann", type="person")
     assert "Link this description" in preview().entries.get(outcome="by_hand").explanation
-    aspace.records[AGENT]["title"] = "Weavers -- Fife."
+    aspace.edit(AGENT, **person("Gow", "Ann."))
     assert (outcomes(preview()), to_send()) == (["present"], 0)
     support.undo(client_as(archivist), action)
     assert "Remove the link" in preview().entries.get(outcome="by_hand").explanation
 
 
-def test_a_removed_heading_is_by_hand_until_it_is_unlinked(aspace, client_as, archivist, preview):
+def test_a_removed_name_is_by_hand_until_it_is_unlinked(aspace, client_as, archivist, preview):
     heading = support.access_points("<persname>Reid, Mrs</persname>")
     support.load(aspace.export(include_uris=True).replace("<dsc", f"{heading}<dsc"), "reid.xml")
     support.act(client_as(archivist), "remove", "Reid, Mrs")
     assert (outcomes(preview()), to_send()) == (["by_hand"], 1)
-    aspace.records[AGENT]["title"] = "Reid, Ann"
+    aspace.edit(RESOURCE, linked_agents=[])
     assert (outcomes(preview()), to_send()) == (["present"], 0)
 
 
 def test_a_person_can_say_that_a_change_was_made_by_hand_and_take_that_back(
-    archivist, change, preview, client_as
+    aspace, archivist, change, preview, client_as
 ):
+    aspace.edit(RESOURCE, linked_agents=[])
     change("Reid, Mrs", "Reid, Ann")
     entry = preview().entries.get()
     client, url = client_as(archivist), reverse("remote:done", args=[entry.pk])
@@ -165,9 +167,11 @@ def test_a_person_can_say_that_a_change_was_made_by_hand_and_take_that_back(
 
 
 def test_a_doubt_about_a_change_by_hand_can_be_settled(aspace, archivist, change, preview):
+    exported = aspace.export()
+    aspace.edit(RESOURCE, linked_agents=[])
     change("Reid, Mrs", "Reid, Ann")
     mark_done(preview().entries.get(), archivist, is_done=True)
-    upload(aspace.export())
+    upload(exported)
     mark_done(preview().entries.get(), archivist, is_done=True)
     with pytest.raises(Refused, match="no changes"):
         preview()
@@ -179,6 +183,7 @@ def test_every_page_shows_the_same_number(aspace, archivist, change, preview, se
         pages = [client_as(archivist).get(url).text for url in urls] + [tag(Source.objects.all())]
         return [re.search(r"(\w+) changes? to send", page)[1] for page in pages]
 
+    aspace.edit(RESOURCE, linked_agents=[])
     change("Reid, Mrs", "Reid, Ann")
     change("spinster", "weaver")
     first = preview()

@@ -32,7 +32,7 @@ def test_a_manager_harvests_then_previews_and_sends(page_as, manager, fonds, oai
         field = field_with(old)
         revise(field, new, author=manager, reason="Review", based_on=field.current_id)
     aspace.records[LETTER]["title"] = "Letter from Annie"
-    page.get_by_role("link", name="Sending to ArchivesSpace").click()
+    page.get_by_role("link", name="ArchivesSpace", exact=True).click()
     page.get_by_role("link", name="Preview").click()
     sign_in("Make the preview")
     expect(page.get_by_text("Annie")).to_be_visible()

@@ -11,13 +11,13 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+from catalog_review.core.formats.archivesspace.entities import decoded
+from catalog_review.core.formats.archivesspace.rebasing import comparable
+from catalog_review.core.formats.archivesspace.records import Rejected
+from catalog_review.core.formats.archivesspace.wording import StoredText
 from catalog_review.core.formats.ead.reader import read
 from catalog_review.core.formats.records import ReadLog
 from catalog_review.core.formats.text import clean_text
-from catalog_review.transfer.remote.archivesspace.client import Rejected
-from catalog_review.transfer.remote.archivesspace.entities import decoded
-from catalog_review.transfer.remote.archivesspace.rebasing import comparable
-from catalog_review.transfer.remote.archivesspace.wording import StoredText
 
 from .aspace_export import Export
 from .aspace_server import chronology, faults, listing, note, text

@@ -9,6 +9,8 @@ from typing import IO, Literal
 
 from . import calm
 from . import dublin_core as dc
+from .archivesspace import reader as aspace_reader
+from .archivesspace.records import FETCHED
 from .ead import reader as ead_reader
 from .ead import writer as ead_writer
 from .fields import LeftOut
@@ -29,7 +31,7 @@ Writer = Callable[[Path, Edits, IO[bytes]], list[LeftOut] | None]
 @dataclass(frozen=True)
 class Format:
     label: str
-    syntax: Literal["xml", "iso2709", "table"]
+    syntax: Literal["xml", "iso2709", "table", "json"]
     # Tables have none of their own: they are read and written by their layout.
     reader: Callable[[Path, ReadLog], Iterator[UnitRecord]] | None = None
     writer: Writer | None = None
@@ -49,6 +51,8 @@ FORMATS = {
     "oai_dc": Format("Dublin Core", "xml", dc.read, dc.write, ("dc",)),
     # One without records, which might have been in any format.
     "oai": Format("OAI-PMH reply", "xml", dc.read, dc.write, empty_root="OAI-PMH"),
+    # Never detected: only a fetch makes one. Its revisions go back through the API.
+    FETCHED: Format("Fetched from ArchivesSpace", "json", aspace_reader.read),
     ATOM_CSV: Format("AtoM CSV", "table"),
     ASPACE_BULK: Format("ArchivesSpace bulk spreadsheet", "table"),
     BOX_LIST: Format("Box list", "table"),

@@ -17,7 +17,7 @@ Migration = tuple[str, str]
 # Sign-ins and Django's own bookkeeping start afresh.
 _LEFT_OUT = {"auth", "axes", "contenttypes", "sessions"}
 # Session tokens of other systems must not travel.
-KEPT_EMPTY = {"remote.login"}
+KEPT_EMPTY = {"remote.login", "remote.offer"}
 
 
 def own_migrations(migrations: Iterable[Migration]) -> list[Migration]:

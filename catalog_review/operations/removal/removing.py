@@ -30,6 +30,7 @@ from catalog_review.flagging.reading.models import SignOff
 from catalog_review.flagging.review.models import Comment, Decision, Proposal
 from catalog_review.transfer.exchange import models as exchange
 from catalog_review.transfer.exchange.importing.pipeline import withdraw_source
+from catalog_review.transfer.remote.fetching.mirror import forget_source
 from catalog_review.transfer.remote.models import Transfer
 
 REMOVE = "removal.remove"
@@ -150,6 +151,7 @@ def _delete_source(source: Source) -> None:
     uploads = list(imports.values_list("upload", flat=True))
     for model in (Round, Transfer):
         model.objects.filter(fonds__source=source).delete()
+    forget_source(source)
     imports.delete()
     exchange.Upload.objects.filter(pk__in=uploads, imports=None).delete()
     source.fonds.all().delete()

@@ -72,3 +72,16 @@ class SignInForm(forms.Form):
         widget=forms.PasswordInput({"autocomplete": "section-archivesspace current-password"}),
         help_text="It is used once, to sign in, and is not kept.",
     )
+
+
+class ConnectForm(SignInForm, InstanceForm):
+    field_order = ["url"]
+
+
+class FetchForm(SignInForm):
+    everything = forms.BooleanField(
+        label="Fetch everything again",
+        required=False,
+        help_text="After ArchivesSpace was restored from a backup, or to bring back what a manager "
+        "withdrew here.",
+    )

@@ -6,9 +6,10 @@ from django.utils.safestring import SafeString
 from catalog_review.catalog.models import Field, Fonds, Revision, Source
 from catalog_review.core.accounts.models import User
 from catalog_review.core.files.models import StoredFile
+from catalog_review.core.formats.archivesspace.records import SHARED, SUBJECTS, kind_of
 from catalog_review.core.jobs.models import Job, State
 from catalog_review.flagging.review.diffs import word_diff
-from catalog_review.transfer.exchange.models import Upload
+from catalog_review.transfer.exchange.models import Import, Upload
 
 
 class Repository(models.Model):
@@ -152,16 +153,27 @@ class TransferItem(models.Model):
     # In a conflict, the wording that ArchivesSpace has.
     theirs = models.TextField(blank=True)
     processing_note = models.TextField(blank=True)
-    # Of a title: the copies that change with it, as (place, new text), and the places that do not.
+    # As (place, new text): the copies that change with a title, or the parts of a heading.
     copies = models.JSONField(default=list)
+    # The places that keep the old title.
     leftovers = models.JSONField(default=list)
     lock_version = models.IntegerField(null=True)
+    # For an agent or subject, how many records link to it. Null if they could not be counted.
+    shared_by = models.IntegerField(null=True)
     done_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     settled_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         verbose_name_plural = "entries"
         constraints = [models.UniqueConstraint(fields=["transfer", "revision"], name="entry_once")]
+
+    @property
+    def is_shared(self) -> bool:
+        return kind_of(self.uri) in SHARED
+
+    @property
+    def shared_kind(self) -> str:
+        return "subject" if kind_of(self.uri) == SUBJECTS else "agent"
 
     @property
     def difference(self) -> SafeString:
@@ -206,3 +218,83 @@ class Login(models.Model):
     job = models.OneToOneField(Job, models.CASCADE, primary_key=True, related_name="+")
     instance = models.ForeignKey(Instance, models.CASCADE, related_name="+")
     token = models.TextField()
+
+
+class Offer(models.Model):
+    """An ArchivesSpace session, kept for some minutes while a manager chooses a repository."""
+
+    manager = models.ForeignKey(User, models.CASCADE, related_name="+")
+    url = models.CharField(max_length=1000)
+    token = models.TextField()
+    # The URI, name and number of resources of each.
+    repositories = models.JSONField()
+    made_at = models.DateTimeField(default=timezone.now)
+
+
+class Connection(models.Model):
+    """A repository in ArchivesSpace that is fetched."""
+
+    instance = models.ForeignKey(Instance, models.CASCADE, related_name="connections")
+    uri = models.CharField(max_length=100)
+    name = models.TextField()
+    is_published = models.BooleanField(default=False)
+    # When the last complete fetch began, in seconds by the server's clock.
+    fetched_to = models.BigIntegerField(null=True)
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+    upload = models.ForeignKey(Upload, models.SET_NULL, null=True, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["instance", "uri"], name="connected_once")]
+
+    @property
+    def has_stopped(self) -> bool:
+        return bool(self.job and self.job.state in (State.FAILED, State.CANCELLED))
+
+
+class FetchedResource(models.Model):
+    """A resource and the source that it is here. One more stands for the agents and subjects."""
+
+    instance = models.ForeignKey(Instance, models.CASCADE, related_name="+")
+    connection = models.ForeignKey(Connection, models.CASCADE, null=True, related_name="+")
+    number = models.BigIntegerField()
+    source = models.ForeignKey(Source, models.SET_NULL, null=True, related_name="+")
+    # Of the file that was last made of it.
+    sha256 = models.CharField(max_length=64, blank=True)
+    # Set while that file is being imported.
+    last_import = models.ForeignKey(Import, models.SET_NULL, null=True, related_name="+")
+    # By the URI of each record that it links to, whether a published description does.
+    links = models.JSONField(default=dict)
+    is_due = models.BooleanField(default=True)
+    # Deleted or suppressed in ArchivesSpace.
+    is_gone = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["instance", "number"], name="resource_once")]
+
+
+class FetchedRecord(models.Model):
+    """A record as ArchivesSpace last gave it."""
+
+    instance = models.ForeignKey(Instance, models.CASCADE, related_name="+", db_index=False)
+    kind = models.CharField(max_length=30)
+    number = models.BigIntegerField()
+    # Its URI without the number.
+    path = models.CharField(max_length=100)
+    # Null for a linked record, such as an agent.
+    resource = models.ForeignKey(
+        FetchedResource, models.CASCADE, null=True, related_name="records", db_index=False
+    )
+    parent = models.BigIntegerField(null=True)
+    position = models.BigIntegerField(db_default=0)
+    # JSON. Blank for a linked record that has not come yet.
+    content = models.TextField(blank=True, db_default="")
+    # To be asked for, whatever its date.
+    is_wanted = models.BooleanField(db_default=False)
+    # A linked record whose change has not yet been passed on to the resources that show it.
+    is_changed = models.BooleanField(db_default=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["instance", "kind", "number"], name="fetched_once")
+        ]
+        indexes = [models.Index(fields=["resource", "parent"], name="fetched_children")]

@@ -15,6 +15,7 @@ from catalog_review.catalog.models import Fonds, Restriction, Source, Unit
 from catalog_review.core.errors import Refused
 from catalog_review.core.files.storage import local_copy
 from catalog_review.core.formats import registry
+from catalog_review.core.formats.archivesspace.records import FETCHED
 from catalog_review.core.formats.fields import LeftOut
 from catalog_review.core.formats.records import (
     Edits,
@@ -44,6 +45,7 @@ from catalog_review.transfer.exchange.models import Conflict, ExportPolicy
 LARGEST_PREVIEWED = 1_000_000
 WORKBOOK_PACKING = 10
 
+NO_FILE = "It was fetched, so there is no file. Send its revisions under Connected systems."
 _STAFF_ONLY = "it is for staff only, and this format would publish it."
 _NO_PUBLISHED_CELL = "its row has no cell that could be published with it. Add it in the catalogue."
 _RESERVED_ON_WINDOWS = re.compile(
@@ -57,7 +59,7 @@ class Exported:
 
     path: Path | None
     messages: list[str]
-    # It was left out because it is the file that was imported, byte for byte.
+    # It was left out without fault: it is the imported file byte for byte, or it was fetched.
     is_unchanged: bool = False
 
 
@@ -185,6 +187,8 @@ def _unquote_restricted(source: Source, original: Path, edits: Edits) -> None:
 
 def export_source(source: Source, folder: Path, taken: set[str]) -> Exported:
     """Write into the folder under a name that is not in `taken`, and add that name to it."""
+    if source.format == FETCHED:
+        return Exported(None, [NO_FILE], is_unchanged=True)
     messages = []
     if overruled := restricted_conflicts(source).count():
         messages.append(
@@ -210,6 +214,8 @@ def export_source(source: Source, folder: Path, taken: set[str]) -> Exported:
 
 def export_preview(source: Source) -> list[str] | None:
     """What an export would say now, or None if the file is too large to try while a page loads."""
+    if source.format == FETCHED:
+        return []
     packing = WORKBOOK_PACKING if source.name.lower().endswith((".xlsx", ".xlsm")) else 1
     if source.file.size * packing > LARGEST_PREVIEWED:
         return None

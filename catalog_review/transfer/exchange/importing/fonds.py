@@ -8,6 +8,7 @@ from django.db.models import Count, Q, QuerySet
 from catalog_review.catalog.indexing import public_title
 from catalog_review.catalog.models import Fonds, Source, Unit
 from catalog_review.catalog.visibility import public_units
+from catalog_review.core.formats.archivesspace.records import FETCHED
 from catalog_review.core.formats.records import UnitRecord
 from catalog_review.core.formats.tables.layout import ASPACE_BULK, BOX_LIST
 from catalog_review.flagging.reading.models import ImportedTitle
@@ -19,6 +20,8 @@ _WHOLE_LEVELS = {"fonds", "collection", "recordgrp", "recordgroup"}
 
 def is_whole_fonds(top: UnitRecord, format: str, parsed: ParsedFile) -> bool:
     """False for one of the loose items or series that a list holds side by side."""
+    if format == FETCHED:
+        return "collection" not in top.extra
     if format == "ead" or top.level.lower() in _WHOLE_LEVELS:
         return True
     if format == ASPACE_BULK or "collection" in top.extra:

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field
 from itertools import takewhile
 from typing import Any, NamedTuple
 
+from catalog_review.core.formats.archivesspace.records import FETCHED
 from catalog_review.core.formats.records import UnitRecord
 from catalog_review.core.text.wording import digest, likeness, words
 
@@ -105,7 +106,8 @@ class Sameness(NamedTuple):
 
 
 def sameness(old: Profile, new: Profile, revised: Revisions) -> Sameness:
-    if old.format != new.format:
+    # An export of a resource that was fetched is a version of it.
+    if old.format != new.format and (old.format, new.format) != (FETCHED, "ead"):
         return Sameness()
     sample = [revised.replaced.get(hashed, hashed) for hashed in new.sample]
     shared, contained = _overlap(old.sample, sample)

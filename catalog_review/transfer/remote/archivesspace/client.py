@@ -2,7 +2,9 @@
 
 import json
 import re
+import time
 from contextlib import suppress
+from email.utils import parsedate_to_datetime
 from typing import Any
 from urllib.parse import quote
 
@@ -10,11 +12,9 @@ import requests
 from django.views.decorators.debug import sensitive_variables
 
 from catalog_review.core.errors import Refused
+from catalog_review.core.formats.archivesspace.records import Json, Rejected
 from catalog_review.transfer.remote import network
 
-Json = dict[str, Any]
-
-_URI = re.compile(r"/repositories/\d+/(resources|archival_objects)/\d+", re.ASCII)
 _NOT_THE_API = (
     "The address does not answer as ArchivesSpace's API, which usually ends in /api or :8089."
 )
@@ -27,13 +27,19 @@ class Stale(Exception):
     """Someone saved the record after it was fetched."""
 
 
-class Rejected(Exception):
-    """ArchivesSpace will not give or take this one record."""
+class Duplicate(Rejected):
+    """Another agent or subject has this wording already."""
+
+    def __init__(self, uri: str) -> None:
+        super().__init__(
+            f"ArchivesSpace already has a record with this wording or authority id ({uri}). "
+            "Merge the two there."
+        )
+        self.uri = uri
 
 
-def is_record_uri(uri: str) -> bool:
-    """URIs come from imported files, so they are checked before they become part of a request."""
-    return bool(_URI.fullmatch(uri))
+class Forbidden(Rejected):
+    """The account lacks a permission."""
 
 
 class Client:
@@ -65,8 +71,36 @@ class Client:
         with suppress(Refused):
             self._call("post", "logout", timeout=_SHORT_TIMEOUT)
 
-    def get(self, uri: str, **parameters: list[str]) -> Any:
+    def get(self, uri: str, **parameters: Any) -> Any:
         return _result(self._call("get", uri, params=parameters))
+
+    def repositories(self) -> list[Json]:
+        """All of them, whether or not the account may read their records."""
+        listed = self.get("repositories")
+        if not isinstance(listed, list):
+            raise Refused(_NOT_THE_API)
+        return [one for one in listed if re.fullmatch(r"/repositories/[0-9]+", one["uri"])]
+
+    def clock(self) -> int:
+        """The server's time in seconds, which is what it dates its changes by."""
+        try:
+            return int(parsedate_to_datetime(self._call("get", "").headers["Date"]).timestamp())
+        except (KeyError, ValueError):
+            return int(time.time())
+
+    def numbers(self, path: str, modified_since: int = 0) -> set[int]:
+        """The ids in a list. Unlike pages, they do not shift when someone deletes a record."""
+        listed = self.get(path, all_ids="true", modified_since=modified_since)
+        if not isinstance(listed, list) or not all(isinstance(one, int) for one in listed):
+            raise Refused(_NOT_THE_API)
+        return set(listed)
+
+    def create(self, path: str, record: Json) -> str:
+        """Returns the URI of the new record, or of the one that has its wording already."""
+        try:
+            return _result(self._call("post", path, json=record))["uri"]
+        except Duplicate as existing:
+            return existing.uri
 
     def save(self, uri: str, record: Json) -> int | None:
         """Send a whole record, since what is left out is erased. Returns its new lock_version."""
@@ -92,13 +126,15 @@ def _result(response: requests.Response) -> Any:
     if status == 412:
         raise Refused("The ArchivesSpace session has ended. Sign in again to go on.")
     if status == 403:
-        raise Rejected("Your ArchivesSpace account has no permission for this record.")
+        raise Forbidden("Your ArchivesSpace account has no permission for this record.")
     if status == 404:
         raise Rejected("ArchivesSpace no longer has this record.")
     if status == 500:
         raise Rejected("ArchivesSpace had a fault with this record. Its log has the details.")
     reply = _json(response)
     if status == 400 and isinstance(reply, dict):
+        if isinstance(error := reply.get("error"), dict) and error.get("conflicting_record"):
+            raise Duplicate(error["conflicting_record"][0])
         cause = json.dumps(reply.get("error"), ensure_ascii=False)[:500]
         raise Rejected(f"ArchivesSpace finds the record invalid: {cause}")
     if status != 200 or reply is None:

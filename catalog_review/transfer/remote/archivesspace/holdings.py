@@ -1,7 +1,7 @@
 """Track which version of each field ArchivesSpace was last seen to hold.
 
-Its API is a witness, and so is wording that is new in an imported file. A file that repeats
-wording which a field has had here is not: it may be our own download, or an old export.
+Its API is a witness, in a preview or a fetch, and so is wording that is new in a file. A file that
+repeats wording which a field has had here is not: it may be our own download, or an old export.
 """
 
 from collections.abc import Iterator
@@ -13,7 +13,8 @@ from django.utils import timezone
 
 from catalog_review.catalog.models import Field, Revision
 from catalog_review.core.errors import Refused
-from catalog_review.transfer.remote.archivesspace.client import Rejected, Stale
+from catalog_review.core.formats.archivesspace.records import FETCHED, Rejected
+from catalog_review.transfer.remote.archivesspace.client import Stale
 from catalog_review.transfer.remote.archivesspace.processing_notes import quotes
 from catalog_review.transfer.remote.models import (
     DELIVERED,
@@ -38,7 +39,10 @@ def confirmed_versions(instance: Instance) -> QuerySet[Revision]:
         & ~Exists(held.filter(seen_at__gt=OuterRef("recorded_at")))
     )
     is_held = Exists(held.filter(revision=OuterRef("pk")))
-    return Revision.objects.filter(is_news | is_held).order_by("-sequence")
+    is_fetched = Q(field__imported=F("pk"), field__unit__fonds__source__format=FETCHED) & ~Exists(
+        held.filter(seen_at__gt=OuterRef("field__unit__fonds__source__imported_at"))
+    )
+    return Revision.objects.filter(is_news | is_held | is_fetched).order_by("-sequence")
 
 
 def expected_version(field: Field, instance: Instance) -> Revision | None:

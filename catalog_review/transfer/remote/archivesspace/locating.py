@@ -7,12 +7,16 @@ from contextlib import suppress
 
 from catalog_review.catalog.models import Unit
 from catalog_review.core.errors import Refused
-from catalog_review.transfer.remote.archivesspace.client import (
-    Client,
+from catalog_review.core.formats.archivesspace.records import (
+    COMPONENTS,
+    RESOURCES,
+    SHARED,
     Json,
     Rejected,
-    is_record_uri,
+    kind_of,
+    reference_code,
 )
+from catalog_review.transfer.remote.archivesspace.client import Client
 
 _RESOURCE_AT_END = re.compile(r"/repositories/\d+/resources/\d+\Z", re.ASCII)
 
@@ -22,12 +26,22 @@ def id_forms(identifier: str) -> list[str]:
     return [form for form in (identifier, identifier.partition("_")[2]) if form]
 
 
+def claimed_uris(top: Unit) -> list[str]:
+    """What a finding aid says that its resource is. It may be from another ArchivesSpace."""
+    known = (top.extra.get("aspace_uri", ""), top.extra.get("oai_identifier", ""))
+    return [found[0] for found in map(_RESOURCE_AT_END.search, known) if found]
+
+
+def code_words(code: str) -> tuple[str, ...]:
+    """Exports differ in what they put between the parts of an identifier."""
+    return tuple(re.findall(r"[^\W_]+", code))
+
+
 def find_resource(client: Client, top: Unit) -> str:
-    for known in (top.extra.get("aspace_uri", ""), top.extra.get("oai_identifier", "")):
-        if found := _RESOURCE_AT_END.search(known):
-            with suppress(Rejected):
-                if _is_resource_of(client.get(found[0]), top):
-                    return found[0]
+    for uri in claimed_uris(top):
+        with suppress(Rejected):
+            if _is_resource_of(client.get(uri), top):
+                return uri
     matches = set(_resources_by_identifier(client, top.reference_code))
     if len(matches) == 1:
         return matches.pop()
@@ -37,10 +51,12 @@ def find_resource(client: Client, top: Unit) -> str:
 
 def find_record(client: Client, unit: Unit, resource_uri: str) -> str:
     """Return the record's URI, or raise Rejected."""
+    if kind_of(uri := unit.extra.get("aspace_uri", "")) in SHARED:
+        return uri
     if unit.parent_id is None:
         return resource_uri
     ref_ids = id_forms(unit.identifier)
-    if is_record_uri(uri := unit.extra.get("aspace_uri", "")):
+    if kind_of(uri) == COMPONENTS:
         with suppress(Rejected):
             record = client.get(uri)
             if _is_in(record, resource_uri) and (not ref_ids or record.get("ref_id") in ref_ids):
@@ -54,7 +70,7 @@ def find_record(client: Client, unit: Unit, resource_uri: str) -> str:
     matches = {
         found["ref"]
         for found in reply["archival_objects"]
-        if is_record_uri(found["ref"]) and _is_in(found["_resolved"], resource_uri)
+        if kind_of(found["ref"]) == COMPONENTS and _is_in(found["_resolved"], resource_uri)
     }
     if len(matches) != 1:
         count = "several records" if matches else "no record"
@@ -67,19 +83,18 @@ def _is_in(record: Json, resource_uri: str) -> bool:
 
 
 def _is_resource_of(resource: Json, top: Unit) -> bool:
-    parts = filter(None, (resource.get(f"id_{n}") for n in range(4)))
-    same_code = re.findall(r"[^\W_]+", " ".join(parts)) == re.findall(
-        r"[^\W_]+", top.reference_code
-    )
+    same_code = code_words(reference_code(resource)) == code_words(top.reference_code)
     return same_code or resource.get("ead_id", "") == top.extra.get("finding_aid_id")
 
 
 def _resources_by_identifier(client: Client, code: str) -> Iterator[str]:
     # An export joins the identifier's four parts with full stops, which a part may also hold.
     splits = {json.dumps(code.split(".", n), ensure_ascii=False) for n in range(4)}
-    for repository in client.get("repositories") if code else ():
+    for repository in client.repositories() if code else ():
         with suppress(Rejected):
             reply = client.get(
                 f"{repository['uri']}/find_by_id/resources", identifier=sorted(splits)
             )
-            yield from filter(is_record_uri, (found["ref"] for found in reply["resources"]))
+            yield from (
+                one["ref"] for one in reply["resources"] if kind_of(one["ref"]) == RESOURCES
+            )

@@ -1,6 +1,14 @@
 """Merge a unit's changes into its record's JSON, for both the preview and the sending."""
 
+from copy import deepcopy
+
 from catalog_review.catalog.models import Revision
+from catalog_review.core.formats.archivesspace.content import as_content
+from catalog_review.core.formats.archivesspace.properties import properties_of
+from catalog_review.core.formats.archivesspace.rebasing import comparable
+from catalog_review.core.formats.archivesspace.records import SHARED, Json, Rejected, kind_of
+from catalog_review.core.formats.archivesspace.wording import StoredPassage, StoredText
+from catalog_review.core.formats.elements import OTHER
 from catalog_review.core.formats.headings import HEADING_ELEMENTS
 from catalog_review.core.formats.text import PARAGRAPH
 from catalog_review.core.text.merge import Merge, three_way
@@ -9,19 +17,13 @@ from catalog_review.transfer.remote.archivesspace import (
     linked,
     notes,
     processing_notes,
+    renaming,
     title_copies,
 )
-from catalog_review.transfer.remote.archivesspace.client import SUPPRESSED, Json, Rejected
-from catalog_review.transfer.remote.archivesspace.content import as_content
+from catalog_review.transfer.remote.archivesspace.client import SUPPRESSED
 from catalog_review.transfer.remote.archivesspace.holdings import replaceable_versions
-from catalog_review.transfer.remote.archivesspace.rebasing import comparable
-from catalog_review.transfer.remote.archivesspace.wording import StoredPassage, StoredText
 from catalog_review.transfer.remote.models import Task, TransferItem, TransferOutcome
 
-_SHARED = "ArchivesSpace keeps this in an agent or subject record that other descriptions share"
-_CHANGE = f"{_SHARED}, and those are not sent. Edit that record once, or link another in its place."
-_LINK = f"{_SHARED}, and those are not sent. Link this description to one with these words."
-_UNLINK = f"{_SHARED}, and links are not sent. Remove the link from this description."
 _DIGITAL_OBJECT = "This is the title of a digital object, which is a record of its own."
 _ELSEWHERE = "This is not in a note in ArchivesSpace, or it has changed there."
 _EDITED = "This note has been changed in ArchivesSpace since it was sent. Remove it there."
@@ -32,11 +34,18 @@ _WENT_BACK = "ArchivesSpace had this revision, but has gone back to what the las
 def merge(entries: list[TransferItem], record: Json) -> list[TransferItem]:
     """Set each entry's outcome and change the record. Returns the entries that changed it."""
     changes: dict[int, UnsentChange] = {}
+    is_shared = kind_of(record["uri"]) in SHARED
+    as_fetched = deepcopy(record) if is_shared else record
     for number, entry in enumerate(entries):
         entry.settle(TransferOutcome.PRESENT)
         try:
-            if entry.task != Task.UNQUOTE and entry.revision.field.element in HEADING_ELEMENTS:
-                _compare_heading(entry, record)
+            if is_shared and renaming.is_renaming(entry):
+                renaming.rename(entry, record, as_fetched)
+            elif entry.task != Task.UNQUOTE and entry.revision.field.element in HEADING_ELEMENTS:
+                if linked.relink(entry, record):
+                    entry.outcome = TransferOutcome.READY
+                    if entry.task == Task.REVISE:
+                        changes[number] = processing_notes.change_made_by(entry, is_published=True)
             elif entry.task == Task.TAKE_BACK:
                 _take_back(entry, record)
             elif entry.task == Task.UNQUOTE:
@@ -51,6 +60,9 @@ def merge(entries: list[TransferItem], record: Json) -> list[TransferItem]:
         for entry in applied:
             entry.settle(TransferOutcome.BY_HAND, SUPPRESSED)
         return []
+    # Agents and subjects have no processing notes.
+    if is_shared:
+        return applied
     if changes:
         text = processing_notes.add_processing_note(list(changes.values()), record)
         entries[max(changes)].processing_note = text
@@ -63,16 +75,6 @@ def merge(entries: list[TransferItem], record: Json) -> list[TransferItem]:
             old, new = entry.replaces.text, entry.revision.text
             entry.leftovers = title_copies.leftovers(old, new, record)
     return applied
-
-
-def _compare_heading(entry: TransferItem, record: Json) -> None:
-    """A heading is never sent. It is either there already, or to be done by hand."""
-    text = entry.revision.text
-    if text and entry.task == Task.REVISE:
-        if not linked.has_heading(record, text):
-            raise Rejected(_CHANGE if entry.replaces and entry.replaces.text else _LINK)
-    elif entry.replaces and linked.has_heading(record, entry.replaces.text):
-        raise Rejected(_UNLINK)
 
 
 def _revise(entry: TransferItem, record: Json) -> UnsentChange | None:
@@ -101,7 +103,7 @@ def _revise(entry: TransferItem, record: Json) -> UnsentChange | None:
             return None
         if any(linked.has_digital_object(record, known.text) for known in filter(None, versions)):
             raise Rejected(_DIGITAL_OBJECT)
-        if field.element == "extent":
+        if field.element in ("extent", OTHER):
             raise Rejected(_ELSEWHERE)
     entry.outcome = TransferOutcome.CONFLICT
     entry.theirs = PARAGRAPH.join(stored.text for stored in candidates)
@@ -163,7 +165,13 @@ def _candidates(entry: TransferItem, record: Json) -> tuple[list[StoredText], bo
         return [StoredText(record, "title")], bool(record.get("title"))
     if note := notes.identified_note(field, record):
         return [StoredText(note)], True
-    return [StoredText(note) for note in notes.notes_like(field, record)], False
+    alike = [StoredText(note) for note in notes.notes_like(field, record)]
+    if field.element != OTHER:
+        return alike, False
+    others = list(properties_of(record))
+    if named := [found for found in others if found.label == field.own_label]:
+        return [StoredText(found.holder, found.key) for found in named], True
+    return alike + [StoredText(found.holder, found.key) for found in others], False
 
 
 def _find(text: str, candidates: list[StoredText]) -> StoredPassage | None:

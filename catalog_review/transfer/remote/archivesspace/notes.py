@@ -3,29 +3,22 @@
 from hashlib import sha256
 
 from catalog_review.catalog.models import Field
-from catalog_review.core.formats.ead.vocabulary import NOTES, TYPED_NOTES
-from catalog_review.core.formats.elements import ELEMENTS
-from catalog_review.transfer.remote.archivesspace.client import Json
-from catalog_review.transfer.remote.archivesspace.content import as_content
-from catalog_review.transfer.remote.archivesspace.locating import id_forms
-from catalog_review.transfer.remote.archivesspace.parts import check_length
-
-# ArchivesSpace names its types of note after EAD's elements. The first for each is written.
-_ELEMENTS = (
-    NOTES
-    | {"abstract": "abstract", "materialspec": "note", "index": "note"}
-    | dict.fromkeys(("physdesc", "physfacet", "dimensions"), "extent")
+from catalog_review.core.formats.archivesspace.content import as_content
+from catalog_review.core.formats.archivesspace.notes import ELEMENT_OF_TYPE, type_of
+from catalog_review.core.formats.archivesspace.parts import check_length
+from catalog_review.core.formats.archivesspace.records import (
+    AGENTS,
+    SUBJECTS,
+    Json,
+    Rejected,
+    kind_of,
 )
-_TYPES = {element: type for type, element in reversed(_ELEMENTS.items())}
+from catalog_review.core.formats.ead.vocabulary import TYPED_NOTES
+from catalog_review.core.formats.elements import ELEMENTS, OTHER
+from catalog_review.transfer.remote.archivesspace.locating import id_forms
+
+_TYPES = {element: type for type, element in reversed(ELEMENT_OF_TYPE.items())}
 _SINGLE_PART = ("abstract", "physdesc")
-
-
-def type_of(note: Json) -> str:
-    return note.get("type") or note["jsonmodel_type"].removeprefix("note_")
-
-
-def label_of(note: Json) -> str:
-    return ELEMENTS[_ELEMENTS.get(type_of(note), "note")]
 
 
 def identified_note(field: Field, record: Json) -> Json | None:
@@ -41,14 +34,22 @@ def notes_like(field: Field, record: Json) -> list[Json]:
     return [
         note
         for note in record.get("notes", ())
-        if _ELEMENTS.get(type_of(note)) == element and note.get("persistent_id") not in taken
+        if ELEMENT_OF_TYPE.get(type_of(note), OTHER) == element
+        and note.get("persistent_id") not in taken
     ]
 
 
 def add_note(field: Field, text: str, record: Json) -> None:
-    note = new_note(_TYPES.get(field.element, "odd"), text, publish=not field.internal)
+    if (kind := kind_of(record["uri"])) == SUBJECTS:
+        raise Rejected("A subject has no notes in ArchivesSpace. Put this in its scope note.")
+    if kind in AGENTS:
+        # Every version takes this kind of note on an agent.
+        note = new_note("bioghist", text, publish=not field.internal)
+        note["jsonmodel_type"] = f"note_{note.pop('type')}"
+    else:
+        note = new_note(_TYPES.get(field.element, "odd"), text, publish=not field.internal)
     note["persistent_id"] = _persistent_id(field)
-    if field.element in TYPED_NOTES:
+    if field.element in TYPED_NOTES or (kind in AGENTS and field.element != "biography"):
         note["label"] = ELEMENTS[field.element]
     record.setdefault("notes", []).append(note)
 

@@ -7,6 +7,7 @@ from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery, 
 from django.db.models.functions import Coalesce
 
 from catalog_review.catalog.models import Fonds, Revision
+from catalog_review.core.formats.archivesspace.records import FETCHED
 from catalog_review.transfer.remote.archivesspace.holdings import (
     confirmed_versions,
     expected_version,
@@ -26,8 +27,9 @@ _FONDS = "field__unit__fonds"
 
 
 def finding_aids() -> QuerySet[Fonds]:
-    """The fonds that can be a resource in ArchivesSpace."""
-    return Fonds.objects.filter(source__format="ead", unit__isnull=False, withdrawn=False)
+    """The fonds that can be a resource in ArchivesSpace, and the one of its agents."""
+    is_ead = Q(source__format="ead", unit__isnull=False)
+    return Fonds.objects.filter(is_ead | Q(source__format=FETCHED), withdrawn=False)
 
 
 def changes_by_fonds(instance: Instance) -> Counter[int]:

@@ -5,6 +5,8 @@ from copy import copy
 
 from catalog_review.catalog.models import Revision
 from catalog_review.catalog.visibility import not_withheld, unrestricted
+from catalog_review.core.formats.archivesspace.content import as_content
+from catalog_review.core.formats.archivesspace.records import Json, Rejected
 from catalog_review.transfer.exchange.exporting.changes import UnsentChange, change_of
 from catalog_review.transfer.exchange.exporting.notes import (
     is_revision_note,
@@ -12,8 +14,6 @@ from catalog_review.transfer.exchange.exporting.notes import (
     without_quotations,
 )
 from catalog_review.transfer.exchange.models import ExportPolicy
-from catalog_review.transfer.remote.archivesspace.client import Json, Rejected
-from catalog_review.transfer.remote.archivesspace.content import as_content
 from catalog_review.transfer.remote.archivesspace.notes import new_note, remove_note
 from catalog_review.transfer.remote.models import TransferItem
 

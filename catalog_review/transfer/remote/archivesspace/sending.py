@@ -1,16 +1,18 @@
 """The preview and send jobs. Each goes a unit at a time, and is idempotent."""
 
-from collections.abc import Callable
+from copy import deepcopy
+from functools import cache, partial
 
 from django.db import transaction
 from django.utils import timezone
 
 from catalog_review.catalog.models import Unit
 from catalog_review.core.errors import Refused
+from catalog_review.core.formats.archivesspace.records import FETCHED, Json, Rejected
 from catalog_review.core.jobs.run import Run
 from catalog_review.transfer.exchange.exporting.notes import header_entry
-from catalog_review.transfer.remote.archivesspace import holdings, linked
-from catalog_review.transfer.remote.archivesspace.client import Client, Rejected, Stale
+from catalog_review.transfer.remote.archivesspace import holdings, linked, renaming
+from catalog_review.transfer.remote.archivesspace.client import Client, Duplicate, Stale
 from catalog_review.transfer.remote.archivesspace.locating import find_record, find_resource
 from catalog_review.transfer.remote.archivesspace.merging import merge
 from catalog_review.transfer.remote.archivesspace.pending import (
@@ -18,15 +20,12 @@ from catalog_review.transfer.remote.archivesspace.pending import (
     is_current,
     units_to_compare,
 )
-from catalog_review.transfer.remote.archivesspace.transfers import end_login
 from catalog_review.transfer.remote.models import (
-    Login,
     Task,
     Transfer,
     TransferItem,
     TransferOutcome,
 )
-from catalog_review.transfer.remote.network import retrying
 
 MOST_SAVES = 3
 IN_USE = "Someone kept saving this record in ArchivesSpace. Try again later."
@@ -36,40 +35,32 @@ _OBSERVED = (
 )
 
 
-def signed_in(run: Run, work: Callable[[Run, Transfer, Client], None]) -> None:
-    """Do the work in the job's ArchivesSpace session, and end the session with the job."""
-    transfer = Transfer.objects.filter(job=run.job).first()
-    login = Login.objects.filter(job=run.job).first()
-    if not transfer or not login:
-        raise Refused("Sign in to ArchivesSpace again, under Connected systems, to go on.")
-    try:
-        with retrying(run):
-            work(run, transfer, Client(login.instance.url, login.token))
-    except (Refused, Rejected) as error:
-        end_login(run.job)
-        raise Refused(str(error)) from None
-    end_login(run.job)
-
-
-def preview(run: Run, transfer: Transfer, client: Client) -> None:
-    if not transfer.fonds.unit:
+def preview(run: Run, client: Client) -> None:
+    transfer = _transfer_of(run)
+    fonds = transfer.fonds
+    if not fonds.unit and fonds.source.format != FETCHED:
         raise Refused("The fonds is no longer a finding aid of its own.")
-    resource_uri = find_resource(client, transfer.fonds.unit)
-    unit_ids = units_to_compare(transfer.instance, transfer.fonds)
+    # The agents and subjects belong to no resource.
+    resource_uri = find_resource(client, fonds.unit) if fonds.unit else ""
+    unit_ids = units_to_compare(transfer.instance, fonds)
     after = run.cursor.get("after", 0)
+    count_sharers = cache(partial(renaming.count_sharers, client))
     for done, unit_id in enumerate(unit_ids, 1):
         if unit_id <= after:
             continue
         entries = entries_for(transfer, unit_id)
         try:
             uri = find_record(client, Unit.objects.get(pk=unit_id), resource_uri)
-            merge(entries, client.get(uri, resolve=linked.LINKS))
+            _compare(entries, client.get(uri, resolve=linked.LINKS))
         except Rejected as obstacle:
-            uri = ""
             _settle(entries, TransferOutcome.BY_HAND, str(obstacle))
+        for entry in entries:
+            if entry.is_shared and entry.outcome == TransferOutcome.READY:
+                entry.shared_by = count_sharers(entry.uri)
         with run.step({"after": unit_id}, done, len(unit_ids)):
             for entry in entries:
-                entry.uri = uri
+                if entry.is_shared and fonds.unit:
+                    renaming.check_agreement(entry)
                 entry.save()
             holdings.note_observations(entries)
     with run.step():
@@ -77,7 +68,27 @@ def preview(run: Run, transfer: Transfer, client: Client) -> None:
         transfer.save(update_fields=["resource_uri", "previewed_at"])
 
 
-def send(run: Run, transfer: Transfer, client: Client) -> None:
+def _compare(entries: list[TransferItem], record: Json) -> None:
+    """A reworded heading goes to the agent or subject, and all else to the unit's own record."""
+    own = []
+    for entry in entries:
+        shared = renaming.renamed_record(entry, record)
+        entry.uri = (shared or record)["uri"]
+        if shared:
+            merge([entry], deepcopy(shared))
+        else:
+            own.append(entry)
+    merge(own, record)
+
+
+def _transfer_of(run: Run) -> Transfer:
+    if not (transfer := Transfer.objects.filter(job=run.job).first()):
+        raise Refused("A later sending has taken over from this one.")
+    return transfer
+
+
+def send(run: Run, client: Client) -> None:
+    transfer = _transfer_of(run)
     ready = transfer.entries.filter(outcome=TransferOutcome.READY).select_related("revision__field")
     uris = list(dict.fromkeys(ready.order_by("pk").values_list("uri", flat=True)))
     for done, uri in enumerate(uris):
@@ -111,8 +122,9 @@ def send(run: Run, transfer: Transfer, client: Client) -> None:
 def _send_record(client: Client, uri: str, entries: list[TransferItem]) -> None:
     for _ in range(MOST_SAVES):
         try:
-            record = client.get(uri)
+            record = client.get(uri, resolve=linked.LINKS)
             if applied := merge(entries, record):
+                linked.settle_links(client, record)
                 with holdings.saving(applied):
                     lock_version = client.save(uri, record)
                 for entry in applied:
@@ -120,6 +132,9 @@ def _send_record(client: Client, uri: str, entries: list[TransferItem]) -> None:
             return
         except Stale:
             continue
+        except Duplicate as twin:
+            _settle(entries, TransferOutcome.BY_HAND, str(twin))
+            return
         except Rejected as refusal:
             _settle(entries, TransferOutcome.REFUSED, str(refusal))
             return
@@ -128,7 +143,9 @@ def _send_record(client: Client, uri: str, entries: list[TransferItem]) -> None:
 
 def _add_revision_statement(client: Client, transfer: Transfer) -> None:
     """ArchivesSpace exports this as the revision entry in the finding aid's header."""
-    revised = transfer.entries.filter(outcome=TransferOutcome.SENT, task=Task.REVISE)
+    revised = transfer.entries.filter(
+        outcome=TransferOutcome.SENT, task=Task.REVISE, uri__startswith="/repositories/"
+    )
     if transfer.sent_at:
         # An earlier try has its own statement.
         revised = revised.filter(settled_at__gt=transfer.sent_at)

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+from catalog_review.core.formats.archivesspace.entities import decoded
+from catalog_review.core.formats.archivesspace.notes import name_of, type_of
+from catalog_review.core.formats.archivesspace.rebasing import rebase
+from catalog_review.core.formats.archivesspace.records import Json, Rejected
+from catalog_review.core.formats.archivesspace.wording import StoredText
 from catalog_review.core.text.diff import stretches
 from catalog_review.transfer.exchange.exporting.notes import is_revision_note
-from catalog_review.transfer.remote.archivesspace.client import Json, Rejected
-from catalog_review.transfer.remote.archivesspace.entities import decoded
-from catalog_review.transfer.remote.archivesspace.notes import label_of, type_of
-from catalog_review.transfer.remote.archivesspace.rebasing import rebase
-from catalog_review.transfer.remote.archivesspace.wording import StoredText
 
 _COPIES = {"finding_aid_title": "Finding aid title", "finding_aid_filing_title": "Filing title"}
 _CITATION = "Preferred citation"
@@ -24,8 +24,10 @@ _WORD = re.compile(r"[^\W_]+")
 
 def revise_copies(old: str, new: str, record: Json) -> list[tuple[str, str]]:
     """Revise the plain copies of a title. Returns each one's place and new text."""
-    owners = [(name, record, key) for key, name in _COPIES.items()]
-    owners += [(_CITATION, note, "") for note in record.get("notes", ()) if _is_citation(note)]
+    owners: list[tuple[str, Json, str | None]] = [
+        (name, record, key) for key, name in _COPIES.items()
+    ]
+    owners += [(_CITATION, note, None) for note in record.get("notes", ()) if _is_citation(note)]
     revised = []
     for name, owner, key in owners:
         # One that cannot be revised is listed among the leftovers.
@@ -56,7 +58,7 @@ def leftovers(old: str, new: str, record: Json) -> list[str]:
         and not (key == "slug" and record.get("is_slug_auto"))
     ]
     places += [
-        (_CITATION if _is_citation(note) else label_of(note), note)
+        (_CITATION if _is_citation(note) else name_of(note), note)
         for note in record.get("notes", ())
     ]
     found = (name for name, value in places if any(map(has_old_wording, _strings(value))))

@@ -1,4 +1,7 @@
-"""Set the API's address, start a preview or a sending, and end logins."""
+"""Set the API's address, start a preview or a sending, and hold and end logins."""
+
+from collections.abc import Callable
+from typing import TypeVar
 
 from django.db import transaction
 from django.utils import timezone
@@ -8,8 +11,10 @@ from catalog_review.catalog.models import Fonds
 from catalog_review.core.accounts.access import check_role
 from catalog_review.core.accounts.models import Role, User
 from catalog_review.core.errors import Refused
+from catalog_review.core.formats.archivesspace.records import Rejected
 from catalog_review.core.jobs.models import UNFINISHED, Job
 from catalog_review.core.jobs.queue import enqueue
+from catalog_review.core.jobs.run import Run
 from catalog_review.transfer.remote.archivesspace.client import Client
 from catalog_review.transfer.remote.archivesspace.holdings import note_done_by_hand
 from catalog_review.transfer.remote.archivesspace.pending import is_current, units_to_compare
@@ -20,7 +25,10 @@ from catalog_review.transfer.remote.models import (
     TransferItem,
     TransferOutcome,
 )
-from catalog_review.transfer.remote.network import check_address
+from catalog_review.transfer.remote.network import check_address, retrying
+
+T = TypeVar("T")
+_LEFT_OUT = "This was left out, so the shared record stays as it is. Link another in its place."
 
 
 @transaction.atomic
@@ -79,6 +87,31 @@ def mark_done(entry: TransferItem, user: User, is_done: bool) -> None:
     note_done_by_hand(entry, is_done)
     entry.outcome, entry.done_by = outcome, user if is_done else None
     entry.save(update_fields=["outcome", "done_by", "settled_at"])
+
+
+@transaction.atomic
+def leave_out(entry: TransferItem, user: User) -> None:
+    """Keep a preview from changing an agent or subject, as when only one link is wrong."""
+    check_role(user, Role.ARCHIVIST)
+    transfer = Transfer.objects.select_for_update().get(pk=entry.transfer_id)
+    if transfer.is_busy or not entry.is_shared:
+        raise Refused("This cannot be left out now.")
+    waiting = transfer.entries.filter(uri=entry.uri, outcome=TransferOutcome.READY)
+    waiting.update(outcome=TransferOutcome.BY_HAND, explanation=_LEFT_OUT, copies=[])
+
+
+def signed_in(run: Run, work: Callable[[Run, Client], T]) -> T:
+    """Do the work in the job's ArchivesSpace session, and end the session with the job."""
+    if not (login := Login.objects.filter(job=run.job).first()):
+        raise Refused("Sign in to ArchivesSpace again, under Connected systems, to go on.")
+    try:
+        with retrying(run):
+            result = work(run, Client(login.instance.url, login.token))
+    except (Refused, Rejected) as error:
+        end_login(run.job)
+        raise Refused(str(error)) from None
+    end_login(run.job)
+    return result
 
 
 def end_login(job: Job) -> None:

@@ -39,8 +39,12 @@ def index(request: SignedInRequest) -> HttpResponse:
         latest=Subquery(of_fonds.order_by("-pk").values("pk")[:1]),
     )
     page = Paginator(log.order_by("-pk"), PAGE_SIZE).get_page(request.GET.get("page"))
-    context = {"instance": instance, "waiting": waiting, "page": page}
-    return render(request, "remote/archivesspace.html", context)
+    connections = (
+        list(instance.connections.select_related("job").order_by("name")) if instance else []
+    )
+    context = {"instance": instance, "waiting": waiting, "page": page, "connections": connections}
+    is_fetching = any(one.job and one.job.unfinished for one in connections)
+    return render(request, "remote/archivesspace.html", context | {"is_fetching": is_fetching})
 
 
 @requires(Role.MANAGER)
@@ -82,7 +86,9 @@ def send(request: SignedInRequest, transfer_id: int) -> HttpResponse:
             form.add_error(None, str(refusal))
     context = {"form": form, "fonds": previewed.fonds, "instance": previewed.instance}
     ready = _entries(previewed).filter(state__in=TO_SEND).count()
+    shared = previewed.entries.filter(outcome__in=TO_SEND).exclude(uri__startswith="/repositories/")
     context |= {"transfer": previewed, "ready": ready}
+    context["shared"] = shared.values("uri").distinct().count()
     return render(request, "remote/sign_in.html", context)
 
 
@@ -118,7 +124,10 @@ def transfer(request: SignedInRequest, transfer_id: int) -> HttpResponse:
 @require_POST
 def done(request: SignedInRequest, entry_id: int) -> HttpResponse:
     entry = get_object_or_404(TransferItem, pk=entry_id)
-    transfers.mark_done(entry, request.user, "done" in request.POST)
+    if "leave_out" in request.POST:
+        transfers.leave_out(entry, request.user)
+    else:
+        transfers.mark_done(entry, request.user, "done" in request.POST)
     query = f"?{request.GET.urlencode()}" if request.GET else ""
     return redirect(f"{entry.transfer.get_absolute_url()}{query}#entry-{entry.pk}")
 

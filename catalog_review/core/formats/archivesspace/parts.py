@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from catalog_review.transfer.remote.archivesspace.client import Json, Rejected
-from catalog_review.transfer.remote.archivesspace.content import Content
+from .content import Content
+from .records import Json, Rejected
 
 LONGEST_STRING = 65_000
 _LONGEST = {"title": 8192, "event_date": 255}
@@ -36,22 +36,21 @@ class NotePart:
     is_published: bool = True
 
 
-def property_part(record: Json, key: str) -> NotePart:
-    return NotePart(list(_slot(record, key)))
+def property_part(holder: Any, key: str | int) -> NotePart:
+    return NotePart(list(_slot(holder, key, has_paragraphs=not str(key).endswith("title"))))
 
 
 def parts_of(note: Json) -> list[NotePart]:
-    content, subnotes = note.get("content") or [], note.get("subnotes", [])
-    own = [slot for n in range(len(content)) for slot in _slot(content, n, has_paragraphs=True)]
-    parts = [NotePart([*own, *_items(note, ())])]
+    subnotes = note.get("subnotes", [])
+    parts = [NotePart([*_prose(note, ()), *_items(note, ())])]
     for subnote in subnotes:
         within = ((subnote, subnotes),)
         slots = [
-            *_slot(subnote, "content", within, has_paragraphs=True),
+            *_prose(subnote, within),
             *_slot(subnote, "title", within),
             *_items(subnote, within),
         ]
-        parts.append(NotePart(slots, bool(subnote.get("publish"))))
+        parts.append(NotePart(slots, subnote.get("publish") is True))
     return [part for part in parts if part.slots]
 
 
@@ -89,8 +88,17 @@ def check_length(content: str, limit: int = LONGEST_STRING) -> None:
         )
 
 
+def _prose(owner: Json, within: tuple[tuple[Json, list[Json]], ...]) -> Iterator[StoredString]:
+    if isinstance(content := owner.get("content"), list):
+        for number in range(len(content)):
+            yield from _slot(content, number, within, has_paragraphs=True)
+    else:
+        yield from _slot(owner, "content", within, has_paragraphs=True)
+
+
 def _items(owner: Json, within: tuple[tuple[Json, list[Json]], ...]) -> Iterator[StoredString]:
-    items = owner.get("items", [])
+    # An outline has levels, whose items may be levels again.
+    items = owner.get("items") or owner.get("levels", [])
     for number, item in enumerate(items):
         if isinstance(item, str):
             yield from _slot(items, number, within)
@@ -100,6 +108,7 @@ def _items(owner: Json, within: tuple[tuple[Json, list[Json]], ...]) -> Iterator
             yield from _slot(item, key, in_entry)
         for n in range(len(events)):
             yield from _slot(events, n, in_entry)
+        yield from _items(item, in_entry)
 
 
 def _slot(

@@ -1,21 +1,33 @@
 """A title or note in ArchivesSpace's JSON, read and revised as the field that its export gave."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
-from catalog_review.core.formats.ead import fragment
-from catalog_review.core.formats.text import PARAGRAPH
-from catalog_review.core.text.wording import words
-from catalog_review.transfer.remote.archivesspace.client import Json, Rejected
-from catalog_review.transfer.remote.archivesspace.content import Content
-from catalog_review.transfer.remote.archivesspace.parts import (
+from ...text.wording import words
+from ..ead import fragment
+from ..ead.passages import markup_of
+from ..text import PARAGRAPH, one_line
+from .content import Content
+from .parts import (
     NotePart,
     StoredString,
     parts_of,
     property_part,
     store,
 )
-from catalog_review.transfer.remote.archivesspace.rebasing import comparable, rebase
+from .rebasing import comparable, rebase
+from .records import Rejected
+
+# What only the parser can make sense of.
+_SPECIAL = re.compile(r"[<&\n]")
+
+
+class Reading(NamedTuple):
+    text: str
+    internal: bool = False
+    markup: str = ""
 
 
 @dataclass(frozen=True)
@@ -53,14 +65,23 @@ class StoredPassage:
 class StoredText:
     """A note, or a property of a record such as its title."""
 
-    def __init__(self, owner: Json, key: str = "") -> None:
-        self._parts = [property_part(owner, key)] if key else parts_of(owner)
-        self._is_published = bool(key or owner.get("publish"))
+    def __init__(self, owner: Any, key: str | int | None = None) -> None:
+        self._parts = parts_of(owner) if key is None else [property_part(owner, key)]
+        self._is_published = key is not None or owner.get("publish") is True
 
     @property
     def text(self) -> str:
         """All of it, published or not."""
         return _whole_text(_contents(self._parts))
+
+    def readings(self) -> Iterator[Reading]:
+        """Its fields. An unpublished part of a note that has published ones is its own field."""
+        published = [part for part in self._parts if part.is_published]
+        others = ([part] for part in self._parts if not part.is_published)
+        for parts in (published, *others) if published else (self._parts,):
+            is_hidden = not (self._is_published and parts and parts[0].is_published)
+            for found in fragment.fields_in(_markup(_contents(parts), with_internal=False)):
+                yield Reading(found.text, is_hidden or found.internal, markup_of(found))
 
     def find(self, text: str) -> StoredPassage | None:
         """The wording that an export would give as this text."""
@@ -89,14 +110,22 @@ class StoredText:
             spelled = longer if part.is_published else longer | spelled
         if len(sought) in spelled:
             yield spelled[len(sought)]
-        # An unpublished list, or words marked as internal, became a field of their own.
+        # An unpublished part, or words marked as internal, became a field of their own.
         for part in self._parts:
             if not with_internal and _may_stand_alone(part):
                 yield [part]
 
 
+def readings_of(stored: str, has_paragraphs: bool = False) -> list[Reading]:
+    """The fields in one string."""
+    if not _SPECIAL.search(stored):
+        return [Reading(text)] if (text := one_line(stored)) else []
+    key = "content" if has_paragraphs else "title"
+    return list(StoredText({key: stored}, key).readings())
+
+
 def _may_stand_alone(part: NotePart) -> bool:
-    if not part.is_published and part.slots[0].is_in_list:
+    if not part.is_published:
         return True
     fields = fragment.fields_in(_markup(_contents([part]), with_internal=False))
     return any(field.internal for field in fields)

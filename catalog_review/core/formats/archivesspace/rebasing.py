@@ -8,9 +8,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from catalog_review.core.formats.text import PARAGRAPH, tidy_lines
-from catalog_review.core.text.diff import matches
-from catalog_review.transfer.remote.archivesspace.entities import decoded
+from ...text.diff import matches
+from ..text import PARAGRAPH, tidy_lines
+from .entities import decoded
 
 _WORD = re.compile(r"(\w+|\S)")
 _STRAIGHT_QUOTES = str.maketrans("“”‘’", "\"\"''")

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from xml.sax.saxutils import escape
 
-from catalog_review.core.formats.ead import fragment
-from catalog_review.core.formats.records import FormatError
-from catalog_review.core.formats.text import PARAGRAPH
-from catalog_review.core.text.diff import compare
-from catalog_review.transfer.remote.archivesspace.client import Rejected
-from catalog_review.transfer.remote.archivesspace.entities import character_of
+from ...text.diff import compare
+from ..ead import fragment
+from ..records import FormatError
+from ..text import PARAGRAPH
+from .entities import character_of
+from .records import Rejected
 
 _TAG = re.compile(r"<[^<>]+>")
 
@@ -19,6 +19,7 @@ _PIECE = re.compile(f"{_LINE_BREAK.pattern}|{_TAG.pattern}|{_TEXT_PIECE.pattern}
 _JOINT = "</p><p>"
 _JOINTS = re.compile(r"(?:</p>\s*<p>\s*(?=</p>))*</p>\s*<p>")
 _MARKUP_PIECE = re.compile(rf"{_JOINT}|{_TAG.pattern}|&#?\w+;|\w+|\s+|.")
+_RISKY = re.compile("[<\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _OWN_PARAGRAPHS = re.compile(r"\s*<p[\s/>]")
 
 
@@ -37,7 +38,7 @@ class Content:
             self._pieces = list(_pieces_of(stored.strip(), _PIECE if has_tags else _TEXT_PIECE))
             self._marked = [self._markup_of(piece) for piece in self._pieces]
             self.markup = f"<p>{''.join(self._marked)}</p>" if splits else "".join(self._marked)
-            if _is_well_formed(self.markup):
+            if not _RISKY.search(stored) or _is_well_formed(self.markup):
                 return
         raise Rejected("The text in ArchivesSpace holds an invisible control character.")
 

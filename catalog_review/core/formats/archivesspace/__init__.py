@@ -1,0 +1,1 @@
+"""ArchivesSpace's JSON: reading fetched records, and revising the text in them."""

@@ -1,0 +1,112 @@
+"""Bring the mirror up to date, one kind of record and one page at a time."""
+
+from contextlib import AbstractContextManager
+from typing import Any
+
+from catalog_review.core.database import batched
+from catalog_review.core.errors import Refused
+from catalog_review.core.formats.archivesspace.records import (
+    COMPONENTS,
+    LINKED,
+    RESOURCES,
+    Json,
+    Rejected,
+    kind_of,
+)
+from catalog_review.core.jobs.run import Run
+from catalog_review.transfer.remote.archivesspace.client import Client, Forbidden
+from catalog_review.transfer.remote.fetching.mirror import ROWS_PER_QUERY, Mirror
+
+# ArchivesSpace's own default for max_page_size.
+PAGE_SIZE = 250
+MOST_UNREADABLE = 50
+# A change is dated when it is made, and a long one becomes visible only later.
+OVERLAP_SECONDS = 600
+_SIBLINGS = "siblings"
+_STAGES = (RESOURCES, COMPONENTS, _SIBLINGS, *LINKED)
+_NAMES = {COMPONENTS: "components", _SIBLINGS: "components", "agents/corporate_entities": "bodies"}
+
+
+class Download:
+    """The cursor holds the stage, and the highest id that it has fetched."""
+
+    def __init__(self, run: Run, client: Client, mirror: Mirror) -> None:
+        self.run, self.client, self.mirror = run, client, mirror
+        self.unreadable: list[str] = list(run.cursor.get("unreadable", ()))
+        fetched_to = mirror.connection.fetched_to
+        is_whole = run.payload["everything"] or not fetched_to
+        self.since = 0 if is_whole else max(0, (fetched_to or 0) - OVERLAP_SECONDS)
+
+    def complete(self) -> None:
+        while (number := self.run.cursor.get("stage", 0)) < len(_STAGES):
+            self._fetch(_STAGES[number])
+            with self._step(stage=number + 1, after=0):
+                pass
+        with self._step():
+            self.mirror.mark_linkers()
+
+    def _fetch(self, stage: str) -> None:
+        kind = COMPONENTS if stage == _SIBLINGS else stage
+        wanted = self.mirror.numbers(kind, is_wanted=True)
+        if stage != _SIBLINGS:
+            wanted = self._compare_lists(kind, wanted)
+        name = _NAMES.get(stage) or stage.removeprefix("agents/").replace("_", " ")
+        waiting = sorted(n for n in wanted if n > self.run.cursor.get("after", 0))
+        done = len(wanted) - len(waiting)
+        for numbers in batched(waiting, PAGE_SIZE):
+            faults = len(self.unreadable)
+            records = self._get(kind, numbers)
+            done += len(numbers)
+            with self._step(done, len(wanted), after=numbers[-1], doing=f"Fetching {name}"):
+                self.mirror.store(kind, records, stage == COMPONENTS and bool(self.since))
+                again = [int(uri.rpartition("/")[2]) for uri in self.unreadable[faults:]]
+                self.mirror.of_kind(kind).filter(number__in=again).update(is_wanted=True)
+
+    def _compare_lists(self, kind: str, wanted: set[int]) -> set[int]:
+        """Remove what has gone. The feed of deletions is only for ArchivesSpace's own indexer."""
+        known, path = self.mirror.numbers(kind), self.mirror.path(kind)
+        if kind in LINKED and not known:
+            return set()
+        listed = self.client.numbers(path)
+        if kind == RESOURCES and len(known) > 1 and not listed:
+            raise Refused(
+                "ArchivesSpace lists no resources at all. That may be a fault there, so nothing "
+                "was withdrawn."
+            )
+        for numbers in batched(known - listed, ROWS_PER_QUERY):
+            with self._step():
+                self.mirror.remove(kind, numbers)
+        changed = self.client.numbers(path, self.since) if self.since else listed
+        if kind in LINKED:
+            return (wanted | changed) & known & listed
+        return (wanted | changed | (listed - known)) & listed
+
+    def _get(self, kind: str, numbers: list[int]) -> list[Json]:
+        """One faulty record fails its whole page, as does a page that is too large."""
+        path = self.mirror.path(kind)
+        try:
+            records = self.client.get(path, id_set=",".join(map(str, numbers)))
+        except Forbidden:
+            raise
+        except Rejected as fault:
+            if len(numbers) > 1:
+                middle = len(numbers) // 2
+                return self._get(kind, numbers[:middle]) + self._get(kind, numbers[middle:])
+            if (uri := f"{path}/{numbers[0]}") not in self.unreadable:
+                self.unreadable.append(uri)
+            if len(self.unreadable) - len(self.run.cursor.get("unreadable", ())) > MOST_UNREADABLE:
+                raise Refused(f"ArchivesSpace fails on one record after another. {fault}") from None
+            return []
+        if not isinstance(records, list) or not all(
+            isinstance(record, dict) and kind_of(record.get("uri", "")) == kind
+            for record in records
+        ):
+            raise Refused(f"ArchivesSpace’s reply for {path} is not a list of such records.")
+        return records
+
+    def _step(
+        self, done: int | None = None, total: int | None = None, **progress: Any
+    ) -> AbstractContextManager[None]:
+        """An answer has come, so the count of failed tries starts again."""
+        cursor = {**self.run.cursor, "tries": 0, "unreadable": list(self.unreadable), **progress}
+        return self.run.step(cursor, done, total)
