@@ -15,6 +15,7 @@ from catalog_review.flagging.analysis.active_model import adopt_shipped_model
 from catalog_review.flagging.terms.starter import install_starter_list
 from catalog_review.operations.backups.installation import applied_migrations, migration_lock
 from catalog_review.operations.backups.writing import write_safety_backup
+from catalog_review.operations.server.new_database import create_tables
 from catalog_review.transfer.exchange.importing.intake import queue_imports
 from catalog_review.transfer.exchange.importing.pipeline import UNDER_WAY
 from catalog_review.transfer.exchange.models import Import
@@ -39,7 +40,11 @@ def _migrate() -> None:
     if own and not on_postgresql():
         print(f"Backed up before upgrading: {write_safety_backup('upgrade')}", file=sys.stderr)
     print("Preparing the database…", file=sys.stderr)
-    call_command("migrate", verbosity=0, interactive=False)
+    # PostgreSQL's full-text index is made only by a migration.
+    if on_postgresql() or connection.introspection.table_names():
+        call_command("migrate", verbosity=0, interactive=False)
+    else:
+        create_tables(executor.loader.graph.nodes)
 
 
 def _finish_reading_again() -> None:
