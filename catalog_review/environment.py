@@ -61,7 +61,7 @@ def database(folder: Path) -> dict[str, Any]:
             "transaction_mode": "IMMEDIATE",
             "timeout": 60,
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA journal_size_limit=67108864;"
-            "PRAGMA cache_size=-32000",
+            "PRAGMA cache_size=-32000; PRAGMA wal_autocheckpoint=8000",
         },
     }
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from catalog_review.catalog.models import Attribution
-from catalog_review.core.database import batched, insert_rows
+from catalog_review.core.database import batched, id_list, insert_rows
 from catalog_review.core.formats.headings import LOCAL, Authority, key_of, source_code
 
 
@@ -29,7 +29,7 @@ def authorities_of(texts: Mapping[int, str]) -> dict[int, Attributed]:
     """What holds for each field, by id, when it has this text."""
     known = defaultdict(list)
     for field_ids in batched(texts, 2000):
-        rows = Attribution.objects.filter(revision__field__in=field_ids).values_list(
+        rows = Attribution.objects.filter(revision__field__in=id_list(field_ids)).values_list(
             "revision__field",
             "revision__sequence",
             "revision",

@@ -3,12 +3,16 @@
 import json
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 from django.db import connection, models
+from django.db.models.expressions import RawSQL
 
 T = TypeVar("T")
+
+# The most that every version allows in one statement.
+SQLITE_VARIABLES = 999
 
 _to_json = json.JSONEncoder(separators=(",", ":")).encode
 
@@ -21,6 +25,17 @@ def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
     remaining = iter(items)
     while batch := list(islice(remaining, size)):
         yield batch
+
+
+def id_list(ids: Iterable[int]) -> RawSQL | list[int]:
+    """For an `__in` filter. The ORM takes longer over a list than the database over its rows."""
+    listed = ",".join(map("{:d}".format, ids))
+    return RawSQL(listed, ()) if listed else []
+
+
+def text_list(texts: Sequence[str]) -> RawSQL | list[str]:
+    """The same for a few thousand strings at most."""
+    return RawSQL(",".join(["%s"] * len(texts)), texts) if texts else []
 
 
 def lock(name: str) -> None:
@@ -53,7 +68,11 @@ def insert_rows(
 
             execute_values(cursor.cursor, f"{head} %s {tail}", rows, page_size=2000)
         else:
-            cursor.executemany(f"{head} ({', '.join(['%s'] * len(columns))}) {tail}", rows)
+            # With a statement for each row, the full-text index would write a segment for each.
+            marks = f"({','.join('?' * len(columns))})"
+            for some in batched(rows, SQLITE_VARIABLES // len(columns)):
+                statement = f"{head} {','.join([marks] * len(some))} {tail}"
+                connection.connection.execute(statement, list(chain.from_iterable(some)))
 
 
 def reserve_ids(model: type[models.Model], count: int) -> Sequence[int]:

@@ -22,11 +22,11 @@ def store_file(stream: IO[bytes]) -> StoredFile:
     digest = hashlib.sha256()
     for block in _blocks(stream):
         digest.update(block)
-    stored, _ = StoredFile.objects.get_or_create(sha256=digest.hexdigest(), size=stream.tell())
-    present = set(stored.chunks.values_list("number", flat=True))
+    stored, is_new = StoredFile.objects.get_or_create(sha256=digest.hexdigest(), size=stream.tell())
+    present = set() if is_new else set(stored.chunks.values_list("number", flat=True))
     for number, block in enumerate(_blocks(stream)):
         if number not in present:
-            chunk = Chunk(file=stored, number=number, compressed=zlib.compress(block, 3))
+            chunk = Chunk(file=stored, number=number, compressed=zlib.compress(block, 1))
             Chunk.objects.bulk_create([chunk], ignore_conflicts=True)
     return stored
 

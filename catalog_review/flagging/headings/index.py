@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from catalog_review.catalog.attributions import attribute, authorities_of
 from catalog_review.catalog.models import Field
 from catalog_review.catalog.words import words_of
-from catalog_review.core.database import batched, insert_rows, lock
+from catalog_review.core.database import batched, id_list, insert_rows, lock
 from catalog_review.core.formats.headings import HEADING_ELEMENTS, Authority, entries_in, key_of
 from catalog_review.core.text.wording import digest
 from catalog_review.flagging.analysis.models import PENDING, QUEUED, Flag
@@ -78,11 +78,11 @@ def entries_of(fields: QuerySet[Field]) -> Iterator[Entry]:
 @transaction.atomic
 def index_units(unit_ids: Collection[int]) -> None:
     lock("headings")
-    for batch in batched(unit_ids, 1000):
-        fields = heading_fields().filter(unit__in=batch)
+    for batch in batched(unit_ids, 2000):
+        fields = heading_fields().filter(unit__in=id_list(batch))
         _follow_known_changes(fields)
         entries = list(entries_of(fields))
-        stored = Use.objects.filter(field__unit__in=batch).values_list("pk", *_Use._fields)
+        stored = Use.objects.filter(field__unit__in=id_list(batch)).values_list("pk", *_Use._fields)
         before = {_Use(*row): pk for pk, *row in stored}
         now = _uses(entries)
         gone, new = before.keys() - now, now - before.keys()
@@ -109,7 +109,7 @@ def _follow_known_changes(fields: QuerySet[Field]) -> None:
 def _uses(entries: list[Entry]) -> set[_Use]:
     places = defaultdict(list)
     for field_ids in batched({entry.field_id for entry in entries}, 2000):
-        flags = Flag.objects.filter(field__in=field_ids)
+        flags = Flag.objects.filter(field__in=id_list(field_ids))
         for revision_id, spans, status, current, priority in flags.values_list(
             "revision", "places", "status", "current", "priority"
         ):

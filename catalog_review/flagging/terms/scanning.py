@@ -6,7 +6,7 @@ from functools import lru_cache
 from uuid import UUID
 
 from catalog_review.catalog.models import Fonds, Revision
-from catalog_review.core.database import lock
+from catalog_review.core.database import id_list, lock
 from catalog_review.core.formats.elements import ELEMENTS
 from catalog_review.core.jobs.queue import announce
 from catalog_review.core.jobs.registry import Event
@@ -48,7 +48,7 @@ def scan_units(run: Run) -> None:
         lock("flags")
         if (_editions(), lessons_in_force()) != (editions, lessons):
             raise TryLater("A term list changed meanwhile.", seconds=0)
-        flagged = Flag.objects.filter(unit__in=unit_ids, origin=Origin.TERM, current=True)
+        flagged = Flag.objects.filter(unit__in=id_list(unit_ids), origin=Origin.TERM, current=True)
         concerned = {*found, *flagged.values_list("field", flat=True)}
         changed = reconcile(Origin.TERM, [t for t in texts if t.field_id in concerned], found)
         announce(Event.FLAGS_CHANGED, changed, run.job)
