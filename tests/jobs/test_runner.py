@@ -1,3 +1,5 @@
+import threading
+import time
 from concurrent.futures import ThreadPoolExecutor, wait
 from datetime import timedelta
 
@@ -10,9 +12,10 @@ from lxml import html
 from catalog_review.core.accounts.models import Role, User
 from catalog_review.core.errors import Refused
 from catalog_review.core.jobs import queue, worker
-from catalog_review.core.jobs.models import Job, Lane, State
+from catalog_review.core.jobs.models import Heartbeat, Job, Lane, State
 from catalog_review.core.jobs.registry import KINDS, JobKind
 from catalog_review.core.jobs.runner import MOST_ATTEMPTS, run_due, wait_for
+from catalog_review.core.sqlite import give_way
 from tests.factories import make_user
 
 pytestmark = pytest.mark.django_db
@@ -122,13 +125,51 @@ def test_the_jobs_page_gives_the_cause_and_only_the_owner_retries(start, client_
 def test_a_small_change_does_not_wait_behind_a_large_one(start):
     handled = []
     start(lambda run: handled.append(run.payload.get("units")))
-    queue.enqueue_for_units("test", range(2500))
+    queue.enqueue_for_units("test", range(2 * queue.UNITS_PER_JOB + 1))
     queue.enqueue_for_units("test", [7])
 
     run_due(lane=Lane.INTERACTIVE)
 
     assert handled == [[7]]
     assert Job.objects.filter(state=State.QUEUED, routine=True).count() == 3
+
+
+def test_small_changes_of_one_job_share_a_waiting_job(start, monkeypatch):
+    monkeypatch.setattr(queue, "UNITS_PER_JOB", 4)
+    handled = []
+    parent, other = (start(lambda run: handled.append(run.payload.get("units"))) for _ in "12")
+    for units in ([3], [1, 3], [2, 4, 5]):
+        queue.enqueue_for_units("test", units, parent)
+    queue.enqueue_for_units("test", [6], other)
+    # One that has been begun may have read its units already.
+    Job.objects.filter(parent=other).update(started_at=timezone.now())
+    queue.enqueue_for_units("test", [6], other)
+
+    run_due(routine=True)
+
+    assert handled == [[1, 2, 3, 4], [5], [6], [6]]
+    assert list(parent.children.order_by("pk").values_list("total", flat=True)) == [4, 1]
+
+
+@pytest.mark.one_database
+def test_a_write_gets_in_between_the_steps_of_a_long_job(transactional_db):
+    begun, steps = threading.Event(), []
+
+    def work():
+        while len(steps) < 30 and not Heartbeat.objects.exists():
+            with transaction.atomic():
+                begun.set()
+                time.sleep(0.3)
+            steps.append(give_way())
+        connection.close()
+
+    with ThreadPoolExecutor() as pool:
+        working = pool.submit(work)
+        begun.wait()
+        Heartbeat.objects.create(lane=Lane.BULK, seen_at=timezone.now())
+        working.result()
+
+    assert len(steps) < 6
 
 
 def test_routine_work_shows_why_it_waits_and_is_all_taken_up_at_once(start, client_as, archivist):
@@ -151,7 +192,7 @@ def test_routine_work_shows_why_it_waits_and_is_all_taken_up_at_once(start, clie
     (retry,) = html.fromstring(page).xpath("//form[button='Try again']/@action")
     client.post(retry)
     run_due()
-    assert [job.state for job in Job.objects.all()] == [State.DONE] * 3
+    assert [job.state for job in Job.objects.all()] == [State.DONE] * 2
 
 
 def test_time_left_covers_every_part_and_ignores_a_night_s_rest(start):

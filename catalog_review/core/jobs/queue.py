@@ -14,7 +14,7 @@ from catalog_review.core.database import batched
 from catalog_review.core.jobs.models import UNFINISHED, Job, Lane, State
 from catalog_review.core.jobs.registry import KINDS, Event
 
-UNITS_PER_JOB = 1000
+UNITS_PER_JOB = 2000
 LARGEST_INTERACTIVE_CHANGE = 50
 
 
@@ -58,16 +58,41 @@ def enqueue_for_units(kind: str, unit_ids: Iterable[int], parent: Job | None = N
     units = sorted(set(unit_ids))
     small = len(units) <= LARGEST_INTERACTIVE_CHANGE and not (parent and parent.lane == Lane.BULK)
     lane = Lane.INTERACTIVE if small else Lane.BULK
+    if units and parent:
+        units = _top_up(kind, lane, parent, units)
     for batch in batched(units, UNITS_PER_JOB):
         enqueue(kind, {"units": batch}, parent=parent, lane=lane, total=len(batch), routine=True)
+
+
+@transaction.atomic(savepoint=False)
+def _top_up(kind: str, lane: Lane, parent: Job, units: list[int]) -> list[int]:
+    """Fill the latest waiting job, as a small one costs nearly as much as a full one.
+
+    Returns the units that neither it nor the job before it has.
+    """
+    waiting = Job.objects.filter(state=State.QUEUED, lane=lane, kind=kind, started_at=None)
+    siblings = waiting.filter(parent=parent.parent_id or parent.pk).order_by("-pk")
+    latest = list(siblings.select_for_update(skip_locked=True).values_list("pk", "payload")[:2])
+    if not latest:
+        return units
+    new = sorted(set(units).difference(*(payload["units"] for _, payload in latest)))
+    job_id, held = latest[0][0], latest[0][1]["units"]
+    room = max(UNITS_PER_JOB - len(held), 0)
+    if new[:room]:
+        batch = sorted(held + new[:room])
+        Job.objects.filter(pk=job_id).update(payload={"units": batch}, total=len(batch))
+    return new[room:]
 
 
 def announce(event: Event, unit_ids: Iterable[int], parent: Job | None = None) -> None:
     """Queue every kind of job that follows this event. Call it inside the write's transaction."""
     units = list(unit_ids)
-    for name, kind in KINDS.items():
-        if kind.follows is event:
-            enqueue_for_units(name, units, parent)
+    for kind in following(event):
+        enqueue_for_units(kind, units, parent)
+
+
+def following(event: Event) -> list[str]:
+    return [name for name, kind in KINDS.items() if kind.follows is event]
 
 
 def is_under_way(*kinds: str) -> bool:

@@ -1,5 +1,6 @@
 """One attempt at a job: the payload, cursor, lease and steps that its handler uses."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
@@ -67,8 +68,11 @@ class Run:
         with transaction.atomic():
             if not self.held().update(due_at=lease_end(), error="", **changes):
                 raise LeaseLost
+            begun = time.monotonic()
             yield
-            self.held().update(due_at=lease_end())
+            # While the row was locked, nothing else could renew the lease.
+            if time.monotonic() - begun > settings.JOB_LEASE_SECONDS / 10:
+                self.held().update(due_at=lease_end())
         for name, value in changes.items():
             setattr(self.job, name, value)
 

@@ -18,8 +18,8 @@ from catalog_review.core.disk import disk_problem
 from catalog_review.core.errors import Refused
 from catalog_review.core.formats.records import FormatError
 from catalog_review.core.jobs.models import UNFINISHED, Job, State, due
-from catalog_review.core.jobs.queue import family
-from catalog_review.core.jobs.registry import KINDS
+from catalog_review.core.jobs.queue import family, following
+from catalog_review.core.jobs.registry import KINDS, Event
 from catalog_review.core.jobs.run import LeaseLost, Run, TryLater, lease_end
 from classifiers.contract import ModelError
 
@@ -56,9 +56,11 @@ def run_due(**filters: Any) -> None:
 
 def wait_for(job: Job, on_progress: Callable[[], None] = lambda: None) -> None:
     """Work on a job and all that follow from it, beside any workers, until they have ended."""
+    # Flagging comes last: a process that has the model loaded may be there to do it.
+    others = family(job).exclude(kind__in=following(Event.TEXT_CHANGED))
     while family(job).filter(state__in=UNFINISHED).exists():
-        if not run_next(family(job)):
-            time.sleep(POLL_SECONDS)
+        if not (run_next(others) or run_next(family(job))):
+            time.sleep(POLL_SECONDS / 4)
         on_progress()
     job.refresh_from_db()
 

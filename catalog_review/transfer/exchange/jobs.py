@@ -6,6 +6,7 @@ from catalog_review.core.jobs.models import State
 from catalog_review.core.jobs.queue import enqueue
 from catalog_review.core.jobs.registry import job, outcome_of, periodic
 from catalog_review.core.jobs.run import Run
+from catalog_review.core.sqlite import syncing_later
 from catalog_review.transfer.exchange.importing.intake import read_again, unpack
 from catalog_review.transfer.exchange.importing.pipeline import (
     UNDER_WAY,
@@ -20,6 +21,7 @@ outcome_of("exchange.import")(import_outcomes)
 
 
 @job("exchange.import", "Importing")
+@syncing_later()
 def import_upload(run: Run) -> None:
     """One file after another, while other workers classify what is already stored."""
     waiting = Import.objects.filter(job=run.job, state__in=UNDER_WAY).order_by("pk")

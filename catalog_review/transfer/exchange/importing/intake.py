@@ -26,6 +26,7 @@ SAMPLE = Path(__file__).parents[1] / "sample" / "pellowe-papers.xml"
 # In a folder or a zip, files with other endings are passed over.
 CATALOGUE_SUFFIXES = {".xml", ".ead", ".csv", ".tsv", ".tab", ".xlsx", ".mrc", ".marc", ".marcxml"}
 LARGEST_INTERACTIVE_UPLOAD = MEGABYTE // 2
+MOST_INTERACTIVE_FILES = 50
 PASSED_OVER = "Its name does not end like a catalogue file's. Import it by itself if it is one."
 
 
@@ -76,12 +77,12 @@ def queue_imports(items: list[Import], user: User | None, doing: str = "Importin
     if not items:
         return None
     size = sum(item.file.size for item in items if item.file)
-    is_small = size <= LARGEST_INTERACTIVE_UPLOAD and not any(map(_is_zip, items))
+    is_small = size <= LARGEST_INTERACTIVE_UPLOAD and len(items) <= MOST_INTERACTIVE_FILES
     job = enqueue(
         "exchange.import",
         title=f"{doing} {items[0].name if len(items) == 1 else f'{len(items):,} files'}",
         user=user,
-        lane=Lane.INTERACTIVE if is_small else Lane.BULK,
+        lane=Lane.INTERACTIVE if is_small and not any(map(_is_zip, items)) else Lane.BULK,
     )
     for item in items:
         item.job, item.state = job, Import.State.WAITING

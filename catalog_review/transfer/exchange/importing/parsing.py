@@ -1,45 +1,43 @@
 """Reads a file to its end before anything is stored, so a broken one changes nothing."""
 
-import json
 import tempfile
+from array import array
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from itertools import islice
-from operator import attrgetter
-from typing import IO
 
 from catalog_review.core.files.storage import local_copy
 from catalog_review.core.formats import registry
-from catalog_review.core.formats.records import FieldRecord, ReadLog, UnitRecord
+from catalog_review.core.formats.records import ReadLog, UnitRecord
+from catalog_review.core.formats.spool import Spool
 from catalog_review.transfer.exchange.merging.identity import Profile, Profiler
 from catalog_review.transfer.exchange.merging.outline import NONE, Outline
 from catalog_review.transfer.exchange.models import Import
 
 REPORT_EVERY = 5000
 
-_unit_values = attrgetter(*(item.name for item in fields(UnitRecord) if item.name != "fields"))
-_field_values = attrgetter(*(item.name for item in fields(FieldRecord)))
-
 
 @dataclass
 class ParsedFile:
     """A file's units, waiting on disk."""
 
-    spool: IO[str]
+    spool: Spool
     read_log: ReadLog
     profile: Profile
-    count: int = 0
+    # In the order of reading, which in a table need not be that of the rows.
+    positions: "array[int]" = field(default_factory=lambda: array("q"))
     tops: int = 0
     # Positions of the top units that have units below them.
     tops_with_children: set[int] = field(default_factory=set)
     has_oai_records: bool = False
 
+    @property
+    def count(self) -> int:
+        return len(self.positions)
+
     def units(self, skip: int = 0) -> Iterator[UnitRecord]:
-        self.spool.seek(0)
-        for line in islice(self.spool, skip, None):
-            (position, parent, *rest), texts = json.loads(line)
-            yield UnitRecord(position, parent, [FieldRecord(*text) for text in texts], *rest)
+        return map(self.spool.get, islice(self.positions, skip, None))
 
     def outline(self) -> Outline:
         outline = Outline()
@@ -62,11 +60,11 @@ class ParsedFile:
 def read_whole(item: Import, report: Callable[[], None]) -> Iterator[ParsedFile]:
     """Sets the import's format if it has none. `report` is called now and then."""
     assert item.file
-    with tempfile.TemporaryFile("w+", encoding="ascii") as spool:
+    with tempfile.TemporaryFile() as file:
         with local_copy(item.file, item.name) as path:
             item.format = item.format or registry.detect(path)
             profiler = Profiler(item.format, item.name)
-            parsed = ParsedFile(spool, ReadLog(), profiler.profile)
+            parsed = ParsedFile(Spool(file), ReadLog(), profiler.profile)
             top = None
             for unit in registry.read(path, item.format, parsed.read_log, item.mapping):
                 if unit.parent is None:
@@ -76,9 +74,8 @@ def read_whole(item: Import, report: Callable[[], None]) -> Iterator[ParsedFile]
                 elif unit.parent == top:
                     parsed.tops_with_children.add(unit.parent)
                 profiler.add(unit)
-                row = _unit_values(unit), list(map(_field_values, unit.fields))
-                spool.write(json.dumps(row) + "\n")
-                parsed.count += 1
+                parsed.spool.add(unit)
+                parsed.positions.append(unit.position)
                 if parsed.count % REPORT_EVERY == 0:
                     report()
         profiler.finish(parsed.read_log.caption)

@@ -1,6 +1,6 @@
 """The life of one import: read, recognise, plan, store, finish. Every stage is safe to repeat."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import asdict
 
 from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
@@ -57,8 +57,11 @@ def run_import(run: Run, item: Import) -> None:
         end_import(run, item, State.FAILED, str(error))
         return
     if item.state == State.STORING:
-        _recount(run, Fonds.objects.filter(source=item.source).values_list("pk", flat=True))
-    if lost := withdrawn_with_revisions(item).count():
+        own = Fonds.objects.filter(source=item.source)
+        # With no plan every unit is new, and a whole fonds was counted as it was stored.
+        uncounted = own if item.plan_id else own.filter(unit=None)
+        _recount(run, uncounted.values_list("pk", flat=True))
+    if lost := item.withdrawn and withdrawn_with_revisions(item).count():
         item.messages.append(
             f"Withdrawn units with revisions that were never sent: {lost:,}. The revisions stay in "
             "their history, and “See what changed” marks them."
@@ -72,14 +75,16 @@ def withdrawn_with_revisions(item: Import) -> QuerySet[UnitChange]:
 
 
 def end_import(run: Run, item: Import, state: State, *messages: str) -> None:
-    spent = [item.file, item.plan]
+    file, plan = item.file, item.plan
     with run.step():
         item.state, item.file, item.plan, item.ancestors = state, None, None, []
         item.forecast = None
         item.messages += messages
         item.save()
-    for stored in spent:
-        release(stored)
+    release(plan)
+    # Usually its source has it now, which is quicker to ask than who else has.
+    if file and not Source.objects.filter(file=file).exists():
+        release(file)
 
 
 def withdraw_oai_records(run: Run, identifiers: Iterable[str]) -> int:
@@ -154,7 +159,8 @@ def _begin(run: Run, item: Import, parsed: ParsedFile) -> None:
     """Choose the source and fix the plan. From this commit on, the import will be completed."""
     source, records = _continued(item, parsed)
     affected = {top.fonds.source_id for top in records} | ({source.pk} if source else set())
-    _finish_imports_of(run, affected)
+    if affected:
+        _finish_imports_of(run, affected)
     latest = _latest_imports(affected)
     if source:
         source.refresh_from_db()
@@ -182,7 +188,8 @@ def _begin(run: Run, item: Import, parsed: ParsedFile) -> None:
         spent = _replace_version(source, item, earlier_units) if source and is_version else []
         item.source = source if item.purpose == Purpose.REREAD else _take_over(source, item)
         assert item.source
-        Source.objects.filter(pk=item.source.pk).update(markings={})
+        if source:
+            Source.objects.filter(pk=source.pk).update(markings={})
         planning.remember_profile(item.source, parsed.profile)
         item.state, item.plan, item.units = State.STORING, stored_plan, parsed.count
         item.save()
@@ -279,7 +286,9 @@ def _take_over(source: Source | None, item: Import) -> Source:
     return source
 
 
-def _latest_imports(source_ids: Iterable[int]) -> set[object]:
+def _latest_imports(source_ids: Collection[int]) -> set[object]:
+    if not source_ids:
+        return set()
     return set(Source.objects.filter(pk__in=source_ids).values_list("imported_at", flat=True))
 
 

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from itertools import chain, groupby
 from operator import itemgetter
 
-from django.db.models import Count, Exists, OuterRef, Q
+from django.db.models import Count, Exists, F, OuterRef, Q
 from django.utils.formats import date_format
 from django.utils.timezone import localdate
 
 from catalog_review.catalog.models import Field, Revision, Source, Unit
 from catalog_review.catalog.paths import WIDTH, subtree_range
-from catalog_review.core.database import batched
+from catalog_review.core.database import batched, id_list, insert_rows
 from catalog_review.core.files.models import StoredFile
 from catalog_review.core.files.storage import file_blocks, store_file
 from catalog_review.core.formats.records import UnitRecord
@@ -75,6 +75,8 @@ def resemblance_of(profile: Profile) -> Resemblance | None:
     sharing = SourceKey.objects.filter(key__in=profile.lookup_keys()).values("source")
     likeliest = sharing.annotate(shared=Count("pk")).order_by("-shared", "-source")
     candidates = [row["source"] for row in likeliest[:MOST_CANDIDATES]]
+    if not candidates:
+        return None
     revised = _revisions_in(candidates[:MOST_REVISED_CANDIDATES])
     scores = {
         known.pk: sameness(Profile(**known.facts), profile, revised[known.pk])
@@ -89,24 +91,28 @@ def resemblance_of(profile: Profile) -> Resemblance | None:
 
 def _revisions_in(source_ids: list[int]) -> dict[int, Revisions]:
     found: dict[int, Revisions] = defaultdict(Revisions)
-    unsent = unsent_fields().filter(unit__fonds__source__in=source_ids)
-    rows = Revision.objects.filter(field__in=unsent, author__isnull=False).values_list(
-        *("field__unit__fonds__source", "field__unit__parent", "field__unit__dates"),
-        *("field__element", "field__imported__text", "text"),
+    # In steps, by id. During an import PostgreSQL's statistics are too stale to plan one join.
+    touched = Field.objects.filter(
+        Q(imported=None) | ~Q(current=F("imported")), unit__fonds__source__in=source_ids
     )
-    for source_id, parent, dates, element, imported, text in rows.iterator(UNITS_PER_QUERY):
-        found[source_id].replaced[digest(text, dates)] = digest(imported or "", dates)
-        if parent is None and element == "title":
-            found[source_id].top_titles.add(text)
+    for field_ids in batched(touched.values_list("pk", flat=True), UNITS_PER_QUERY):
+        unsent = unsent_fields().filter(pk__in=id_list(field_ids)).values_list("pk", flat=True)
+        rows = Revision.objects.filter(field__in=id_list(unsent), author__isnull=False).values_list(
+            *("field__unit__fonds__source", "field__unit__parent", "field__unit__dates"),
+            *("field__element", "field__imported__text", "text"),
+        )
+        for source_id, parent, dates, element, imported, text in rows:
+            found[source_id].replaced[digest(text, dates)] = digest(imported or "", dates)
+            if parent is None and element == "title":
+                found[source_id].top_titles.add(text)
     return found
 
 
 def remember_profile(source: Source, profile: Profile) -> None:
-    SourceProfile.objects.update_or_create(source=source, defaults={"facts": profile.as_json()})
+    renewed = "(source_id) DO UPDATE SET facts = excluded.facts"
+    insert_rows(SourceProfile, ("source", "facts"), [(source.pk, profile.as_json())], renewed)
     SourceKey.objects.filter(source=source).delete()
-    SourceKey.objects.bulk_create(
-        SourceKey(source=source, key=key) for key in profile.lookup_keys()
-    )
+    insert_rows(SourceKey, ("source", "key"), [(source.pk, key) for key in profile.lookup_keys()])
 
 
 def known_oai_records(parsed: ParsedFile, own: Source | None) -> list[Unit]:

@@ -1,6 +1,5 @@
 """Writes a file's units in short transactions. Any worker can go on from the last one."""
 
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import astuple
@@ -8,9 +7,10 @@ from dataclasses import astuple
 from catalog_review.catalog.ingest import StoredUnit, add_units
 from catalog_review.catalog.models import Audience, Fonds, Source, Unit
 from catalog_review.catalog.paths import child_path, ids_in
-from catalog_review.core.database import batched, on_postgresql
+from catalog_review.core.database import batched
 from catalog_review.core.formats.records import UnitRecord
 from catalog_review.core.jobs.run import Run, TryLater
+from catalog_review.core.sqlite import give_way
 from catalog_review.core.text.wording import digest
 from catalog_review.transfer.exchange.importing import fonds
 from catalog_review.transfer.exchange.importing.markings import apply_markings, keep_for_staff
@@ -22,11 +22,9 @@ from catalog_review.transfer.exchange.importing.updating import (
     update_units,
     withdraw_units,
 )
-from catalog_review.transfer.exchange.models import Import, OaiRecord, UnitChange
+from catalog_review.transfer.exchange.models import COUNTS, Import, OaiRecord, UnitChange
 
-UNITS_PER_STEP = 500
-# SQLite has one writer and no queue: those who wait get a turn only if the import rests.
-REST_SHARE = 0.5
+UNITS_PER_STEP = 1000
 
 
 def store_units(run: Run, item: Import, parsed: ParsedFile) -> None:
@@ -48,15 +46,21 @@ def store_units(run: Run, item: Import, parsed: ParsedFile) -> None:
 @contextmanager
 def _step(run: Run, item: Import, size: int) -> Iterator[None]:
     with run.step(done=min(item.written + size, item.units), total=item.units):
-        started = time.monotonic()
         unmoved = Import.objects.filter(pk=item.pk, state=item.state, written=item.written)
         if not unmoved.update(written=item.written + size):
             raise TryLater(f"Another worker is importing {item.name}.", seconds=2)
         yield
         item.written += size
-        item.save()
-    if size == UNITS_PER_STEP and not on_postgresql():
-        time.sleep((time.monotonic() - started) * REST_SHARE)
+        item.save(update_fields=["ancestors", "messages", *COUNTS])
+    if size == UNITS_PER_STEP:
+        give_way()
+
+
+def _for_staff(unit_ids: list[int]) -> set[int]:
+    if not unit_ids:
+        return set()
+    hidden = Unit.objects.filter(pk__in=unit_ids, fonds__audience=Audience.STAFF)
+    return set(hidden.values_list("pk", flat=True))
 
 
 class _Batch:
@@ -72,8 +76,7 @@ class _Batch:
 
     def write(self, planned: list[tuple[UnitRecord, int]]) -> None:
         matches = []
-        known = Unit.objects.filter(pk__in=[unit_id for _, unit_id in planned if unit_id != NEW])
-        for_staff = set(known.filter(fonds__audience=Audience.STAFF).values_list("pk", flat=True))
+        for_staff = _for_staff([unit_id for _, unit_id in planned if unit_id != NEW])
         fonds_id = next((place.fonds_id for place in self.places.values()), 0)
         for record, unit_id in planned:
             if record.parent is None:

@@ -9,7 +9,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandParser
 from django.db import connection
 
-from catalog_review.core.jobs.models import Lane
+from catalog_review.core.jobs.models import Job, Lane, State
 from catalog_review.core.jobs.runner import POLL_SECONDS, run_due
 from catalog_review.core.jobs.worker import (
     PERIODIC_SECONDS,
@@ -17,6 +17,7 @@ from catalog_review.core.jobs.worker import (
     run_periodic_tasks,
     start_heartbeat,
 )
+from catalog_review.transfer.exchange.importing import second_core
 
 
 class Command(BaseCommand):
@@ -41,9 +42,18 @@ class Command(BaseCommand):
             return
         for each in lanes:
             repeat_in_thread(partial(run_due, lane=each), POLL_SECONDS)
+        if Lane.BULK in lanes:
+            repeat_in_thread(_flag_beside_an_import, POLL_SECONDS)
         repeat_in_thread(run_periodic_tasks, PERIODIC_SECONDS)
         if options["until_input_closes"]:
             # The server holds the other end, so the worker goes with it however it ends.
             sys.stdin.read()
             os._exit(0)
         heartbeat.join()
+
+
+def _flag_beside_an_import() -> None:
+    """The bulk lane is busy until the last file is stored, and the first flags must not wait."""
+    running = Job.objects.filter(state=State.RUNNING, lane=Lane.BULK, kind="exchange.import")
+    if job := running.only("pk").first():
+        second_core.start(job.pk).join()

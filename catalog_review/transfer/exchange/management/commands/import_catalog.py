@@ -4,7 +4,6 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
@@ -13,16 +12,14 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.utils import timezone
 from tqdm import tqdm
 
-from catalog_review.core.formats.limits import MEGABYTE
-from catalog_review.core.jobs.models import UNFINISHED, Job, State
+from catalog_review.core.jobs.models import UNFINISHED, Job, Lane, State
 from catalog_review.core.jobs.queue import family
 from catalog_review.core.jobs.runner import wait_for
+from catalog_review.core.sqlite import syncing_later
 from catalog_review.core.text.counts import count_of
 from catalog_review.transfer.exchange.importing import answers, intake, outcome, second_core
 from catalog_review.transfer.exchange.models import Import, Upload
 
-# Below this, starting a second process takes longer than it saves.
-WORTH_A_SECOND_CORE = 4 * MEGABYTE
 # How many times a step may fail, as on a full disk, before the command stops waiting for it.
 PATIENCE = 4
 HOW_TO_SHOW = "If it is public, say so on the file's page in the browser."
@@ -38,18 +35,18 @@ class Command(BaseCommand):
             "--yes", action="store_true", help="do not ask before withdrawing or changing much"
         )
 
+    @syncing_later()
     def handle(self, *args: Any, sources: list[Path], **options: Any) -> None:
         items = list(intake.prepare_paths(sources))
         if all(item.state == Import.State.SKIPPED for item in items):
             raise CommandError(f"There are no catalogue files in {', '.join(map(str, sources))}.")
         upload = intake.start_upload(items, None, ask=not options["yes"])
-        size = sum(item.file.size for item in items if item.file)
-        self.work_on(upload, size)
+        self.work_on(upload)
         unanswered = []
         while item := upload.imports.filter(state=Import.State.ASKING).order_by("pk").first():
             if self.is_wanted(item):
                 answers.go_ahead(item, None)
-                self.work_on(upload, size)
+                self.work_on(upload)
             else:
                 unanswered.append(f"{item.name}: {item.messages[0]} To go ahead, add --yes.")
                 answers.discard(item)
@@ -85,7 +82,7 @@ class Command(BaseCommand):
         self.stderr.flush()
         return sys.stdin.readline().strip().lower() in ("y", "yes")
 
-    def work_on(self, upload: Upload, size: int) -> None:
+    def work_on(self, upload: Upload) -> None:
         """Earlier imports first: one that was interrupted must not land on top of this one."""
         open_jobs = Job.objects.filter(state__in=UNFINISHED)
         mine = outcome.jobs_of(upload).filter(parent=None).last()
@@ -106,18 +103,17 @@ class Command(BaseCommand):
 
             for job in list(unended.order_by("pk")):
                 family(job).filter(state=State.QUEUED).update(attempts=0, due_at=timezone.now())
-                with _helper(job, size):
+                with _helper(job):
                     wait_for(job, partial(show, job))
 
 
 @contextmanager
-def _helper(job: Job, size: int) -> Iterator[None]:
-    """A second process that classifies while this one imports. Celery has its own workers."""
-    if size < WORTH_A_SECOND_CORE or settings.REDIS_URL or (os.cpu_count() or 1) < 2:
+def _helper(job: Job) -> Iterator[None]:
+    """Celery has its own workers, and a small import ends before a second process has started."""
+    if job.lane != Lane.BULK or settings.REDIS_URL or (os.cpu_count() or 1) < 2:
         yield
         return
-    process = get_context("spawn").Process(target=second_core.classify, args=[job.pk], daemon=True)
-    process.start()
+    process = second_core.start(job.pk)
     yield
     process.terminate()
     process.join()
