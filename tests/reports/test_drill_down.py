@@ -128,7 +128,7 @@ from catalog_review.evidence.reports.models import Contribution, MeasureIndex
 MeasureIndex.objects.all().delete()
 index = IndexChanges()
 for row in Contribution.objects.all():
-    index.add(row.unit_id, json.loads(row.scopes), Counts.parse(json.loads(row.counts)))
+    index.add([row.unit_id], json.loads(row.scopes), Counts.parse(json.loads(row.counts)), 1)
 index.save()
 """
     installation.run("shell", "--no-imports", "-c", script)

@@ -2,10 +2,11 @@
 
 import logging
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from django.db import transaction
 
-from catalog_review.core.database import batched, insert_rows, lock
+from catalog_review.core.database import batched, id_list, insert_rows, lock, text_list
 from catalog_review.core.formats.elements import CLASSIFIED_ELEMENTS, ELEMENTS
 from catalog_review.core.jobs.queue import announce, enqueue_for_units
 from catalog_review.core.jobs.registry import Event
@@ -23,8 +24,9 @@ from catalog_review.flagging.analysis.models import (
     Origin,
     Outcome,
     pack_spans,
+    unpack_spans,
 )
-from catalog_review.flagging.analysis.name_context import judged_in_context
+from catalog_review.flagging.analysis.name_context import judged_in_context, keys_in
 from catalog_review.flagging.analysis.texts import FieldText, digest, field_texts
 from classifiers.codes import BIAS_CODES
 from classifiers.contract import Classifier, Description, Prediction
@@ -33,6 +35,16 @@ log = logging.getLogger(__name__)
 
 # A worker can die for many reasons. Only when it keeps dying is the text suspected.
 DEATHS_BEFORE_CARE = 2
+
+
+class _Result(NamedTuple):
+    """An `Analysis`, without the cost of a model instance."""
+
+    key: str
+    outcome: str
+    packed_spans: list[list]
+    # None once it is stored, as nothing here reads them back.
+    scores: dict[str, float] | None = None
 
 
 def classify_units(run: Run) -> None:
@@ -48,7 +60,10 @@ def classify_units(run: Run) -> None:
     else:
         fresh = _analyse(classifier, unseen)
     analyses |= fresh
-    spans = {key: analysis.spans for key, analysis in analyses.items()}
+    spans = {key: unpack_spans(analysis.packed_spans) for key, analysis in analyses.items()}
+    by_field = {field_id: spans[key] for field_id, key in keys.items()}
+    names = keys_in(texts, by_field)
+    biased = {pk: [s for s in own if s.code in BIAS_CODES] for pk, own in by_field.items() if own}
 
     with run.step():
         lock("flags")
@@ -56,15 +71,13 @@ def classify_units(run: Run) -> None:
             raise TryLater("The model changed meanwhile.", seconds=0)
         _store(analyses.values())
         current = flags.still_current(texts)
-        by_field = {field_id: spans[key] for field_id, key in keys.items()}
         # A unit that changed meanwhile is left whole to the job that follows.
         stale = {text.unit_id for text in set(texts).difference(current)}
         texts = [text for text in current if text.unit_id not in stale]
-        judged = judged_in_context(set(unit_ids) - stale, texts, by_field, run.job)
-        assessed = Assessment.objects.filter(field__unit__in=unit_ids)
+        found = judged_in_context(set(unit_ids) - stale, texts, biased, names, run.job)
+        assessed = Assessment.objects.filter(field__unit__in=id_list(unit_ids))
         read_before = set(assessed.values_list("revision", flat=True))
-        _record_assessments(texts, keys)
-        found = {pk: [s for s in own if s.code in BIAS_CODES] for pk, own in judged.items()}
+        _record_assessments(texts, keys, read_before)
         flags.reconcile(Origin.MODEL, texts, found, classifier.version, read_before)
         announce(Event.FLAGS_CHANGED, unit_ids, run.job)
 
@@ -87,7 +100,7 @@ def _key(classifier: Classifier, text: FieldText) -> str:
     return digest(classifier.version, fonds, text.element, *languages, text.markup, text.text)
 
 
-def _analyse(classifier: Classifier, texts: dict[str, FieldText]) -> dict[str, Analysis]:
+def _analyse(classifier: Classifier, texts: dict[str, FieldText]) -> dict[str, _Result]:
     descriptions = [
         Description(
             t.text,
@@ -114,9 +127,9 @@ def _analyse(classifier: Classifier, texts: dict[str, FieldText]) -> dict[str, A
 
 def _analyse_one_by_one(
     run: Run, classifier: Classifier, texts: dict[str, FieldText]
-) -> dict[str, Analysis]:
+) -> dict[str, _Result]:
     """Note each text before reading it, so that the next try knows which one killed this one."""
-    analyses: dict[str, Analysis] = {}
+    analyses: dict[str, _Result] = {}
     suspect = run.cursor.get("reading")
     for key, text in texts.items():
         # A worker that could not write also looks dead, so a text is given a second chance.
@@ -132,8 +145,8 @@ def _analyse_one_by_one(
     return analyses
 
 
-def _analysis(key: str, prediction: Prediction) -> Analysis:
-    return Analysis(
+def _analysis(key: str, prediction: Prediction) -> _Result:
+    return _Result(
         key=key,
         outcome=Outcome.ASSESSED if prediction.assessed else Outcome.OTHER_LANGUAGE,
         packed_spans=pack_spans(prediction.spans),
@@ -141,27 +154,29 @@ def _analysis(key: str, prediction: Prediction) -> Analysis:
     )
 
 
-def _failure(key: str) -> Analysis:
-    return Analysis(key=key, outcome=Outcome.FAILED, packed_spans=[], scores={})
+def _failure(key: str) -> _Result:
+    return _Result(key=key, outcome=Outcome.FAILED, packed_spans=[], scores={})
 
 
-def _stored(keys: Iterable[str]) -> dict[str, Analysis]:
-    return {
-        analysis.key: analysis
-        for batch in batched(keys, 5000)
-        for analysis in Analysis.objects.filter(key__in=batch)
-    }
+def _stored(keys: Iterable[str]) -> dict[str, _Result]:
+    analyses = Analysis.objects.values_list("key", "outcome", "packed_spans")
+    rows = (
+        row for batch in batched(keys, 5000) for row in analyses.filter(key__in=text_list(batch))
+    )
+    return {row[0]: _Result(*row) for row in rows}
 
 
-def _store(analyses: Iterable[Analysis]) -> None:
-    rows = [(a.key, a.outcome, a.packed_spans, a.scores) for a in analyses if a.pk is None]
-    insert_rows(Analysis, ("key", "outcome", "packed_spans", "scores"), rows, "DO NOTHING")
+def _store(analyses: Iterable[_Result]) -> None:
+    rows = [analysis for analysis in analyses if analysis.scores is not None]
+    insert_rows(Analysis, _Result._fields, rows, "DO NOTHING")
 
 
-def _record_assessments(texts: list[FieldText], keys: dict[int, str]) -> None:
+def _record_assessments(
+    texts: list[FieldText], keys: dict[int, str], read_before: set[int]
+) -> None:
     ids: dict[str, int] = {}
     for batch in batched(set(keys.values()), 5000):
-        ids.update(Analysis.objects.filter(key__in=batch).values_list("key", "pk"))
+        ids.update(Analysis.objects.filter(key__in=text_list(batch)).values_list("key", "pk"))
     if len(ids) < len(set(keys.values())):
         raise TryLater("A stored analysis was cleared away meanwhile.", seconds=0)
     insert_rows(
@@ -171,6 +186,6 @@ def _record_assessments(texts: list[FieldText], keys: dict[int, str]) -> None:
         "(field_id) DO UPDATE SET revision_id = excluded.revision_id,"
         " analysis_id = excluded.analysis_id",
     )
-    unread = [text.field_id for text in texts if text.field_id not in keys]
+    unread = [text.field_id for text in texts if read_before and text.field_id not in keys]
     for field_ids in batched(unread, 5000):
-        Assessment.objects.filter(field__in=field_ids).delete()
+        Assessment.objects.filter(field__in=id_list(field_ids)).delete()

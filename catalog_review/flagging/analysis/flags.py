@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from django.db import transaction
@@ -12,7 +13,7 @@ from catalog_review.catalog.models import Field, Revision
 from catalog_review.catalog.visibility import readable_versions
 from catalog_review.catalog.words import words_of
 from catalog_review.core.accounts.models import User
-from catalog_review.core.database import batched, insert_rows, lock
+from catalog_review.core.database import batched, id_list, insert_rows, lock
 from catalog_review.flagging.analysis.models import Flag, Origin, Status, urgency
 from catalog_review.flagging.analysis.priorities import prioritise
 from catalog_review.flagging.analysis.texts import FieldText, digest
@@ -52,18 +53,19 @@ def reconcile(
     `read_before` has the ids of the revisions that an earlier model has read.
     Returns the ids of units whose flags changed, for the caller to announce.
     """
-    texts = still_current(texts)
+    lock("flags")
     existing: dict[int, list[Flag]] = defaultdict(list)
     for field_ids in batched((text.field_id for text in texts), 5000):
-        for flag in Flag.objects.filter(field__in=field_ids):
+        for flag in Flag.objects.filter(field__in=id_list(field_ids)):
             existing[flag.field_id].append(flag)
+
+    texts = still_current([t for t in texts if t.field_id in existing or found.get(t.field_id)])
+    existing = {text.field_id: existing[text.field_id] for text in texts}
 
     new: list[Flag] = []
     before = {flag.pk: _columns(flag) for flags in existing.values() for flag in flags}
     for text in texts:
-        flags, spans = existing.get(text.field_id, []), found.get(text.field_id, ())
-        if not (flags or spans):
-            continue
+        flags, spans = existing[text.field_id], found.get(text.field_id, ())
         groups = _group(() if text.withdrawn else spans, text.text, flags)
         changed_by = model_version if text.revision_id in read_before and not text.withdrawn else ""
         home = {"unit_id": text.unit_id, "fonds_id": text.fonds_id, "element": text.element}
@@ -101,7 +103,7 @@ def still_current(texts: Sequence[FieldText]) -> list[FieldText]:
     lock("flags")
     now: set[tuple[int, bool]] = set()
     for field_ids in batched((text.field_id for text in texts), 5000):
-        rows = Field.objects.filter(pk__in=field_ids)
+        rows = Field.objects.filter(pk__in=id_list(field_ids))
         for revision_id, *gone in rows.values_list("current", "withdrawn", "unit__withdrawn"):
             now.add((revision_id, any(gone)))
     return [text for text in texts if (text.revision_id, text.withdrawn) in now]
@@ -173,8 +175,14 @@ def _found_in(text: FieldText) -> dict[str, Any]:
         "current": True,
         "revision_id": text.revision_id,
         "written_year": text.written_year,
-        "text_digest": digest(text.text),
+        "text_digest": _text_digest(text.text),
     }
+
+
+@lru_cache(maxsize=1)
+def _text_digest(text: str) -> str:
+    """A long note may have thousands of flags."""
+    return digest(text)
 
 
 def _columns(flag: Flag) -> dict[str, Any]:

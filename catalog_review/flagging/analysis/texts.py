@@ -8,6 +8,7 @@ from typing import NamedTuple
 from django.db.models import Case, F, Q, When
 
 from catalog_review.catalog.models import Field, Fonds, Unit
+from catalog_review.core.database import id_list
 from catalog_review.core.formats.elements import TRAINED_ELEMENTS
 from catalog_review.core.text.markup import carried
 from classifiers.languages import ENGLISH
@@ -30,7 +31,7 @@ class FieldText(NamedTuple):
 
 
 def field_texts(unit_ids: Iterable[int], **filters: object) -> list[FieldText]:
-    fields = Field.objects.filter(unit__in=unit_ids, **filters)
+    fields = Field.objects.filter(unit__in=id_list(unit_ids), **filters)
     is_revised_markup = ~Q(markup="") & ~Q(current=F("imported"))
     rows = fields.annotate(
         gone=Q(withdrawn=True) | Q(unit__withdrawn=True),

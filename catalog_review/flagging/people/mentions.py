@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from catalog_review.catalog.models import Field
-from catalog_review.core.database import batched, insert_rows, lock
+from catalog_review.core.database import batched, id_list, insert_rows, lock
 from catalog_review.core.jobs.run import Run
 from catalog_review.flagging.analysis.models import unpack_spans
 from catalog_review.flagging.people.carrying import carry
@@ -52,7 +52,7 @@ def update_mentions(run: Run) -> list[FieldSightings]:
         # Reading under the lock keeps a slow worker from storing what a faster one has replaced.
         lock("people")
         sighted_fields, waiting = _sighted_fields(unit_ids)
-        mentions = Mention.objects.filter(field__unit__in=unit_ids)
+        mentions = Mention.objects.filter(field__unit__in=id_list(unit_ids))
         automatic, worked_on = defaultdict(list), defaultdict(list)
         stored = mentions.values_list("field", "pk", "person", "person__worked_on", *_COLUMNS[3:])
         worked_ids = []
@@ -63,11 +63,12 @@ def update_mentions(run: Run) -> list[FieldSightings]:
                 automatic[field_id].append((tuple(state), pk, person_id))
         for batch in batched(worked_ids, 5000):
             kept = Mention.objects.filter(pk__in=batch).order_by("pk")
-            for mention in kept.select_related("revision", "person__research"):
+            for mention in kept.select_related("person__research").prefetch_related("revision"):
                 worked_on[mention.field_id].append(mention)
 
         changes = Changes()
-        for field_id in sorted({*sighted_fields, *automatic, *worked_on} - waiting):
+        naming = (field_id for field_id, sighted in sighted_fields.items() if sighted.seen)
+        for field_id in sorted({*naming, *automatic, *worked_on} - waiting):
             sighted = sighted_fields.get(field_id) or FieldSightings(field_id, 0, 0, "", [])
             rest = sighted.seen
             if field_id in worked_on:
@@ -79,7 +80,9 @@ def update_mentions(run: Run) -> list[FieldSightings]:
 
 def _sighted_fields(unit_ids: list[int]) -> tuple[dict[int, FieldSightings], set[int]]:
     """What each field's analysis saw, and the fields whose new wording is not yet classified."""
-    fields = Field.objects.filter(unit__in=unit_ids, withdrawn=False, unit__withdrawn=False)
+    fields = Field.objects.filter(
+        unit__in=id_list(unit_ids), withdrawn=False, unit__withdrawn=False
+    )
     sighted_fields, waiting = {}, set()
     for field_id, fonds_id, revision_id, current_id, text, packed in fields.values_list(
         "pk",

@@ -23,6 +23,8 @@ from catalog_review.flagging.people.wording import Style, has_name, in_place_of,
 
 # More names than this are no suggestion. The pages still list them.
 MOST_SUGGESTED = 3
+# One text's mentions, under each offset at which words inside one can end.
+ByOffset = dict[int, Marriage]
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,7 @@ def outdated_suggestions(flags: QuerySet[Flag]) -> set[int]:
 
 def offers_on(flag: Flag, user: User) -> list[Offer]:
     """From all the evidence that this reader may see."""
-    rows = list(standing_marriages(user).filter(revision=flag.revision_id, wife=""))
+    rows = by_offset(standing_marriages(user).filter(revision=flag.revision_id, wife=""))
     mentions = [mention for mention in _mentions_at(flag.places, rows) if mention]
     evidence, offers = Evidence.stored(mentions, user), []
     candidates = evidence.candidates(*mentions)[:MOST_SHOWN]
@@ -80,20 +82,30 @@ def _changes(chosen: QuerySet[Flag]) -> dict[int, str]:
     flags = list(chosen.only("revision", "places", "current", "suggestion"))
     rows = defaultdict(list)
     unnamed = Marriage.objects.filter(wife="", revision__in=chosen.values("revision"))
-    for row in unnamed.select_related("revision"):
+    for row in unnamed.prefetch_related("revision"):
         rows[row.revision_id].append(row)
     evidence = Evidence.stored((row for own in rows.values() for row in own), None)
-    wanted = ((flag, _suggestion(flag, rows[flag.revision_id], evidence)) for flag in flags)
+    placed = {revision_id: by_offset(own) for revision_id, own in rows.items()}
+    wanted = ((f, _suggestion(f, placed.get(f.revision_id, {}), evidence)) for f in flags)
     return {flag.pk: wording for flag, wording in wanted if wording != flag.suggestion}
 
 
-def _suggestion(flag: Flag, rows: list[Marriage], evidence: Evidence) -> str:
-    is_asked = flag.current and rows
-    return suggestion_at(rows[0].revision.text, flag.places, rows, evidence) if is_asked else ""
+def _suggestion(flag: Flag, rows: ByOffset, evidence: Evidence) -> str:
+    if not (flag.current and rows):
+        return ""
+    return suggestion_at(next(iter(rows.values())).revision.text, flag.places, rows, evidence)
+
+
+def by_offset(rows: Iterable[Marriage]) -> ByOffset:
+    found: ByOffset = {}
+    for row in rows:
+        for end in range(row.start + 1, row.end + 1):
+            found.setdefault(end, row)
+    return found
 
 
 def suggestion_at(
-    text: str, places: Sequence[Sequence[int]], rows: list[Marriage], evidence: Evidence
+    text: str, places: Sequence[Sequence[int]], rows: ByOffset, evidence: Evidence
 ) -> str:
     """Wording that can stand in each of a flag's places. A second wife follows an "or"."""
     mentions = _mentions_at(places, rows)
@@ -108,8 +120,8 @@ def suggestion_at(
     return in_place_of(text, (place[0], place[1]), " or ".join(offered), style)
 
 
-def _mentions_at(places: Iterable[Sequence[int]], rows: list[Marriage]) -> list[Marriage | None]:
-    return [next((r for r in rows if r.start < end <= r.end), None) for _, end in places]
+def _mentions_at(places: Iterable[Sequence[int]], rows: ByOffset) -> list[Marriage | None]:
+    return [rows.get(end) for _, end in places]
 
 
 def _style(mention: Marriage) -> str:

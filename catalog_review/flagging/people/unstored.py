@@ -9,7 +9,7 @@ from catalog_review.flagging.people.marriages import marriages_in
 from catalog_review.flagging.people.models import NAMELESS, Marriage
 from catalog_review.flagging.people.sightings import sightings_in
 from catalog_review.flagging.people.subjects import Named, subject_of
-from catalog_review.flagging.people.suggestions import suggestion_at
+from catalog_review.flagging.people.suggestions import by_offset, suggestion_at
 from classifiers.contract import Span
 from classifiers.engine.marriage_forms import marriage_forms
 from classifiers.languages import ENGLISH
@@ -55,7 +55,7 @@ class UnstoredFonds:
             found[number] = [Marriage(field_id=number, fonds_id=0, **one) for one in stated]
         evidence = Evidence(one for own in found.values() for one in own if one.wife)
         for number, text, _, spans in self._rows:
-            mentions = [one for one in found[number] if not one.wife]
+            mentions = by_offset(one for one in found[number] if not one.wife)
             for place in {(s.start, s.end) for s in spans if s.kind in KINDS_OFFERED_A_NAME}:
                 if wording := suggestion_at(text, [place], mentions, evidence):
                     yield (number, *place), wording

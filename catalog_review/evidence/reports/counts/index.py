@@ -1,7 +1,7 @@
 """An inverted index from each measure to the units in which it occurs."""
 
 import json
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache, reduce
 
@@ -30,21 +30,26 @@ class IndexChanges:
     """Bits to set and clear, gathered so that each row is written once."""
 
     def __init__(self) -> None:
-        self._bits: Counter[tuple[str, str, int]] = Counter()
+        self._bits: dict[tuple[str, str, int], int] = defaultdict(int)
 
     def add(
-        self, unit_id: int, scopes: Sequence[int], measures: Iterable[Measure], sign: int = 1
+        self, unit_ids: Iterable[int], scopes: Sequence[int], measures: Iterable[Measure], sign: int
     ) -> None:
         """With a sign of -1, take out what was added before."""
-        path, (block, bit) = _path(scopes), divmod(unit_id, UNITS_PER_BLOCK)
+        blocks: dict[int, int] = defaultdict(int)
+        for unit_id in unit_ids:
+            block, bit = divmod(unit_id, UNITS_PER_BLOCK)
+            blocks[block] += sign << bit
+        path = _path(scopes)
         for key in {key for measure in measures for key in _keys(measure)}:
-            self._bits[key, path, block] += sign << bit
+            for block, bits in blocks.items():
+                self._bits[key, path, block] += bits
 
     def save(self) -> None:
         insert_rows(
             MeasureIndex,
             ("measure", "path", "block", "bits"),
-            [(*row, change) for row, change in self._bits.items() if change],
+            sorted((*row, change) for row, change in self._bits.items() if change),
             "(measure, path, block) DO UPDATE"
             f" SET bits = {MeasureIndex._meta.db_table}.bits + excluded.bits",
         )

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from django.db.models import F, OuterRef, Q, Subquery
 from django.db.models.functions import Coalesce
@@ -11,7 +11,7 @@ from django.utils import timezone
 from catalog_review.catalog.models import Field, Revision, Unit
 from catalog_review.catalog.visibility import public_fields, public_units, public_versions
 from catalog_review.catalog.words import words_of
-from catalog_review.core.database import batched
+from catalog_review.core.database import batched, id_list
 from catalog_review.core.formats.elements import CLASSIFIED_ELEMENTS
 from catalog_review.evidence.reports.counts.measures import (
     ASSESSED,
@@ -70,7 +70,9 @@ def occurrences_in(unit_ids: Sequence[int]) -> Iterator[Occurrence]:
 
 
 def _of_units(unit_ids: Sequence[int]) -> Iterator[Occurrence]:
-    units = Unit.objects.filter(pk__in=unit_ids, withdrawn=False).annotate(public=public_units())
+    units = Unit.objects.filter(pk__in=id_list(unit_ids), withdrawn=False).annotate(
+        public=public_units()
+    )
     for unit, languages, public in units.values_list("pk", "material_languages", "public"):
         yield unit, UNITS, None, None
         if public:
@@ -82,7 +84,7 @@ def _of_units(unit_ids: Sequence[int]) -> Iterator[Occurrence]:
 def _of_fields(unit_ids: Sequence[int]) -> Iterator[Occurrence]:
     fields = Field.objects.filter(
         Q(element__in=CLASSIFIED_ELEMENTS) | Q(current__author__isnull=False),
-        unit__in=unit_ids,
+        unit__in=id_list(unit_ids),
         withdrawn=False,
         unit__withdrawn=False,
     ).annotate(public=public_fields(), fresh=Q(assessment__revision=F("current")))
@@ -98,9 +100,8 @@ def _of_fields(unit_ids: Sequence[int]) -> Iterator[Occurrence]:
         "fresh",
         "assessment__analysis__outcome",
         "assessment__analysis__packed_spans",
-        named=True,
     )
-    restored = _back_as_inherited([r.pk for r in rows if r.imported and r.current__author])
+    restored = _back_as_inherited([pk for _, pk, _, _, old, author, *_ in rows if old and author])
     for unit, field, element, public, imported, author, year, text, fresh, outcome, spans in rows:
         if author and field not in restored:
             how = "revised" if imported else "added"
@@ -108,17 +109,26 @@ def _of_fields(unit_ids: Sequence[int]) -> Iterator[Occurrence]:
             if public:
                 yield unit, Family.PUBLIC_CHANGED.of(how), field, None
         elif public:
-            yield unit, Family.PUBLIC_WRITTEN.of(str(year or UNDATED)), field, None
+            yield unit, _written_in(year), field, None
         if element not in CLASSIFIED_ELEMENTS:
             continue
         if not fresh or outcome != Outcome.ASSESSED:
             yield unit, Family.NOT_ASSESSED.of(outcome if fresh else WAITING), field, None
             continue
-        yield unit, ASSESSED, field, None
-        yield unit, Family.ASSESSED_FIELD.of(element), field, None
-        yield unit, Family.ASSESSED_PERIOD.of(decade_of(year)), field, None
-        for measure, place in _context(text, spans, public):
+        for measure in _of_an_assessed_field(element, year):
+            yield unit, measure, field, None
+        for measure, place in _context(text, spans, public) if spans else ():
             yield unit, measure, field, place
+
+
+@cache
+def _written_in(year: int | None) -> Measure:
+    return Family.PUBLIC_WRITTEN.of(str(year or UNDATED))
+
+
+@cache
+def _of_an_assessed_field(element: str, year: int | None) -> tuple[Measure, ...]:
+    return ASSESSED, Family.ASSESSED_FIELD.of(element), Family.ASSESSED_PERIOD.of(decade_of(year))
 
 
 def _back_as_inherited(field_ids: list[int]) -> set[int]:
@@ -155,7 +165,7 @@ def _normalised(words: str) -> str:
 
 
 def _of_flags(unit_ids: Sequence[int]) -> Iterator[Occurrence]:
-    flags = Flag.objects.filter(unit__in=unit_ids, field__withdrawn=False)
+    flags = Flag.objects.filter(unit__in=id_list(unit_ids), field__withdrawn=False)
     rows = flags.filter(field__unit__withdrawn=False).annotate(
         public=public_versions("revision", "field__"), restricted=F("revision__restriction")
     )

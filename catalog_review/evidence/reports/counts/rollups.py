@@ -8,7 +8,7 @@ from django.db import transaction
 
 from catalog_review.catalog.models import Unit
 from catalog_review.catalog.paths import ids_in
-from catalog_review.core.database import batched, insert_rows, lock
+from catalog_review.core.database import batched, id_list, insert_rows, lock
 from catalog_review.evidence.reports.counts.index import IndexChanges
 from catalog_review.evidence.reports.counts.measures import (
     ANY,
@@ -49,30 +49,38 @@ def count_units(unit_ids: Sequence[int]) -> None:
     """Safe to repeat and to run in any order, because it reads and writes under one lock."""
     lock("rollups")
     scopes, before = _scopes_and_last_counts(unit_ids)
-    counted: dict[int, Counts] = defaultdict(Counts)
+    occurring = defaultdict(list)
     for batch in batched(scopes, 5000):
         for unit_id, measure, _, _ in occurrences_in(batch):
-            counted[unit_id][measure] += 1
+            occurring[unit_id].append(measure)
+    # Most units count the same as many of their siblings, and are handled together.
+    alike = defaultdict(list)
+    for unit_id, place in scopes.items():
+        alike[place, tuple(occurring[unit_id]), before.get(unit_id)].append(unit_id)
 
     # Siblings are summed first, so a deep tree costs little more than a flat one.
     by_place: dict[Scopes, Counter[Measure]] = defaultdict(Counter)
     sightings: dict[Scopes, dict[Measure, int]] = defaultdict(dict)
     above: dict[int, int] = {}
     index, rows = IndexChanges(), []
-    for unit_id, place in scopes.items():
-        now = (_encode(place), _encode(counted[unit_id].stored()))
-        if now == (last := before.get(unit_id)):
+
+    def add(units: list[int], place: Scopes, counts: Counts, sign: int) -> None:
+        index.add(units, place, counts, sign)
+        sums, times = by_place[place], sign * len(units)
+        for measure, count in counts.items():
+            sums[measure] = sums.get(measure, 0) + count * times
+
+    for (place, measures, last), units in alike.items():
+        counts = Counts(Counter(measures))
+        if (now := (_encode(place), _encode(counts.stored()))) == last:
             continue
         if last:
-            last_place, last_counts = tuple(json.loads(last[0])), Counts.parse(json.loads(last[1]))
-            by_place[last_place].subtract(last_counts)
-            index.add(unit_id, last_place, last_counts, sign=-1)
-        index.add(unit_id, place, counted[unit_id])
-        by_place[place].update(counted[unit_id])
-        sightings[place].update(dict.fromkeys(counted[unit_id], unit_id))
+            add(units, tuple(json.loads(last[0])), Counts.parse(json.loads(last[1])), -1)
+        add(units, place, counts, 1)
+        sightings[place].update(dict.fromkeys(counts, units[-1]))
         above.update(zip(place[1:], place, strict=False))
-        rows.append((unit_id, *now))
-    _replace(Contribution, "unit", ("scopes", "counts"), rows)
+        rows += [(unit_id, *now) for unit_id in units]
+    _replace(Contribution, "unit", ("scopes", "counts"), sorted(rows))
     index.save()
 
     changes: Changes = defaultdict(Counter)
@@ -106,7 +114,9 @@ def _scopes_and_last_counts(
     parents = {parent for chain in chains.values() for parent in chain[2:-1]}
     before: dict[int, tuple[str, str]] = {}
     for batch in batched(chains.keys() | parents, 5000):
-        stored = Contribution.objects.filter(unit__in=batch).values_list("unit", "scopes", "counts")
+        stored = Contribution.objects.filter(unit__in=id_list(batch)).values_list(
+            "unit", "scopes", "counts"
+        )
         before |= {unit_id: (scopes, counts) for unit_id, scopes, counts in stored}
     known_parents = {unit for unit, (scopes, _) in before.items() if scopes.endswith(f",{unit}]")}
     chains |= _scope_chains(list(parents - known_parents - chains.keys()))
@@ -119,7 +129,7 @@ def _scope_chains(unit_ids: Sequence[int]) -> dict[int, Scopes]:
     return {
         unit_id: (CATALOGUE, -fonds_id, *ids_in(path))
         for batch in batched(unit_ids, 5000)
-        for unit_id, fonds_id, path in Unit.objects.filter(pk__in=batch).values_list(
+        for unit_id, fonds_id, path in Unit.objects.filter(pk__in=id_list(batch)).values_list(
             "pk", "fonds", "path"
         )
     }
