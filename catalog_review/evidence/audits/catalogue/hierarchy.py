@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models.functions import Lower
 
 from catalog_review.catalog.models import Fonds, Unit
 
@@ -12,7 +13,11 @@ from ..hierarchy.tree import ROOT, Category, Tree
 from .units import current_units, texts_by_unit, units_named
 
 # These are branches even where nothing has been listed below them yet.
-BRANCH_LEVELS = r"^(sub-?)?(fonds|series|collection|recordgrp|grp)$"
+BRANCH_LEVELS = [
+    start + level
+    for start in ("", "sub", "sub-")
+    for level in ("fonds", "series", "collection", "recordgrp", "grp")
+]
 
 
 def _has_children() -> Exists:
@@ -20,7 +25,9 @@ def _has_children() -> Exists:
 
 
 def _branches() -> QuerySet[Unit]:
-    return current_units().filter(_has_children() | Q(level__iregex=BRANCH_LEVELS))
+    # SQLite would call Python to match a pattern against each unit.
+    units = current_units().alias(lower_level=Lower("level"))
+    return units.filter(Q(lower_level__in=BRANCH_LEVELS) | _has_children())
 
 
 def _key_above(parent: int | None, fonds: int, fonds_unit: int | None) -> str:
