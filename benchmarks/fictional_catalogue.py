@@ -40,6 +40,7 @@ FLAGGABLE = [
     "Photograph of two men and a woman standing outside a house at {place}, {year}.",
     "Signed by the chairman of the {place} board, and annotated by Miss {surname}.",
 ]
+HEADINGS = ["<persname>{surname}, {job}</persname>", "<geogname>{place}--History</geogname>"]
 BIOGRAPHY = (
     "{person} was born at {place} in {year}. She trained as a {job} and worked for {number} months"
     " with {person2}, who shared her interest in {topic}."
@@ -49,8 +50,8 @@ BIOGRAPHY = (
 class Words(dict[str, object]):
     """Fills each blank of a pattern with a fresh choice."""
 
-    def __init__(self, seed: int) -> None:
-        self.random = random.Random(seed)
+    def __init__(self, seed: int, full_length: bool = False) -> None:
+        self.random, self.full_length = random.Random(seed), full_length
 
     def __missing__(self, blank: str) -> object:
         pick, between = self.random.choice, self.random.randint
@@ -70,10 +71,16 @@ class Words(dict[str, object]):
         return self.random.choice(patterns).format_map(self)
 
 
-def write_finding_aid(path: Path, units: int, series_size: int = 500, seed: int = 0) -> Path:
-    """A fonds of exactly `units` units, in series of `series_size` items."""
+def write_finding_aid(
+    path: Path, units: int, series_size: int = 500, seed: int = 0, full_length: bool = False
+) -> Path:
+    """A fonds of exactly `units` units, in series of `series_size` items.
+
+    At `full_length` there are access points, and notes are as long as in real finding aids: about
+    230 characters for scope and content, and 1,300 for a biography.
+    """
     with path.open("w", encoding="utf-8") as out:
-        out.writelines(_finding_aid(f"FIC{seed}", units, series_size, Words(seed)))
+        out.writelines(_finding_aid(f"FIC{seed}", units, series_size, Words(seed, full_length)))
     return path
 
 
@@ -104,10 +111,14 @@ def _did(code: str, title: str, words: Words) -> str:
 def _notes(words: Words) -> str:
     """Six items in ten have a scope note, one in eight flaggable words, one in 50 a biography."""
     draw = words.random.random()
-    sentences = [words.one_of(SCOPES)] if draw < 0.6 else []
+    scope, life = (words.random.randint(1, n) for n in (4, 16)) if words.full_length else (1, 1)
+    sentences = [words.one_of(SCOPES) for _ in range(scope)] if draw < 0.6 else []
     if draw < 0.125:
         sentences.append(words.one_of(FLAGGABLE))
     notes = f"<scopecontent><p>{' '.join(sentences)}</p></scopecontent>" if sentences else ""
     if draw > 0.98:
-        notes += f"<bioghist><p>{BIOGRAPHY.format_map(words)}</p></bioghist>"
+        biography = " ".join(BIOGRAPHY.format_map(words) for _ in range(life))
+        notes += f"<bioghist><p>{biography}</p></bioghist>"
+    if words.full_length and words.random.random() < 0.185:
+        notes += f"<controlaccess>{words.one_of(HEADINGS)}</controlaccess>"
     return notes
