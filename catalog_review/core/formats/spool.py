@@ -21,18 +21,20 @@ class Spool:
         self._starts, self._sizes = array("q"), array("q")
         self._written = 0
 
-    def add(self, unit: UnitRecord) -> None:
+    def add(self, unit: UnitRecord, place: int | None = None) -> None:
+        """Give a `place` to keep it under if positions may be far apart, as those of tables are."""
         position, parent, unit_fields, *rest = _unit_values(unit)
-        data = marshal.dumps((parent, list(map(_field_values, unit_fields)), rest))
-        while len(self._starts) <= position:
+        data = marshal.dumps((position, parent, list(map(_field_values, unit_fields)), rest))
+        place = position if place is None else place
+        while len(self._starts) <= place:
             self._starts.append(0)
             self._sizes.append(0)
-        self._starts[position], self._sizes[position] = self._written, len(data)
+        self._starts[place], self._sizes[place] = self._written, len(data)
         self._written += self._file.write(data)
 
-    def get(self, position: int) -> UnitRecord:
-        self._file.seek(self._starts[position])
-        parent, unit_fields, rest = marshal.loads(self._file.read(self._sizes[position]))
+    def get(self, place: int) -> UnitRecord:
+        self._file.seek(self._starts[place])
+        position, parent, unit_fields, rest = marshal.loads(self._file.read(self._sizes[place]))
         return UnitRecord(position, parent, [FieldRecord(*f) for f in unit_fields], *rest)
 
     def __iter__(self) -> Iterator[UnitRecord]:

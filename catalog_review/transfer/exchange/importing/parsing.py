@@ -1,11 +1,9 @@
 """Reads a file to its end before anything is stored, so a broken one changes nothing."""
 
 import tempfile
-from array import array
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from itertools import islice
 
 from catalog_review.core.files.storage import local_copy
 from catalog_review.core.formats import registry
@@ -25,19 +23,14 @@ class ParsedFile:
     spool: Spool
     read_log: ReadLog
     profile: Profile
-    # In the order of reading, which in a table need not be that of the rows.
-    positions: "array[int]" = field(default_factory=lambda: array("q"))
+    count: int = 0
     tops: int = 0
     # Positions of the top units that have units below them.
     tops_with_children: set[int] = field(default_factory=set)
     has_oai_records: bool = False
 
-    @property
-    def count(self) -> int:
-        return len(self.positions)
-
     def units(self, skip: int = 0) -> Iterator[UnitRecord]:
-        return map(self.spool.get, islice(self.positions, skip, None))
+        return map(self.spool.get, range(skip, self.count))
 
     def outline(self) -> Outline:
         outline = Outline()
@@ -74,8 +67,8 @@ def read_whole(item: Import, report: Callable[[], None]) -> Iterator[ParsedFile]
                 elif unit.parent == top:
                     parsed.tops_with_children.add(unit.parent)
                 profiler.add(unit)
-                parsed.spool.add(unit)
-                parsed.positions.append(unit.position)
+                parsed.spool.add(unit, parsed.count)
+                parsed.count += 1
                 if parsed.count % REPORT_EVERY == 0:
                     report()
         profiler.finish(parsed.read_log.caption)
