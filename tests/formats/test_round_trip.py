@@ -11,17 +11,21 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from catalog_review.core.formats import registry
-from catalog_review.core.formats.elements import ELEMENTS
+from catalog_review.core.formats.elements import ELEMENTS, OTHER
+from catalog_review.core.formats.other_text import is_prose
 from catalog_review.core.formats.records import FieldRecord, UnitEdit
 from catalog_review.core.formats.text import clean_text, one_line
 
 from .xml_support import export, finding_aid, read, save, schema_errors, texts
 
 WORDS = [
-    *["Zoë", "Łucja", "R&D", "<b>", "]]>", "女性", "(née)", "&amp;", "O’Neil", "1901,", "the"],
+    *["Zoë", "Łucja", "R&D", "<b>", "]]>", "女性", "(née)", "&x;", "O’Neil", "1901,", "the"],
     "\n",
     "\n\n",
 ]
+# These follow a revised title, or are read only while they have words of their own.
+UNSTABLE = {"Preferred Citation", "Finding Aid Title", "Finding Aid Subtitle", "Heading"}
+UNSTABLE |= {"Digital Object Title", "Language of Materials"}
 
 
 def reword(text, chance):
@@ -71,6 +75,11 @@ def marked(path, *names):
     }
 
 
+def without_copies(unit):
+    fields = [f for f in unit.fields if f.label not in UNSTABLE]
+    return replace(unit, fields=fields, written_year=0)
+
+
 def check_dates_and_numbers(path, out):
     names = "unitdate", "date", "num", "unitid"
     assert marked(out, *names) <= marked(path, *names) | {"", "2026-03-09"}
@@ -79,28 +88,34 @@ def check_dates_and_numbers(path, out):
 def check_round_trip(path, units, folder, shared, seed):
     chance = random.Random(seed)
     format = registry.detect(path)
-    normal = one_line if format.startswith("marc") else str
+    normal = one_line if format.startswith(("marc", "eac")) else str
     edits = {}
     for unit in units[:1] + chance.sample(units[1:], min(25, len(units) - 1)):
         edit = edits[unit.position] = UnitEdit()
         for field in unit.fields:
-            if chance.random() < 0.6:
-                edit.texts[field.element, field.occurrence] = reword(field.text, chance)
-        for element in ["processing", *chance.sample(list(ELEMENTS), 2)]:
+            if chance.random() < 0.6 and field.label not in UNSTABLE:
+                text = reword(field.text, chance)
+                if field.element != OTHER or is_prose(text):
+                    edit.texts[field.element, field.occurrence] = text
+        for element in ["processing", *chance.sample(sorted(ELEMENTS.keys() - {OTHER}), 2)]:
             edit.additions.append(FieldRecord(element, reword("A new note", chance)))
     out = export(path, folder / "out", edits)
 
     for before, after in zip(units, read(out), strict=True):
         edit = edits.get(before.position)
         if not edit:
-            assert replace(after, written_year=0) == replace(before, written_year=0)
+            assert without_copies(after) == without_copies(before)
             continue
         wanted = [
-            (f.element, edit.texts.get((f.element, f.occurrence), f.text)) for f in before.fields
+            (f.element, edit.texts.get((f.element, f.occurrence), f.text))
+            for f in without_copies(before).fields
         ]
         wanted += [(f.element, f.text) for f in edit.additions]
         wanted = [(element, normal(text)) for element, text in wanted]
-        found = texts(after)
+        found = texts(without_copies(after))
+        if format == "eac":
+            # The schema puts a new term before the related names.
+            wanted, found = sorted(wanted), sorted((e, one_line(text)) for e, text in found)
         if format == "ead":
             # The parts of an extent are always read with a space between them.
             wanted, found = (

@@ -88,7 +88,7 @@ def test_only_the_revised_word_changes(name, ead3):
         ("Aged < 9, a girl", ", a girl", "\nA child", "Aged &lt; 9<lb/>A child"),
         ("R &amp; D men", "men", "staff & co", "R &amp; D staff &amp; co"),
         ("A girl", "girl", "<b>child</b> &nbsp;", "A &lt;b>child&lt;/b> &amp;nbsp;"),
-        ("Caf&eacute; men", "Caf&eacute; men", "Staff of Caf&eacute;s", "Staff of Cafés"),
+        ("Caf&eacute; men", "Café men", "Staff of Cafés", "Staff of Cafés"),
         ('The "men"', '"men"', "“men”", "The “men”"),
     ],
 )

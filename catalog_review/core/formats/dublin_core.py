@@ -1,78 +1,246 @@
-"""Dublin Core records, as OAI-PMH gives them."""
+"""Dublin Core, simple or qualified, in whatever element a system wraps its records."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Collection, Iterator
+from datetime import date
 from pathlib import Path
 
 from .dates import parse_years
-from .flat import FlatFormat
+from .headings import Authority
+from .labelled_notes import split_label, with_label
 from .languages import language_codes
 from .markup import oai
+from .markup.decoding import utf8_chunks
+from .markup.editor import Editor
+from .markup.embedded import plain
+from .markup.flow import Passage
 from .markup.nodes import Node
-from .records import ReadLog, UnitRecord
+from .markup.parser import Everything, Parser
+from .markup.revision import revise
+from .markup.unknown import other_passage, other_passages
+from .other_text import kept_for_staff, label_of, suggests_private
+from .record_xml import RecordFormat, insert_with
+from .records import FieldRecord, ReadLog, UnitRecord
 
 _NAMESPACE = "http://purl.org/dc/elements/1.1/"
-
-
-def _spell(record: Node, tag: str, content: str) -> str:
-    # The namespace may be declared on each element, or under any prefix.
-    declared = any(n.get("xmlns:dc") == _NAMESPACE for n in (record, *record.ancestors()))
-    declaration = "" if declared else f' xmlns:dc="{_NAMESPACE}"'
-    return f"<dc:{tag}{declaration}>{content}</dc:{tag}>"
-
-
-_FORMAT = FlatFormat(
-    record_names={"dc"},
-    elements={
-        "title": "title",
-        "creator": "creator",
-        "contributor": "creator",
-        "description": "scope",
-        "abstract": "abstract",
-        "provenance": "archival_history",
-        "format": "extent",
-        "extent": "extent",
-        "subject": "subject",
-        "coverage": "subject",
-        "relation": "related",
-        "rights": "reproduction",
-    },
-    tags={"title": "title", "creator": "creator", "subject": "subject", "reproduction": "rights"},
-    general_tag="description",
-    spell=_spell,
-    heading_tags={"place": "coverage"},
+_ELEMENTS = {
+    "title": "title",
+    "creator": "creator",
+    "contributor": "creator",
+    "description": "scope",
+    "abstract": "abstract",
+    "provenance": "archival_history",
+    "format": "extent",
+    "extent": "extent",
+    "subject": "subject",
+    "coverage": "subject",
+    "relation": "related",
+    "rights": "reproduction",
+}
+# These are numbered after the others, which earlier releases read alone.
+_FURTHER_ELEMENTS = {
+    "alternative": "title",
+    "tableofcontents": "scope",
+    "spatial": "subject",
+    "temporal": "subject",
+    "medium": "physical",
+    "accessrights": "access",
+}
+_DATES = ("date", "created", "issued")
+_NOT_PROSE = frozenset(
+    {*_DATES, "identifier", "modified", "available", "accessioned", "datesubmitted", "mimetype"}
 )
-write = _FORMAT.write
+_TERMS = frozenset(
+    {*_ELEMENTS, *_FURTHER_ELEMENTS, *_NOT_PROSE, "publisher", "type", "source", "language"}
+)
+# The DCMI Type Vocabulary, and PastPerfect's words for the same.
+_STOCK_TYPES = frozenset(
+    "collection dataset event image interactiveresource movingimage physicalobject service "
+    "software sound stillimage text original cultural natural surrogate".split()
+)
+# These are records even if their elements have no namespace.
+_WRAPPERS = frozenset({"dc", "dcterms", "qualifieddc", "dc-record", "dublin_core", "dim"})
+# DSpace names the term in attributes of these.
+_DSPACE = ("dcvalue", "field")
+# Such as description.abstract or dc.title.
+_DOTTED = re.compile(r"(?:dc(?:terms)?[._-])?([a-z]+)(?:[._-](\w+))?")
+_TAGS = {"title": "title", "creator": "creator", "subject": "subject", "reproduction": "rights"}
+_SCHEME = "xsi:type"
 
 
-def read(path: Path, read_log: ReadLog) -> Iterator[UnitRecord]:
-    for record in oai.read(path, _FORMAT.record_names, read_log):
-        if record.name == "dc" and not oai.is_deleted(record):
-            yield _unit(record)
+def _term(node: Node) -> str:
+    """A qualifier that is itself a term, such as abstract, stands for its element."""
+    if node.name == "Description" and node.prefix.lower() == "rdf:":
+        return node.tag
+    element, qualifier = _spelling(node)
+    if element not in _TERMS:
+        return node.name.lower()
+    return qualifier if qualifier in _TERMS or qualifier == "citation" else element
 
 
-def _unit(record: Node) -> UnitRecord:
-    def values(name: str) -> list[str]:
-        return [text for node in record.elements(name) if (text := node.text())]
+def _spelling(node: Node) -> tuple[str, str]:
+    if node.name in _DSPACE and node.get("element"):
+        return node.get("element").lower(), node.get("qualifier").lower()
+    dotted = _DOTTED.fullmatch(node.name.lower())
+    return (dotted[1], dotted[2] or "") if dotted else (node.name.lower(), "")
 
-    identifiers = values("identifier")
-    oai_identifier = oai.identifier_of(record)
-    dates = ", ".join(values("date"))
-    year_from, year_to = parse_years(dates)
-    extra = {
-        "oai_identifier": oai_identifier,
-        "repository": record.text("publisher"),
-        "authors": values("creator"),
-    }
-    languages = [code for value in values("language") for code in language_codes(value)]
-    return UnitRecord(
-        position=record.index,
-        parent=None,
-        fields=_FORMAT.fields(record),
-        identifier=oai_identifier or next(iter(identifiers), ""),
-        reference_code=next((code for code in identifiers if "://" not in code), ""),
-        dates=dates,
-        year_from=year_from,
-        year_to=year_to,
-        material_languages=list(dict.fromkeys(languages)),
-        extra={key: value for key, value in extra.items() if value},
-    )
+
+def _namespace(node: Node) -> str:
+    attribute = f"xmlns:{node.prefix}".rstrip(":")
+    return next(filter(None, (above.get(attribute) for above in (node, *node.ancestors()))), "")
+
+
+def _is_declared(node: Node) -> bool:
+    return node.prefix in ("dc:", "dcterms:") or "purl.org/dc/" in _namespace(node)
+
+
+def _holds_terms(parent: Node, parts: list[Node]) -> bool:
+    """Without a namespace, only a title with other terms beside it shows Dublin Core."""
+    known = [node for node in parts if _term(node) in _TERMS]
+    if parent.name in _WRAPPERS or any(map(_is_declared, known)):
+        return True
+    terms = set(map(_term, known))
+    return "title" in terms and len(terms) > 1 + (parent.name != "record")
+
+
+class RecordFinder:
+    """Tells which elements hold Dublin Core, if it is shown every element as it closes."""
+
+    def __init__(self) -> None:
+        self._terms: dict[Node | None, list[Node]] = {}
+
+    def is_record(self, node: Node) -> bool:
+        own = self._terms.pop(node, [])
+        if _term(node) in _TERMS:
+            # One that holds others, such as a relation with a title, is part of its record.
+            self._terms.setdefault(node.parent, []).append(node)
+            return False
+        return bool(own or node.name == "dc") and _holds_terms(node, own)
+
+
+class _DublinCore(RecordFormat):
+    def names_in(self, path: Path) -> Collection[str]:
+        """One file may wrap its records in elements of several names, as RDF does."""
+        names: set[str] = set()
+        nodes = Parser(Everything(), ReadLog()).parse(utf8_chunks(path))
+        for node in filter(RecordFinder().is_record, nodes):
+            if node.name in _WRAPPERS and not names:
+                return _WRAPPERS
+            names.add(node.name)
+        return names
+
+    def is_record(self, node: Node) -> bool:
+        return _holds_terms(node, node.elements())
+
+    def records(self, nodes: Iterator[Node], read_log: ReadLog) -> Iterator[Node]:
+        return super().records(filter(_stands_alone, nodes), read_log)
+
+    def passages(self, record: Node, unread: list[Node]) -> list[Passage]:
+        passages: list[Passage] = []
+        further: list[Passage] = []
+        for node in record.elements():
+            term = _term(node)
+            if _spelling(node) == ("description", "provenance"):
+                # DSpace logs who submitted an item here, and does not show it.
+                for log in self.passage("", node):
+                    further.append(other_passage(node, "Submission Log", log.text, internal=True))
+                    further[-1].marking = kept_for_staff(further[-1].label)
+            elif term in _ELEMENTS and not _is_local(node):
+                passages += self.passage(_ELEMENTS[term], node, term == "description")
+            elif term in _FURTHER_ELEMENTS:
+                further += self.passage(_FURTHER_ELEMENTS[term], node)
+            elif term in _NOT_PROSE or _is_stock(term, node.text()):
+                unread.append(node)
+            elif term != "language" or not all(map(language_codes, node.text().split())):
+                further += other_passages(node, _label(node), self.dialect, unread)
+        return passages + further
+
+    def authority_of(self, passage: Passage) -> Authority:
+        kind = "name" if passage.element == "creator" else "subject"
+        # Coverage may be a period.
+        is_place = {"coverage", "spatial"} & {_term(passage.node)} and not passage.text[0].isdigit()
+        return Authority("place" if is_place else kind, _scheme_of(passage.node))
+
+    def describe(self, record: Node, unit: UnitRecord) -> None:
+        found: dict[str, list[str]] = {}
+        for node in record.elements():
+            if text := plain(node.text()):
+                found.setdefault(_term(node), []).append(text)
+        identifiers = found.get("identifier", [])
+        own = next(iter(identifiers), "") or record.get("rdf:about") or record.get("about")
+        unit.identifier = oai.identifier_of(record) or own
+        unit.reference_code = next((code for code in identifiers if "://" not in code), "")
+        unit.dates = ", ".join(next((found[term] for term in _DATES if term in found), []))
+        unit.year_from, unit.year_to = parse_years(unit.dates)
+        codes = (code for value in found.get("language", []) for code in language_codes(value))
+        unit.material_languages = list(dict.fromkeys(codes))
+        unit.extra["repository"] = found.get("publisher", [""])[0]
+        unit.extra["authors"] = found.get("creator", [])
+
+    def revise_heading(
+        self, passage: Passage, text: str, authority: Authority | None, editor: Editor
+    ) -> None:
+        # Simple Dublin Core allows no scheme, so one is only ever kept.
+        if authority and authority.source == _scheme_of(passage.node):
+            passage.node.attributes.pop(_SCHEME, None)
+        revise(passage, text, self.dialect, editor)
+
+    def add(
+        self, new: FieldRecord, record: Node, passages: list[Passage], day: date, editor: Editor
+    ) -> None:
+        term = "coverage" if new.heading_type == "place" else _TAGS.get(new.element, "description")
+        is_plain = _ELEMENTS[term] == new.element and not split_label(new.text)
+        text = new.text if is_plain or term != "description" else with_label(new.element, new.text)
+        like = [passage.node for passage in passages if passage.element == new.element]
+        like += [node for node in record.elements() if _term(node) == term]
+        insert_with(like, _markup(record, term, self.escaped(text, record, editor)), record, editor)
+
+
+def _stands_alone(node: Node) -> bool:
+    """One that is the value of a term, as RDF allows, goes back into its record."""
+    if node.parent and any(_term(up) in _TERMS and _is_declared(up) for up in node.ancestors()):
+        node.parent.children.append(node)
+        return False
+    return True
+
+
+def _is_local(node: Node) -> bool:
+    """Such as description.staffnote, which may not be as public as a description."""
+    qualifier = _spelling(node)[1]
+    return bool(qualifier) and qualifier not in _TERMS and suggests_private(qualifier)
+
+
+def _label(node: Node) -> str:
+    if node.name in _DSPACE and node.get("element"):
+        parts = (node.get("element"), node.get("qualifier"))
+        return ": ".join(label_of(part) for part in parts if part not in ("", "none"))
+    return label_of(node.name)
+
+
+def _is_stock(term: str, text: str) -> bool:
+    """ArchivesSpace gives the script as a language."""
+    if term == "language":
+        return text in ("Latn", "Cyrl", "Grek", "Arab", "Hebr", "Hans", "Hant", "Jpan")
+    return term == "type" and text.replace(" ", "").lower() in _STOCK_TYPES
+
+
+def _scheme_of(node: Node) -> str:
+    """Such as lcsh for dcterms:LCSH."""
+    return node.get(_SCHEME).rpartition(":")[2].lower()
+
+
+def _markup(record: Node, term: str, content: str) -> str:
+    """Spell a new element as the record spells its own."""
+    known = [node for node in record.elements() if _term(node) in _TERMS]
+    for node in sorted(known, key=lambda node: _namespace(node) != _NAMESPACE)[:1]:
+        if node.name in _DSPACE:
+            schema = ' mdschema="dc"' if node.get("mdschema") else ' qualifier="none"'
+            return f'<{node.tag} element="{term}"{schema}>{content}</{node.tag}>'
+        # The namespace may be declared on each element.
+        if not any(name.startswith("xmlns") for name in node.attributes):
+            return f"<{node.prefix}{term}>{content}</{node.prefix}{term}>"
+    return f'<dc:{term} xmlns:dc="{_NAMESPACE}">{content}</dc:{term}>'
+
+
+_FORMAT = _DublinCore()
+read, write = _FORMAT.read, _FORMAT.write

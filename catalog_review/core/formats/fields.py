@@ -16,9 +16,15 @@ class Described(Protocol):
     internal: bool
 
 
+class Labelled(Described, Protocol):
+    label: str
+    marking: str
+
+
 # An addition for which the format has no safe place, with the position of its unit.
 LeftOut = tuple[int, FieldRecord]
 Item = TypeVar("Item", bound=Described)
+Read = TypeVar("Read", bound=Labelled)
 
 
 def numbered(items: Iterable[Item]) -> Iterator[tuple[int, Item]]:
@@ -30,12 +36,17 @@ def numbered(items: Iterable[Item]) -> Iterator[tuple[int, Item]]:
 
 
 def field_records(
-    items: Iterable[Item], authority_of: Callable[[Item], Authority]
+    items: Iterable[Read], authority_of: Callable[[Read], Authority]
 ) -> list[FieldRecord]:
     return [
-        FieldRecord(item.element, item.text, occurrence, item.internal).having(
-            authority_of(item) if item.element in HEADING_ELEMENTS else None
-        )
+        FieldRecord(
+            item.element,
+            item.text,
+            occurrence,
+            item.internal,
+            marking=item.marking,
+            label=item.label,
+        ).having(authority_of(item) if item.element in HEADING_ELEMENTS else None)
         for occurrence, item in numbered(items)
     ]
 

@@ -7,8 +7,11 @@ from .elements import OTHER
 from .records import FieldRecord, ReadLog
 from .status import NO, YES, says_internal
 
+OTHER_NAME = "Other Form of Name"
 LONGEST_LABEL = 80
 MOST_NAMED = 60
+# An import shows only its first fifty messages.
+LATEST_PLACE = 40
 
 _ADDRESS = re.compile(r"\b(?:[a-z]{2,8}://|www\.|urn:|ark:|doi:|info:)\S+", re.I)
 # Letters that stand alone, unlike those in "MS12a", "img_01" or "scan.tif".
@@ -21,7 +24,8 @@ _PRIVATE_LABEL = re.compile(
     r"|prices?|costs?|paid|payments?|purchased?|valu(e|es|ation|ations)|insur\w+|invoices?|apprais\w+"
     r"|locations?|loc|shelf|shelves|shelving|shelf ?mark|bay|vault|strong ?room|stor(e|age)"
     r"|bar ?codes?|log ?ins?|user ?(name|id)s?|passwords?|initials|modifier|operator"
-    r"|catalogu?(er|uer)s?|archivists?|curators?|admin|administrative notes?|workflow|to ?do"
+    r"|catalogu?(er|uer)s?|archivists?|curators?|admin(?! hist)|administrative notes?"
+    r"|workflow|to ?do"
     r"|(created|modified|entered|edited|updated|added|changed|checked|catalogu?ed|input) by"
     r"|accessions?|acc|acq\w*|receiv\w+|loans?|conserv\w+|secur\w+|legal|gdpr|dpa|foi"
     r"|data protection|personal|privacy|sensitiv\w+|closure|redact\w+|medical|readers?|enquir\w+"
@@ -79,5 +83,6 @@ def report_left_out(read_log: ReadLog) -> None:
     if names := list(read_log.left_out):
         more = f" and {len(names) - MOST_NAMED:,} more" if len(names) > MOST_NAMED else ""
         read_log.messages.insert(
-            0, f"Kept in the file, but not read or reviewed: {', '.join(names[:MOST_NAMED])}{more}."
+            LATEST_PLACE,
+            f"Kept in the file, but not read or reviewed: {', '.join(names[:MOST_NAMED])}{more}.",
         )

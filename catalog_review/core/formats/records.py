@@ -12,6 +12,8 @@ from .headings import Authority
 MARKED_INTERNAL = "Marked as internal"
 # Each AtoM site chooses whether to show these, and its exports do not say.
 ATOM_ARCHIVISTS_NOTES = "Archivists’ notes from AtoM"
+# The level of a unit that describes a person, family or body. Its title is the authorised name.
+AUTHORITY_RECORD = "authority record"
 
 
 class FormatError(Exception):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Literal
 
-from . import calm
+from . import calm, eac, mods
 from . import dublin_core as dc
 from .archivesspace import reader as aspace_reader
 from .archivesspace.records import FETCHED
@@ -17,9 +17,10 @@ from .fields import LeftOut
 from .limits import check_file_size
 from .marc import binary, marcxml
 from .markup.decoding import looks_like_xml, utf8_chunks
-from .markup.parser import Parser
+from .markup.parser import Everything, Parser
 from .other_text import report_left_out
 from .records import Edits, FormatError, ReadLog, UnitRecord
+from .refusals import refuse_by_root, refuse_known
 from .tables.layout import ASPACE_BULK, ATOM_CSV, BOX_LIST, ColumnMapping, find_layout
 from .tables.reader import read_layout
 from .tables.writer import write_layout
@@ -35,20 +36,20 @@ class Format:
     # Tables have none of their own: they are read and written by their layout.
     reader: Callable[[Path, ReadLog], Iterator[UnitRecord]] | None = None
     writer: Writer | None = None
-    # XML elements that close early in such a file, and the root of one without records.
+    # XML elements that only such a file has, and the root of one without records.
     marks: tuple[str, ...] = ()
     empty_root: str = ""
 
 
 # By the slug that is stored with each source.
 FORMATS = {
-    "ead": Format(
-        "EAD", "xml", ead_reader.read, ead_writer.write, ("eadheader", "control", "did", "ead")
-    ),
+    "ead": Format("EAD", "xml", ead_reader.read, ead_writer.write, ("ead",)),
     "calm": Format("Calm XML", "xml", calm.read, calm.write, ("DScribeRecord",), "DScribeDatabase"),
     "marcxml": Format("MARCXML", "xml", marcxml.read, marcxml.write, ("leader", "datafield")),
     "marc21": Format("MARC 21", "iso2709", binary.read, binary.write),
-    "oai_dc": Format("Dublin Core", "xml", dc.read, dc.write, ("dc",)),
+    "oai_dc": Format("Dublin Core", "xml", dc.read, dc.write),
+    "mods": Format("MODS", "xml", mods.read, mods.write, ("mods",), "modsCollection"),
+    "eac": Format("EAC-CPF", "xml", eac.read, eac.write, ("eac-cpf", "eac")),
     # One without records, which might have been in any format.
     "oai": Format("OAI-PMH reply", "xml", dc.read, dc.write, empty_root="OAI-PMH"),
     # Never detected: only a fetch makes one. Its revisions go back through the API.
@@ -69,7 +70,10 @@ def detect(path: Path) -> str:
     with path.open("rb") as file:
         head = file.read(100_000)
     is_marc = _MARC_DIRECTORY.search(head) and not head.startswith(b"PK")
-    return "marc21" if is_marc else find_layout(path).format
+    if is_marc:
+        return "marc21"
+    refuse_known(path, head)
+    return find_layout(path).format
 
 
 def read(
@@ -123,32 +127,32 @@ def _write_whole(writer: Writer, path: Path, edits: Edits, out: Path) -> list[Le
 
 def _xml_format(path: Path) -> str:
     marks = {mark: slug for slug, format in FORMATS.items() for mark in format.marks}
-    parser = Parser({*marks, "header"}, ReadLog())
-    in_passing = None
+    parser, dublin_core = Parser(Everything(), ReadLog()), dc.RecordFinder()
+    in_passing, names = None, set()
     try:
         for node in parser.parse(utf8_chunks(path)):
-            above = {ancestor.name for ancestor in node.ancestors()}
-            format = marks.get(node.name)
-            if format == "ead" and "ead" not in above | {node.name}:
-                continue
-            # METS often puts a summary in MARC or Dublin Core before the finding aid.
-            if format and format != "ead" and "mets" in above:
+            lineage = [node, *node.ancestors()][-2::-1]
+            refuse_by_root(lineage[0].name)
+            names.add(node.name)
+            # A record may quote one in another format, so the outermost decides.
+            format = next(filter(None, (marks.get(above.name) for above in lineage)), None)
+            format = format or ("oai_dc" if dublin_core.is_record(node) else None)
+            # METS often puts a summary in MARC, MODS or Dublin Core before the finding aid.
+            if format and format != "ead" and any(above.name == "mets" for above in lineage):
                 in_passing = in_passing or format
             elif format:
                 return format
     except FormatError:
-        if not any(root.name.lower() == "html" for root in parser.document.elements()):
-            raise
-    root = parser.document.elements()[0] if parser.document.elements() else parser.document
-    if root.name.lower() == "html":
-        raise FormatError("The file is a web page. Download the catalogue's XML export instead.")
+        refuse_by_root("".join(parser.open_names[:1]))
+        raise
     if in_passing:
         return in_passing
     for slug, known in FORMATS.items():
-        if root.name == known.empty_root and not any(root.descendants("metadata")):
+        if node.name == known.empty_root and "metadata" not in names:
             return slug
-    if root.name == "collection" and not root.elements():
+    if names == {"collection"}:
         return "marcxml"
     raise FormatError(
-        f"The file is XML (<{root.tag}>), but holds no EAD, Calm, MARCXML or Dublin Core records."
+        f"The file is XML (<{node.tag}>), but holds no EAD, Calm, MARCXML, Dublin Core, MODS or "
+        "EAC-CPF records. Export one of those from your catalogue, or a spreadsheet."
     )

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from ...text.wording import words
 from ..ead import fragment
 from ..ead.passages import markup_of
+from ..markup.embedded import plain as plain_text
 from ..text import PARAGRAPH, one_line
 from .content import Content
 from .parts import (
@@ -53,7 +54,8 @@ class StoredPassage:
             slot: slot.content.revised(revised.get(f"slot-{n}", "")) for n, slot in enumerate(slots)
         }
         after = {slot: Content(strings[slot], slot.has_paragraphs) for slot in slots}
-        if comparable(wanted) not in map(comparable, _texts(after, self._with_internal)):
+        found = set(map(comparable, _texts(after, self._with_internal)))
+        if found.isdisjoint(map(comparable, (wanted, plain_text(wanted)))):
             raise Rejected("The revision does not fit the markup that this text has there.")
         _check_lists(after)
         _check_audiences(self.parts, after)

@@ -1,4 +1,4 @@
-"""Revise the copies of a title that are not read as fields."""
+"""Revise the copies of a title, unless a person has revised them too."""
 
 from collections.abc import Iterator
 
@@ -22,9 +22,14 @@ class TitleCopies:
         self.edits = edits
         self.editor = editor
         self.known: dict[int, list[Retitling]] = {}
+        # The elements of the unit in hand that hold a revision.
+        self.revised: set[Node] = set()
 
     def revise_copies(self, unit: Node) -> None:
         """A unit's citation may give its own title or that of any unit above it."""
+        edit = self.edits.units.get(unit.index)
+        changes = revised(passages_of(unit), edit) if edit else ()
+        self.revised = {node for p, _, _ in changes for node in (p.node, *p.node.ancestors())}
         if citations := list(_parts(unit, "prefercite")):
             above = [title for node in unit.ancestors() for title in self._retitlings(node)]
             for citation in citations:
@@ -55,6 +60,8 @@ class TitleCopies:
         return self.known[unit.index]
 
     def _carry(self, node: Node, retitlings: list[Retitling]) -> None:
+        if node in self.revised:
+            return
         # A date in a copy may be part of the title, or stand beside it.
         for skips in is_heading_or_internal, _is_beside_the_title:
             text = old = text_of(node, DIALECT, skips)

@@ -1,10 +1,12 @@
 """Find the fields of one EAD unit."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 from ...text.markup import placed
 from ..markup.flow import Passage, text_of
 from ..markup.nodes import Node
+from . import other_parts
 from .vocabulary import (
     ACCESS_POINTS,
     DIALECT,
@@ -34,17 +36,38 @@ _HEADINGS = {
 _NAMING = frozenset({"persname", "corpname", "geogname", "title"})
 # AtoM exports these settings as notes.
 _SETTINGS = frozenset({"publicationstatus", "statusdescription", "levelofdetail"})
+# Every one of these is among the unit's facts.
+_PLAIN_FACTS = frozenset({"unitdate", "unitdatestructured", "container"})
+_NOT_PROSE = _PLAIN_FACTS | {"unitid", "repository", "thead", "odd"}
 
 
-def passages_of(unit: Node) -> list[Passage]:
-    """Return the fields in document order. An internal part of a public note is its own field."""
-    passages: list[Passage] = []
-    _collect(unit, False, passages)
+@dataclass(slots=True)
+class _Found:
+    passages: list[Passage]
+    unread: list[Node]
+    # They come last, so that a note stays the first field of its element.
+    others: list[Passage] = field(default_factory=list)
+    links: list[tuple[Node, bool]] = field(default_factory=list)
+
+
+def passages_of(unit: Node, unread: list[Node] | None = None) -> list[Passage]:
+    """Return the fields in document order, then the other text. `unread` gains what is in neither.
+
+    An internal part of a public note is its own field.
+    """
+    found = _Found([], [] if unread is None else unread)
+    _collect(unit, False, found)
+    passages = found.passages + found.others
+    for node, internal in found.links:
+        passages += list(other_parts.link_title(node, internal, passages))
+    if unit.name == "archdesc" and unit.parent and unit.parent.name == "ead":
+        titles = [passage.text for passage in passages if passage.element == "title"]
+        passages += other_parts.front_passages(unit.parent, titles, found.unread)
     return passages
 
 
 def markup_of(passage: Passage) -> str:
-    return placed(_names_in(passage.node), passage.text)
+    return "" if passage.attribute else placed(_names_in(passage.node), passage.text)
 
 
 def _names_in(node: Node) -> Iterator[tuple[str, bool]]:
@@ -57,14 +80,31 @@ def _names_in(node: Node) -> Iterator[tuple[str, bool]]:
                 yield from _names_in(child)
 
 
-def _collect(group: Node, internal: bool, passages: list[Passage]) -> None:
+def _collect(group: Node, internal: bool, found: _Found) -> None:
+    has_loose_text = False
     for node in group.children:
         if isinstance(node, str):
+            has_loose_text = has_loose_text or not node.isspace()
             continue
-        if node.name in GROUPS:
-            _collect(node, internal or is_internal(node), passages)
+        name, hidden = node.name, internal or is_internal(node)
+        if name in GROUPS:
+            if name.startswith("dao"):
+                found.links.append((node, hidden))
+            _collect(node, hidden, found)
         elif element := _element_of(node):
-            _add(element, node, internal or is_internal(node), passages)
+            _add(element, node, hidden, found)
+        elif name in _PLAIN_FACTS and group.name == "did" and not hidden:
+            continue
+        elif name in _NOT_PROSE:
+            found.unread.append(node)
+        elif name == "head":
+            found.others += other_parts.heading(node, hidden, found.unread)
+        elif name == "langmaterial":
+            found.others += other_parts.language_note(node, hidden, found.unread)
+        else:
+            found.others += other_parts.passages_in(node, hidden, found.unread)
+    if has_loose_text:
+        found.others += other_parts.loose_text(group, internal, found.unread)
 
 
 def _element_of(node: Node) -> str | None:
@@ -78,11 +118,12 @@ def _element_of(node: Node) -> str | None:
     return _HEADINGS.get(node.text("head").lower(), "note")
 
 
-def _add(element: str, node: Node, internal: bool, passages: list[Passage]) -> None:
+def _add(element: str, node: Node, internal: bool, found: _Found) -> None:
     withheld: list[Node] = []
 
     def skips(child: Node) -> bool:
         if is_heading(child):
+            found.others += other_parts.heading(child, internal, found.unread)
             return True
         if not internal and is_internal(child):
             withheld.append(child)
@@ -91,6 +132,6 @@ def _add(element: str, node: Node, internal: bool, passages: list[Passage]) -> N
 
     if text := text_of(node, DIALECT, skips):
         rule = is_heading if internal else is_heading_or_internal
-        passages.append(Passage(element, node, text, internal, rule))
+        found.passages.append(Passage(element, node, text, internal, rule))
     for part in withheld:
-        _add(element, part, True, passages)
+        _add(element, part, True, found)

@@ -9,11 +9,13 @@ from ..fields import field_records
 from ..inheritance import inherit
 from ..markup import oai
 from ..markup.nodes import Node
-from ..records import ATOM_ARCHIVISTS_NOTES, MARKED_INTERNAL, ReadLog, UnitRecord
+from ..markup.unknown import name_unread
+from ..records import ATOM_ARCHIVISTS_NOTES, MARKED_INTERNAL, FieldRecord, ReadLog, UnitRecord
 from ..spool import Spool
 from ..status import mark
 from . import facts
 from .headings import authority_of
+from .other_parts import CITATION
 from .passages import markup_of, passages_of
 from .vocabulary import UNITS, is_internal, type_of
 
@@ -34,8 +36,15 @@ def read(path: Path, read_log: ReadLog) -> Iterator[UnitRecord]:
         holds_internal = False
         # By top unit: the elements that may not be public, and why.
         doubts: dict[int, tuple[Collection[str], str]] = {}
-        for node in filter(is_unit, oai.read(path, UNITS, read_log)):
-            unit = _read_unit(node)
+        for node in oai.read(path, UNITS, read_log):
+            if not is_unit(node):
+                # Such as a MARC record beside the finding aid.
+                read_log.left_out.update(
+                    [node.name] if node.text() and not oai.is_deleted(node) else []
+                )
+                continue
+            unread: list[Node] = []
+            unit = _read_unit(node, unread)
             holds_internal = holds_internal or unit.internal or _has_internal_text(node, unit)
             if node.name == "archdesc":
                 header = facts.read_header(facts.header_of(node))
@@ -46,20 +55,26 @@ def read(path: Path, read_log: ReadLog) -> Iterator[UnitRecord]:
                 elif holds_internal and "ArchivesSpace" in header.creation:
                     doubts[unit.position] = _WITH_PARTS, MAY_HOLD_UNPUBLISHED
                 holds_internal = False
+            if unread:
+                name_unread(unread, unit, read_log)
             spool.add(unit)
         doubtful: Collection[str] = ()
         for unit in inherit(spool):
             if unit.parent is None:
                 doubtful, marking = doubts.get(unit.position, ((), ""))
             for field in unit.fields:
-                if field.element in doubtful and not field.internal:
+                if field.element in doubtful and not field.internal and _has_parts(field):
                     field.internal, field.marking = True, marking
             yield unit
 
 
+def _has_parts(field: FieldRecord) -> bool:
+    return field.label in ("", CITATION)
+
+
 def _has_internal_text(node: Node, unit: UnitRecord) -> bool:
     """Digital objects do not count: ArchivesSpace marks some as internal in every export."""
-    return any(field.internal for field in unit.fields) and any(
+    return any(field.internal and not field.marking for field in unit.fields) and any(
         is_internal(part) and not part.name.startswith("dao") for part in node.descendants()
     )
 
@@ -77,14 +92,14 @@ def top_of(node: Node) -> Node | None:
     return top
 
 
-def _read_unit(node: Node) -> UnitRecord:
+def _read_unit(node: Node, unread: list[Node]) -> UnitRecord:
     parent, internal = None, is_internal(node)
     for ancestor in node.ancestors():
         if ancestor.name in UNITS and node.name != "archdesc":
             parent = ancestor.index
             break
         internal = internal or is_internal(ancestor)
-    passages = passages_of(node)
+    passages = passages_of(node, unread)
     level = node.get("level").lower()
     unit = UnitRecord(
         position=node.index,

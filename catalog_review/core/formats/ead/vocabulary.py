@@ -153,6 +153,7 @@ DIALECT = FlowRules(
     unbreakable=frozenset({"quantity", "unittype", "language", "script"}),
     repeatable=NAMES | {"p", "item", "part", "extent"},
     set_apart=UNIT_FACTS,
+    distinct=ACCESS_POINTS | {"date", "num", "language", "extent", "physfacet", "dimensions"},
     optional=_VALUES | _NAMED | _PHRASES | {"emph"},
     kinds=dict.fromkeys(_VALUES, MarkupKind.VALUE)
     | dict.fromkeys(_NAMED, MarkupKind.NAME)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import IO
 from xml.sax.saxutils import escape
 
-from ..elements import ELEMENTS
+from ..elements import ELEMENTS, OTHER
 from ..fields import added, check_all_found, revised
 from ..markup.editor import Editor, rewrite
 from ..markup.flow import Passage
@@ -77,6 +77,9 @@ def _edit(unit: Node, edit: UnitEdit, top: Node, editor: Editor) -> bool:
 
 def _revise(passage: Passage, text: str, editor: Editor) -> None:
     """A date that a title no longer has is still the unit's date, so it moves out beside it."""
+    if passage.element == OTHER:
+        revise(passage, text, DIALECT, editor)
+        return
     lineage = [passage.node, *passage.node.ancestors()]
     outer = next((node for node, above in pairwise(lineage) if above.name == "did"), None)
     is_read = outer and not any(map(is_internal, lineage[: lineage.index(outer) + 1]))
@@ -89,7 +92,9 @@ def _revise(passage: Passage, text: str, editor: Editor) -> None:
 
 
 def _heads_components(node: Node) -> bool:
-    return node.name == "thead" or (node.name == "dsc" and not passages_of(node))
+    return node.name == "thead" or (
+        node.name == "dsc" and all(p.element == OTHER for p in passages_of(node))
+    )
 
 
 def _version(top: Node) -> int:

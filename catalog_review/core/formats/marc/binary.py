@@ -1,6 +1,7 @@
 """Binary MARC 21 files, in UTF-8 or MARC-8."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
@@ -9,6 +10,7 @@ from xml.sax.saxutils import escape
 
 from ..fields import check_all_found
 from ..records import Edits, FormatError, ReadLog, RecordTooLong, UnitEdit, UnitRecord
+from .fields import is_authority
 from .iso2709 import SUBFIELD, DamagedRecord, Record, assemble, parse, pieces
 from .marcxml import field_markup
 from .record import MarcField
@@ -20,23 +22,30 @@ _MAX_MESSAGES = 50
 
 def read(path: Path, read_log: ReadLog) -> Iterator[UnitRecord]:
     faults = units = 0
+    guessed: Counter[str] = Counter()
     for position, (_, data) in enumerate(pieces(path)):
         if not data:
             continue
         try:
             record = parse(data)
-            unit = unit_of(position, record.leader.decode("latin-1"), record.decoded())
+            unit = unit_of(position, record.leader.decode("latin-1"), record.decoded(), read_log)
         except DamagedRecord as error:
             fault = f"{error}, and was left out"
         else:
             fault = "" if record.has_sound_leader else "a damaged leader, but its fields were read"
             units += 1
+            guessed.update([record.encoding] * record.is_guessed)
             yield unit
         faults += bool(fault)
         if fault and faults <= _MAX_MESSAGES:
             read_log.messages.append(f"Record {position + 1} has {fault}.")
     if faults and not units:
         raise FormatError(f"No MARC record could be read. {read_log.messages[0]}")
+    read_log.messages += [
+        f"Records that are not in the encoding that they declare, and were read as {encoding}: "
+        f"{count:,}. Check their accented letters."
+        for encoding, count in guessed.items()
+    ]
     if faults > _MAX_MESSAGES:
         read_log.messages.append(f"{faults - _MAX_MESSAGES:,} more records are damaged.")
 
@@ -78,9 +87,10 @@ def write_as_marcxml(path: Path, edits: Edits, out: IO[bytes]) -> None:
 
 def _edit(record: Record, edit: UnitEdit, when: date) -> bool:
     fields = record.decoded()
-    changed = revised_fields(fields, edit, when)
+    of_authority = is_authority(record.leader.decode("latin-1"))
+    changed = revised_fields(fields, of_authority, edit, when)
     following: dict[int, list[tuple[bytes, bytes]]] = {}
-    for index, marc in new_fields(fields, edit):
+    for index, marc in new_fields(fields, of_authority, edit):
         following.setdefault(index, []).append((marc.tag.encode(), _encoded(marc, record, {})))
     edited = []
     for index, (tag, data) in enumerate(record.fields):

@@ -1,12 +1,18 @@
 """Map MARC fields to descriptive elements, for both MARCXML and ISO 2709."""
 
+import dataclasses
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from string import ascii_lowercase
 
+from ..elements import OTHER
 from ..headings import SUBDIVISION
 from ..labelled_notes import split_label, with_label
+from ..other_text import is_prose, staff_marking
 from ..records import FieldRecord
 from ..text import one_line
+from . import labels
 from .headings import new_heading
 from .record import MarcField
 
@@ -20,8 +26,14 @@ class MarcPassage:
     internal: bool
     # The index of the field in its record, and of each subfield that holds the text.
     field: int
-    subfields: list[int]
+    subfields: list[int] = dataclasses.field(default_factory=list)
+    # What the field holds before the text, such as "Context Note: ".
+    opening: str = ""
+    # As in FieldRecord.
     label: str = ""
+    marking: str = ""
+    is_heading: bool = False
+    is_subdivided: bool = False
 
 
 _WORDS = ascii_lowercase.replace("u", "")
@@ -48,11 +60,24 @@ _TABLE = {
     "subject": "600 610 611 630 648 650 651 653 655 656 657 690",
 }
 _ELEMENTS = {tag: element for element, tags in _TABLE.items() for tag in tags.split()}
+_AUTHORITY_ELEMENTS = {"678": "biography", "680": "note", "667": "processing"} | dict.fromkeys(
+    "100 110 111 130 147 148 150 151 155 162 180 181 182 185".split(), "title"
+)
+_HEADINGS = re.compile(r"[167][01][01]|130|240|6..")
+_AUTHORITY_HEADINGS = re.compile(r"[1457]..")
+# Their words are terms from a fixed list, such as "unmediated".
+_CODED = ("336", "337", "338", "344", "347", "883", "884")
+# In these, $x is a nonpublic note.
+_NONPUBLIC_X = re.compile("526|8[567].")
+LOCAL_FIELDS = "Local MARC fields (59X and 9XX), which may be for staff"
+# 773 $g also gives the pages of an article.
+CONTAINER = re.compile(r"(box|folder|carton)\b", re.IGNORECASE)
+_GENERAL_NOTES = ("500", "583", "680", "667")
 # Dates and the statement of responsibility are no part of a title.
 _CODES = {"245": "abknps", "246": "abnp", "583": _WORDS.replace("x", "")}
 _SUMMARIES = {"3": "abstract", "4": "content_warning"}
 # A first indicator of 0 makes these private.
-_MAY_BE_PRIVATE = ("541", "561", "583", "590")
+_MAY_BE_PRIVATE = ("541", "542", "561", "583", "590")
 # The tag and indicators of a new field, where they are not the first above with blanks.
 _NEW = {
     "title": "2463 ",
@@ -68,46 +93,119 @@ _NEW = {
 }
 
 
-def separator(tag: str, code: str) -> str:
+def is_authority(leader: str) -> bool:
+    return leader[6:7] == "z"
+
+
+def separator(passage: MarcPassage, code: str) -> str:
     """Return what is shown before a subfield."""
-    return SUBDIVISION if tag.startswith("6") and code in "vxyz" else " "
+    return SUBDIVISION if passage.is_subdivided and code in "vxyz" else " "
 
 
-def passages_of(fields: list[MarcField]) -> list[MarcPassage]:
+def passages_of(fields: list[MarcField], of_authority: bool) -> list[MarcPassage]:
+    elements = _AUTHORITY_ELEMENTS if of_authority else _ELEMENTS
     passages = []
     for index, marc in enumerate(fields):
         tag = marc.linked_tag
-        if not (element := _ELEMENTS.get(tag)):
-            continue
-        if tag == "520":
-            element = _SUMMARIES.get(marc.indicators[:1], element)
-        private = tag in _MAY_BE_PRIVATE and marc.indicators.startswith("0")
-        parts = [(_CODES.get(tag, _WORDS), private)]
-        if tag == "583":
-            parts.append(("x", True))
-        for codes, internal in parts:
-            passage = _passage(marc, index, element, codes, internal)
-            if tag in ("500", "583") and (labelled := split_label(passage.text)):
-                passage.label = passage.text.removesuffix(labelled[1])
-                passage.element, passage.text = labelled
-            if passage.text:
-                passages.append(passage)
+        if element := elements.get(tag):
+            found = _known(marc, index, element, of_authority)
+            passages += found
+            taken = {number for passage in found for number in passage.subfields}
+            if len(taken) < len(marc.subfields):
+                passages += _rest(marc, index, taken, any(p.internal for p in found[:1]))
+        elif marc.tag >= "100" and tag not in _CODED:
+            passages += _other(marc, index, of_authority)
     return passages
 
 
-def _passage(marc: MarcField, index: int, element: str, codes: str, internal: bool) -> MarcPassage:
-    passage = MarcPassage(element, "", internal, index, [])
-    parts: list[str] = []
+def _known(marc: MarcField, index: int, element: str, of_authority: bool) -> list[MarcPassage]:
+    tag, passages = marc.linked_tag, []
+    if tag == "520":
+        element = _SUMMARIES.get(marc.indicators[:1], element)
+    parts = [(_CODES.get(tag, _WORDS), _is_private(marc))]
+    if tag == "583":
+        parts.append(("x", True))
+    for codes, internal in parts:
+        passage = _passage(marc, MarcPassage(element, "", internal, index), codes, of_authority)
+        if tag in _GENERAL_NOTES and (labelled := split_label(passage.text)):
+            passage.opening = passage.text.removesuffix(labelled[1])
+            passage.element, passage.text = labelled
+        if passage.text:
+            passages.append(passage)
+    return passages
+
+
+def _is_private(marc: MarcField) -> bool:
+    tag = marc.linked_tag
+    return tag == "667" or (tag in _MAY_BE_PRIVATE and marc.indicators.startswith("0"))
+
+
+def _rest(marc: MarcField, index: int, taken: set[int], internal: bool) -> Iterator[MarcPassage]:
+    """The subfields that are no part of their field's element, such as 245 $c."""
+    for number, (code, value) in enumerate(marc.subfields):
+        label = labels.SUBFIELDS.get(marc.linked_tag + code) or labels.SUBFIELDS.get(code)
+        if not label and code in _WORDS and marc.linked_tag + code not in ("245f", "245g"):
+            label = f"MARC {marc.linked_tag} ${code}"
+        if label and number not in taken and is_prose(text := one_line(value)):
+            passage = MarcPassage(OTHER, text, internal or _is_private(marc), index, [number])
+            yield _labelled(passage, label)
+
+
+def _other(marc: MarcField, index: int, of_authority: bool) -> Iterator[MarcPassage]:
+    tag = marc.linked_tag or marc.tag
+    label = (labels.AUTHORITY if of_authority else labels.BIBLIOGRAPHIC).get(tag, f"MARC {tag}")
+    is_local = not tag.isdigit() or tag.startswith(("9", "59"))
+    codes = set(ascii_lowercase + "3") - set("" if is_local else _not_words(marc))
+    parts = [(label, "".join(codes), _is_private(marc))]
+    if _NONPUBLIC_X.fullmatch(tag):
+        parts.append(("Nonpublic Note", "x", True))
+    for own_label, own_codes, internal in parts:
+        passage = _passage(marc, MarcPassage(OTHER, "", internal, index), own_codes, of_authority)
+        if is_prose(passage.text):
+            yield _labelled(passage, own_label, LOCAL_FIELDS if is_local else "")
+
+
+def _not_words(marc: MarcField) -> str:
+    """The codes of links and numbers, and of what is read as the unit's dates or container."""
+    tag = marc.linked_tag
+    if tag in ("260", "264"):
+        return "c"
+    if "368" <= tag <= "376":
+        # The start and end of a period.
+        return "stuw"
+    if tag == "856":
+        return ascii_lowercase.replace("y", "").replace("z", "")
+    if "760" <= tag <= "787":
+        return "uwxyz" + "g" * any(map(CONTAINER.match, marc.values("g")))
+    return "uw" + "ahijx" * (tag == "852") + "x" * bool(_NONPUBLIC_X.fullmatch(tag))
+
+
+def _labelled(passage: MarcPassage, label: str, marking: str = "") -> MarcPassage:
+    passage.label = label
+    passage.marking = "" if passage.internal else marking or staff_marking(label, passage.text)
+    passage.internal |= bool(passage.marking)
+    return passage
+
+
+def _passage(marc: MarcField, passage: MarcPassage, codes: str, of_authority: bool) -> MarcPassage:
+    tag, parts = marc.linked_tag, list[str]()
+    passage.is_heading = bool((_AUTHORITY_HEADINGS if of_authority else _HEADINGS).fullmatch(tag))
+    passage.is_subdivided = passage.is_heading and (of_authority or tag.startswith("6"))
     for number, (code, value) in enumerate(marc.subfields):
         if code and code in codes and (text := one_line(value)):
-            parts += [separator(marc.linked_tag, code), text]
+            parts += [separator(passage, code), text]
             passage.subfields.append(number)
     passage.text = "".join(parts[1:])
     return passage
 
 
-def new_field(addition: FieldRecord) -> MarcField:
+def new_field(addition: FieldRecord, of_authority: bool) -> MarcField:
     element, text = addition.element, one_line(addition.text)
+    if of_authority:
+        tag = "667" if addition.internal else "678" if element == "biography" else "680"
+        if tag != "678" and (_AUTHORITY_ELEMENTS[tag] != element or split_label(text)):
+            text = with_label(element, text)
+        return MarcField(tag, subfields=[("i" if tag == "680" else "a", text)])
     if addition.authority and element == "subject" and not addition.internal:
         return new_heading(text, addition.authority)
     heading = _NEW.get(element) or _TABLE.get(element, "500")[:3] + "  "
@@ -117,8 +215,10 @@ def new_field(addition: FieldRecord) -> MarcField:
     return MarcField(tag, indicators, [("a", text)])
 
 
-def place_for(new: MarcField, element: str, fields: list[MarcField]) -> int:
+def place_for(new: MarcField, element: str, fields: list[MarcField], of_authority: bool) -> int:
     """Return the index of the field to follow: in tag order, but after those of its element."""
     earlier = [index for index, marc in enumerate(fields) if marc.tag <= new.tag]
-    earlier += [passage.field for passage in passages_of(fields) if passage.element == element]
+    earlier += [
+        passage.field for passage in passages_of(fields, of_authority) if passage.element == element
+    ]
     return max(earlier, default=len(fields) - 1)

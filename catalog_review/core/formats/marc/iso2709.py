@@ -12,6 +12,7 @@ from .record import MarcField
 
 RECORD_END, FIELD_END, SUBFIELD = b"\x1d", b"\x1e", b"\x1f"
 MAX_RECORD_BYTES, MAX_FIELD_BYTES = 99_999, 9_999
+UTF8, MARC8, WINDOWS = "UTF-8", "MARC-8", "Windows-1252"
 
 _LEADER_BYTES, _ENTRY_BYTES = 24, 12
 # What editors and transfers leave between records.
@@ -29,22 +30,29 @@ class Record:
     leader: bytes
     # Each field's tag and bytes, in the directory's order.
     fields: list[tuple[bytes, bytes]]
-    is_utf8: bool
+    encoding: str
     has_sound_leader: bool
+
+    @property
+    def is_guessed(self) -> bool:
+        """Bytes that are valid UTF-8 leave no doubt."""
+        return self.encoding == WINDOWS or (self.encoding == MARC8 and self.leader[9:10] == b"a")
 
     def decoded(self) -> list[MarcField]:
         try:
             return [self._decode_field(tag.decode(), data) for tag, data in self.fields]
         except UnicodeError:
-            raise DamagedRecord(
-                f"text that is not {'UTF-8' if self.is_utf8 else 'MARC-8'}"
-            ) from None
+            raise DamagedRecord(f"text that is not {self.encoding}") from None
 
     def encode(self, text: str) -> bytes:
-        return text.encode() if self.is_utf8 else marc8.encode(text)
+        if self.encoding == WINDOWS:
+            return marc8.encode_as_windows(text)
+        return text.encode() if self.encoding == UTF8 else marc8.encode(text)
 
     def _decode(self, data: bytes) -> str:
-        return _CONTROLS.sub("", data.decode() if self.is_utf8 else marc8.decode(data))
+        if self.encoding == WINDOWS:
+            return _CONTROLS.sub("", marc8.decode_as_windows(data))
+        return _CONTROLS.sub("", data.decode() if self.encoding == UTF8 else marc8.decode(data))
 
     def _decode_field(self, tag: str, data: bytes) -> MarcField:
         if tag < "010":
@@ -97,16 +105,22 @@ def parse(data: bytes) -> Record:
     return Record(
         leader=leader,
         fields=[(entry[:3], content_of[n]) for n, entry in enumerate(listed)],
-        is_utf8=leader[9:10] == b"a" or _is_mislabelled_utf8(body),
+        encoding=_encoding(body, says_utf8=leader[9:10] == b"a"),
         has_sound_leader=len(leader) == _LEADER_BYTES
         and leader[:5] == b"%05d" % len(data)
         and leader[12:17] == b"%05d" % (len(head) + 1),
     )
 
 
-def _is_mislabelled_utf8(body: bytes) -> bool:
+def _encoding(body: bytes, says_utf8: bool) -> str:
     """MARC-8 accents stand before plain letters, which is never valid UTF-8."""
-    return not body.isascii() and body.decode(errors="ignore").encode() == body
+    if body.isascii():
+        return UTF8 if says_utf8 else MARC8
+    valid = body.decode(errors="ignore")
+    # With some letters in UTF-8, any other bytes are damage.
+    if valid.encode() == body or (says_utf8 and not valid.isascii() and b"\x1b" not in body):
+        return UTF8
+    return MARC8 if marc8.is_likely(body) else WINDOWS
 
 
 def assemble(record: Record) -> bytes | None:

@@ -13,7 +13,9 @@ from ..fields import check_all_found
 from ..markup import oai
 from ..markup.editor import Editor, rewrite
 from ..markup.nodes import Node
+from ..markup.unknown import name_contents
 from ..records import Edits, ReadLog, UnitEdit, UnitRecord
+from .fields import is_authority
 from .record import MarcField
 from .revision import new_fields, revised_fields
 from .units import unit_of
@@ -22,9 +24,13 @@ _FIELDS = ("controlfield", "datafield")
 
 
 def read(path: Path, read_log: ReadLog) -> Iterator[UnitRecord]:
-    for position, record in enumerate(filter(_is_record, oai.read(path, (), read_log))):
-        leader = "".join(map(_content, record.elements("leader")))
-        unit = unit_of(position, leader, _fields(record))
+    def records() -> Iterator[Node]:
+        for node in oai.read(path, (), read_log):
+            name_contents(node, read_log, ("leader", *_FIELDS))
+            yield node
+
+    for position, record in enumerate(filter(_is_record, records())):
+        unit = unit_of(position, _leader(record), _fields(record), read_log)
         if identifier := oai.identifier_of(record):
             unit.extra["oai_identifier"] = identifier
             unit.identifier = unit.identifier or identifier
@@ -68,6 +74,10 @@ def _content(node: Node) -> str:
     return "".join(c if isinstance(c, str) else _content(c) for c in node.children)
 
 
+def _leader(record: Node) -> str:
+    return "".join(map(_content, record.elements("leader")))
+
+
 def _fields(record: Node) -> list[MarcField]:
     return [
         MarcField(
@@ -83,7 +93,8 @@ def _fields(record: Node) -> list[MarcField]:
 
 def _edit(record: Node, edit: UnitEdit, when: date, editor: Editor) -> None:
     fields, nodes = _fields(record), record.elements(*_FIELDS)
-    for index, marc in revised_fields(fields, edit, when).items():
+    of_authority = is_authority(_leader(record))
+    for index, marc in revised_fields(fields, of_authority, edit, when).items():
         node = nodes[index]
         if not all(map(editor.is_literal, (node, *node.elements()))):
             continue
@@ -93,7 +104,7 @@ def _edit(record: Node, edit: UnitEdit, when: date, editor: Editor) -> None:
             editor.set_content(node, escape(marc.subfields[0][1]))
         else:
             _revise(node, fields[index], marc, editor)
-    for index, marc in new_fields(fields, edit):
+    for index, marc in new_fields(fields, of_authority, edit):
         editor.insert_after(nodes[index], field_markup(marc, record.prefix))
 
 

@@ -1,23 +1,19 @@
 """Make a unit of a MARC record."""
 
-import re
-
 from ..dates import parse_years
 from ..fields import field_records
 from ..languages import language_codes
 from ..limits import check_field_length
-from ..records import UnitRecord
+from ..records import AUTHORITY_RECORD, ReadLog, UnitRecord
 from ..text import one_line
-from .fields import passages_of
+from .fields import CONTAINER, MarcPassage, is_authority, passages_of
 from .headings import authority_of
 from .record import MarcField
 
 _LEVELS = {"c": "collection", "d": "subunit", "s": "serial"}
-# 773 $g also gives the pages of an article.
-_CONTAINER = re.compile(r"(box|folder|carton)\b", re.IGNORECASE)
 
 
-def unit_of(position: int, leader: str, fields: list[MarcField]) -> UnitRecord:
+def unit_of(position: int, leader: str, fields: list[MarcField], read_log: ReadLog) -> UnitRecord:
     by_tag: dict[str, list[MarcField]] = {}
     for marc in fields:
         by_tag.setdefault(marc.tag, []).append(marc)
@@ -39,7 +35,7 @@ def unit_of(position: int, leader: str, fields: list[MarcField]) -> UnitRecord:
     # Older records run several codes together in one subfield.
     spoken = "".join(values("041", "a")).replace(" ", "")
     codes = [fixed[35:38], *(spoken[n : n + 3] for n in range(0, len(spoken), 3))]
-    passages = passages_of(fields)
+    passages = passages_of(fields, is_authority(leader))
     for passage in passages:
         check_field_length(passage.text)
     extra = {
@@ -48,13 +44,13 @@ def unit_of(position: int, leader: str, fields: list[MarcField]) -> UnitRecord:
         "authors": [name.rstrip(", ") for name in values("100 700", "abcqd")],
         "repository": first("852", "a"),
     }
-    return UnitRecord(
+    unit = UnitRecord(
         position=position,
         parent=None,
         fields=field_records(passages, lambda passage: authority_of(fields[passage.field])),
         identifier=first("001", ""),
         reference_code=first("099", "a") or first("852", "hij") or first("050 090", "ab"),
-        container=next(filter(_CONTAINER.match, values("773", "g")), "").rstrip(".,;: "),
+        container=next(filter(CONTAINER.match, values("773", "g")), "").rstrip(".,;: "),
         level=_LEVELS.get(leader[7:8], "item"),
         dates=dates,
         year_from=year_from,
@@ -64,6 +60,29 @@ def unit_of(position: int, leader: str, fields: list[MarcField]) -> UnitRecord:
         written_year=_year_entered(fixed),
         extra={key: value for key, value in extra.items() if value},
     )
+    if is_authority(leader):
+        # Its fixed field has other meanings, and its dates are those of a life.
+        unit.level, unit.material_languages, unit.extra = AUTHORITY_RECORD, [], {}
+        years = "-".join(filter(None, (first("046", "fs")[:4], first("046", "gt")[:4])))
+        unit.dates = years or first("100", "d").rstrip(".,;: ")
+        unit.year_from, unit.year_to = parse_years(unit.dates)
+    _name_unread(fields, passages, unit, read_log)
+    return unit
+
+
+def _name_unread(
+    fields: list[MarcField], passages: list[MarcPassage], unit: UnitRecord, read_log: ReadLog
+) -> None:
+    read = {(passage.field, number) for passage in passages for number in passage.subfields}
+    partly_read = {index for index, _ in read}
+    claims = (f"{field.heading_source} {field.heading_uri}" for field in unit.fields)
+    facts = " ".join((unit.dates, unit.reference_code, unit.container, *claims))
+    for index, marc in enumerate(fields):
+        for number, (code, value) in enumerate(marc.subfields):
+            # Control fields have no code, and $6 and $8 only link fields.
+            is_read = code in "68" or (index, number) in read
+            if not is_read and one_line(value).rstrip(".,;: ") not in facts:
+                read_log.left_out[marc.tag + f" ${code}" * (index in partly_read)] += 1
 
 
 def _call_numbers(by_tag: dict[str, list[MarcField]], *tags: str) -> list[str]:

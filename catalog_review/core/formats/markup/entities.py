@@ -1,6 +1,7 @@
 """Entities: the named characters that DTDs supply, and the limits on a file's own."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 from html.entities import html5
 
@@ -8,17 +9,40 @@ from ..limits import MAX_ENTITIES, MAX_ENTITY_CHARACTERS, MAX_ENTITY_DEPTH, MAX_
 from ..records import FormatError
 
 _REFERENCE = re.compile(r"&([^\s&;<#]{1,200});")
+# Calm's DTD has these from before HTML 3.
+_OLDER_NAMES = {"brkbar;": "¦", "hibar;": "¯"}
 _PREDEFINED = {"amp;", "lt;", "gt;", "quot;", "apos;"}
+_CHARACTERS = {
+    name: characters
+    for name, characters in (html5 | _OLDER_NAMES).items()
+    if name.endswith(";") and name not in _PREDEFINED
+}
+_USED_NAME = re.compile(rb"&(?:#38;|#x26;)?(\w+;)")
+
+
+def character_entities(document: bytes | None) -> bytes:
+    """Return a DTD of HTML's named characters, which include the ISO sets that EAD uses.
+
+    They take longer to parse than a small file does, so given a whole document it has only its own.
+    """
+    if document is None:
+        return _every_character()
+    return _declared(_CHARACTERS.keys() & {name.decode() for name in _USED_NAME.findall(document)})
 
 
 @cache
-def character_entities() -> bytes:
-    """Return a DTD of HTML's named characters, which include the ISO sets that EAD uses."""
-    return "".join(
-        f'<!ENTITY {name[:-1]} "{"".join(f"&#38;#{ord(c)};" for c in characters)}">'
-        for name, characters in html5.items()
-        if name.endswith(";") and name not in _PREDEFINED
-    ).encode()
+def _every_character() -> bytes:
+    return _declared(_CHARACTERS)
+
+
+def _declared(names: Iterable[str]) -> bytes:
+    return (
+        "".join(
+            f'<!ENTITY {name[:-1]} "{"".join(f"&#38;#{ord(c)};" for c in _CHARACTERS[name])}">'
+            for name in names
+        ).encode()
+        or b" "
+    )
 
 
 class OwnEntities:

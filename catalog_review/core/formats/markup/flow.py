@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from ..limits import check_field_length
 from ..meaning import MarkupKind
-from ..text import PARAGRAPH, one_line, tidy_lines
+from ..text import PARAGRAPH, tidy_lines
+from .embedded import plain
 from .nodes import Node
 
 
@@ -29,15 +30,15 @@ class FlowRules:
     optional: frozenset[str] = frozenset()
     # Inline elements that are read with a space before them, even where the file has none.
     set_apart: frozenset[str] = frozenset()
+    # Likewise, but only straight after another element.
+    distinct: frozenset[str] = frozenset()
     # Elements that say what their words are.
     kinds: Mapping[str, MarkupKind] = field(default_factory=dict)
     # The name under which a wrapper's child may hold any words, or "" if there is none.
     general_name: Callable[[Node], str] = lambda child: ""
 
     def is_wrapper(self, node: Node) -> bool:
-        return node.name in self.wrappers and not any(
-            isinstance(child, str) and child.strip() for child in node.children
-        )
+        return node.name in self.wrappers and not node.has_own_text
 
     def holds_text(self, node: Node) -> bool:
         """Whether an element's children stand in running text."""
@@ -66,13 +67,18 @@ class Passage:
     # Says which descendants are no part of the field.
     skips: Callable[[Node], bool] = lambda node: False
     # What the element holds before the text, such as "Context Note: ".
+    opening: str = ""
+    # As in FieldRecord.
     label: str = ""
+    marking: str = ""
+    # The attribute that holds the text, if the element's content does not.
+    attribute: str = ""
 
 
 def text_of(node: Node, dialect: FlowRules, skips: Callable[[Node], bool]) -> str:
     children = node.children
     if len(children) == 1 and isinstance(only := children[0], str):
-        text = tidy_lines(only) if dialect.line_break == "\n" else one_line(only)
+        text = tidy_lines(plain(only if dialect.line_break == "\n" else only.replace("\n", " ")))
     else:
         blocks = blocks_of(node, dialect, skips, spaced=True)
         text = "".join(block.separator + block.text for block in blocks)
@@ -103,10 +109,10 @@ def blocks_of(
 
 def _read(block: Block, dialect: FlowRules) -> str:
     if dialect.line_break == "\n":
-        return tidy_lines("".join(piece for piece, _ in block.pieces if isinstance(piece, str)))
-    return tidy_lines(
-        "".join(p.replace("\n", " ") if isinstance(p, str) else "\n" for p, _ in block.pieces)
-    )
+        pieces = [piece for piece, _ in block.pieces if isinstance(piece, str)]
+    else:
+        pieces = [p.replace("\n", " ") if isinstance(p, str) else "\n" for p, _ in block.pieces]
+    return tidy_lines(plain("".join(pieces)))
 
 
 def _walk(
@@ -130,15 +136,23 @@ def _walk(
         else:
             if is_wrapper and follows_sibling:
                 blocks.append(Block(dialect.separator(child)))
-            elif spaced and child.name in dialect.set_apart and _abuts(blocks[-1], child):
+            elif spaced and _lacks_space(blocks[-1], child, dialect):
                 blocks[-1].pieces.append((" ", node))
             _walk(child, dialect, skips, blocks, spaced)
             follows_sibling = True
 
 
-def _abuts(block: Block, node: Node) -> bool:
-    """As in "Papers<unitdate>1907", but not after a bracket or a dash."""
-    before = block.pieces[-1][0] if block.pieces else None
+def _lacks_space(block: Block, node: Node, dialect: FlowRules) -> bool:
+    """As in "Papers<unitdate>1907" or "</name><date>", but not after a bracket or a dash."""
+    before, holder = block.pieces[-1] if block.pieces else (None, None)
     end = before[-1:] if isinstance(before, str) else ""
+    if not (end.isalnum() or end in {*",.;:)]"}):
+        return False
+    if node.name in dialect.set_apart:
+        start = node.text()[:1]
+        return start.isalnum() or start in {*"(["}
+    if node.name not in dialect.distinct or holder in node.ancestors():
+        return False
+    # Scripts without capitals may also be without spaces.
     start = node.text()[:1]
-    return (end.isalnum() or end in {*",.;:)]"}) and (start.isalnum() or start in {*"(["})
+    return start.isdigit() or start.lower() != start.upper()

@@ -54,7 +54,7 @@ class MarkedText:
         tokens: list[Token] = []
         owned = defaultdict(list)
         for block in blocks:
-            characters = list(characters_of(block, dialect, self._editor))
+            characters = characters_of(block, dialect, self._editor)
             tokens += [Token(block.separator, []), *tokens_of(characters, self.owners)]
             for character in characters:
                 if character.holder in self.owners:

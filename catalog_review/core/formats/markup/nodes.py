@@ -78,6 +78,10 @@ class Node:
         )
 
     @property
+    def has_own_text(self) -> bool:
+        return any(isinstance(child, str) and not child.isspace() for child in self.children)
+
+    @property
     def prefix(self) -> str:
         """The namespace prefix with its colon, for new elements beside or inside this one."""
         return self.tag[: -len(self.name)]

@@ -11,8 +11,11 @@ from ..records import FormatError, ReadLog
 from .decoding import utf8_chunks
 from .nodes import Node
 from .parser import Parser
+from .unknown import name_contents
 
 _ENVELOPE = frozenset({"record", "OAI-PMH"})
+# What the protocol says of itself, and the header that EAD's reader accounts for.
+_ACCOUNTED_FOR = frozenset("header request responseDate resumptionToken error ead".split())
 NO_RECORDS = "The repository replied that no records match the request."
 LEFT_OUT = "The repository left out a record that it cannot supply in this format."
 
@@ -38,16 +41,22 @@ def contents(parser: Parser, chunks: Iterable[bytes], read_log: ReadLog) -> Iter
     for node in parser.parse(chunks):
         if node.name == "OAI-PMH":
             read_reply(node, read_log)
+            name_contents(node, read_log, _ACCOUNTED_FOR)
         elif node.name == "record" and (header := node.find("header")):
             if header.get("status") == "deleted":
                 read_log.deleted_oai_identifiers.append(header.text("identifier"))
-        elif not _is_about_a_record(node):
+            else:
+                name_contents(node, read_log, _ACCOUNTED_FOR)
+        elif _is_about_a_record(node):
+            read_log.left_out["about"] += 1
+        else:
             yield node
+    name_contents(parser.document, read_log, _ACCOUNTED_FOR)
 
 
 def _is_about_a_record(node: Node) -> bool:
     """<about> may hold Dublin Core on a record's rights, which describes nothing in the archive."""
-    return node.name == "dc" and any(above.name == "about" for above in node.ancestors())
+    return node.parent is not None and node.parent.name == "about"
 
 
 def header_of(node: Node) -> Node | None:

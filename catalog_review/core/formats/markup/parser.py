@@ -1,7 +1,8 @@
 """Stream XML through expat, which reports byte offsets and never opens a file or address."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
+from itertools import chain, islice
 from xml.parsers import expat
 
 from ..limits import MAX_DEPTH, MAX_UNIT_BYTES, MAX_UNIT_ELEMENTS, MEGABYTE
@@ -12,7 +13,7 @@ from .nodes import Located, Node
 _CAUSES = {
     expat.errors.XML_ERROR_INVALID_TOKEN: (
         "a character is not allowed here. Often it is an & that should be &amp;, "
-        "a < that should be &lt;, or an invisible control character"
+        "or a < that should be &lt;"
     ),
     expat.errors.XML_ERROR_TAG_MISMATCH: "an end tag does not match the open element <{open}>",
     expat.errors.XML_ERROR_NO_ELEMENTS: "the file ends too soon, with <{open}> still open",
@@ -22,15 +23,30 @@ _CAUSES = {
 }
 _LATE_DECLARATION = re.compile(rb"\A(\xef\xbb\xbf)?(\s+)(<\?xml\s[^>]*>)")
 _MAX_MESSAGES = 20
+_OPENING_BYTES = 1024
+_CONTROLS = bytes(set(range(0x20)) - {*b"\t\n\r"})
+_CONTROLS_AS_SPACES = bytes.maketrans(_CONTROLS, b" " * len(_CONTROLS))
+_CONTROL_REFERENCE = re.compile(
+    rb"&#(?:x0*(?:[0-8bcefBCEF]|1[\da-fA-F])|0*(?:[0-8]|1[124-9]|2\d|3[01]));"
+)
+_CUT_REFERENCE = re.compile(rb"&(#\w*)?\Z")
+
+
+class Everything:
+    """For a parser that only looks for something, and keeps no tree."""
+
+    def __contains__(self, name: object) -> bool:
+        return True
 
 
 class Parser:
     """Builds a tree, but releases each element with one of the given names as it closes."""
 
-    def __init__(self, released: Collection[str], read_log: ReadLog, locate: bool = False) -> None:
+    def __init__(self, released: Container[str], read_log: ReadLog, locate: bool = False) -> None:
         self.document = Node("document", "document", {}, None, 0)
         self.entities = OwnEntities()
         self._released = released
+        self._is_glancing = isinstance(released, Everything)
         self._read_log = read_log
         self._open = self.document
         self._ready: list[Node] = []
@@ -39,6 +55,8 @@ class Parser:
         self._has_doctype = self._characters_supplied = False
         self._dtd: str | None = None
         self._chunk = b""
+        # The document, if it came in one piece.
+        self._whole: bytes | None = None
         self._section: list[int] | None = None
 
         parser = self._expat = expat.ParserCreate("utf-8")
@@ -57,6 +75,11 @@ class Parser:
             parser.StartCdataSectionHandler = self._start_section
             parser.EndCdataSectionHandler = self._end_section
 
+    @property
+    def open_names(self) -> list[str]:
+        """Where it stopped, from the root down."""
+        return [node.name for node in reversed(self._open.up_to(self.document))]
+
     def on_remark(self, handle: Callable[[int, str], None]) -> None:
         """Report the offset and text of each comment and processing instruction."""
         self._expat.CommentHandler = lambda text: handle(self._expat.CurrentByteIndex, text)
@@ -66,12 +89,36 @@ class Parser:
 
     def parse(self, chunks: Iterable[bytes]) -> Iterator[Node]:
         """Yield the released elements, children before their parents."""
-        for number, chunk in enumerate(chunks):
+        rest = b""
+        chunks = iter(chunks)
+        opening = list(islice(chunks, 2))
+        self._whole = opening[0] if len(opening) == 1 else None
+        for number, chunk in enumerate(chain(opening, chunks)):
             # Servers often send a blank line first. Moving it keeps all later offsets and lines.
             if not number:
                 chunk = _LATE_DECLARATION.sub(rb"\1\3\2", chunk)
-            yield from self._feed(chunk, final=False)
-        yield from self._feed(b"", final=True)
+            chunk = rest + chunk
+            cut = _CUT_REFERENCE.search(chunk, max(len(chunk) - 10, 0))
+            chunk, rest = (chunk[: cut.start()], cut[0]) if cut else (chunk, b"")
+            chunk = self._without_controls(chunk)
+            # The first element is often all that the caller wants.
+            opening_bytes = _OPENING_BYTES if not number and self._is_glancing else 0
+            for piece in filter(None, (chunk[:opening_bytes], chunk[opening_bytes:])):
+                yield from self._feed(piece, final=False)
+        yield from self._feed(rest, final=True)
+
+    def _without_controls(self, chunk: bytes) -> bytes:
+        """XML forbids them, but databases export them. Spaces of their length keep offsets."""
+        clean = _CONTROL_REFERENCE.sub(
+            lambda found: b"&#" + b"9;".rjust(len(found[0]) - 2, b"0"),
+            chunk.translate(_CONTROLS_AS_SPACES),
+        )
+        if clean != chunk:
+            self._report(
+                "The file holds invisible control characters, which XML does not allow. They were "
+                "read as spaces, and stay in an export."
+            )
+        return clean
 
     def _feed(self, chunk: bytes, final: bool) -> list[Node]:
         self._chunk = chunk
@@ -160,7 +207,7 @@ class Parser:
         stand_in.EntityDeclHandler = None
         is_dtd = system == self._dtd and not self._characters_supplied
         self._characters_supplied |= is_dtd
-        stand_in.Parse(character_entities() if is_dtd else b" ", True)
+        stand_in.Parse(character_entities(self._whole) if is_dtd else b" ", True)
         return 1
 
     def _undeclared(self, name: str, is_parameter: bool) -> None:

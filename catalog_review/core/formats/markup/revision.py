@@ -9,10 +9,11 @@ from xml.sax.saxutils import escape
 
 from ..alignment import PLACEHOLDER, Share
 from ..division import divide
-from ..text import PARAGRAPH
+from ..text import PARAGRAPH, one_line, tidy_lines
 from .attributes import follow_words
 from .differences import differences
 from .editor import Editor
+from .embedded import has_tags, plain
 from .flow import FlowRules, Passage, blocks_of, text_of
 from .marks import Mark, MarkedText
 from .nodes import Located, Node
@@ -41,6 +42,12 @@ def revise(
     `pinned` are elements in it that must keep their words and their order. If the new text does
     not allow that, the result is False: they are left out of it, and the caller moves them away.
     """
+    if passage.attribute:
+        editor.set_attribute(passage.node, passage.attribute, one_line(new))
+        return True
+    if has_tags(passage.node.text()):
+        # The source's own tags stay, and its system would take any that were typed for more.
+        new = tidy_lines(plain(new))
     start = len(editor.patches)
     if _revise(passage, new, dialect, editor, pinned):
         return True
@@ -91,6 +98,7 @@ class _Revision:
         # Elements that gained text or were joined to a neighbour.
         self.needed: set[Node] = set()
         self.splits_paragraphs = True
+        self.has_tags = has_tags(passage.node.text())
 
     @property
     def dropped(self) -> set[Node]:
@@ -254,6 +262,8 @@ class _Revision:
         return re.sub(PLACEHOLDER, lambda c: placed[c[0]].new if c[0] in placed else c[0], text)
 
     def _markup(self, text: str, holder: Node) -> str:
+        if self.has_tags:
+            text = re.sub("<(?=[a-zA-Z/!])", "&lt;", text)
         may_split = self.splits_paragraphs and holder.name == "p" and self._may_split(holder)
         parts = text.split(PARAGRAPH) if may_split else [text]
         joint = f"</{holder.tag}>{self.editor.indent_of(holder)}<{holder.tag}>"

@@ -4,11 +4,12 @@ import re
 import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from ..text import PARAGRAPH
 from .editor import Editor
+from .embedded import embedded_in
 from .flow import Block, FlowRules
 from .nodes import Located, Node
 
@@ -57,7 +58,25 @@ def tokens_of(characters: list[Character], marks: Mapping[Node, Node]) -> list[T
     return tokens
 
 
-def characters_of(block: Block, dialect: FlowRules, editor: Editor) -> Iterator[Character]:
+def characters_of(block: Block, dialect: FlowRules, editor: Editor) -> list[Character]:
+    """An escaped inline tag is no character, so it stays whatever happens to the words."""
+    spelled = list(_spelled(block, dialect, editor))
+    characters, done = [], 0
+    for start, end, reading in embedded_in("".join(character.value for character in spelled)):
+        first, last = spelled[start], spelled[end - 1]
+        characters += spelled[done:start]
+        if first.holder is last.holder and all(
+            a.end == b.start for a, b in pairwise(spelled[start:end])
+        ):
+            characters += [first._replace(value=value, end=last.end) for value in reading]
+        else:
+            # Real markup stands within it, and has to stay.
+            characters += [first._replace(value=value) for value in reading]
+        done = end
+    return characters + spelled[done:]
+
+
+def _spelled(block: Block, dialect: FlowRules, editor: Editor) -> Iterator[Character]:
     source = editor.source
     for piece, holder in block.pieces:
         if isinstance(piece, Node):

@@ -11,6 +11,7 @@ from django.utils import timezone
 from catalog_review.catalog.models import Field, Restriction, Source, Unit
 from catalog_review.catalog.visibility import has_restriction, not_withheld, unrestricted
 from catalog_review.core.errors import Refused
+from catalog_review.core.jobs.models import UNFINISHED
 from catalog_review.flagging.reading.signing import TeamNote, team_notes
 from catalog_review.transfer.exchange.models import Conflict, Import
 
@@ -68,7 +69,11 @@ def changes_by_unit(
     source: Source, over_restricted: bool = False
 ) -> Iterator[tuple[Unit, list[UnsentChange]]]:
     """With `over_restricted`, a conflict does not keep restricted words in the file."""
-    if source.imports.filter(state=Import.State.STORING).exists():
+    # A new reading may number the fields anew, and the writer goes by the new numbers.
+    rereading = Q(purpose=Import.Purpose.REREAD, state=Import.State.WAITING)
+    if source.imports.filter(
+        Q(state=Import.State.STORING) | rereading & Q(job__state__in=UNFINISHED)
+    ).exists():
         raise Refused(f"{source.name} is still being imported. Try again when that has finished.")
     wanted = unsent_fields()
     if over_restricted and (disputed := list(restricted_conflicts(source).values_list("field"))):

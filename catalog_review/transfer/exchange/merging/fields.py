@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from catalog_review.core.formats.headings import SUBDIVISION
+from catalog_review.core.formats.markup.embedded import plain
 from catalog_review.core.formats.records import FieldRecord
 from catalog_review.core.text.merge import Merge, three_way
 from catalog_review.core.text.wording import likeness, wording, words
@@ -58,8 +59,7 @@ def judge(known: Known, theirs: str | None, undoing: bool = False) -> Merge:
         if is_older and known.is_removed_here and said != base:
             return Merge.REWIND
         rewinds &= is_older
-        # Earlier releases read EAD3's subdivisions without their dashes.
-        is_same = said == base or (known.element == "subject" and _undivided(said) == base)
+        is_same = said == base or (base is not None and _bare(said) == _bare(base))
         only_respaced = is_same and (known.ours or bool(known.restricted))
         is_restricted = said in known.restricted or known.is_kept_out
         verdict = three_way(
@@ -72,8 +72,9 @@ def judge(known: Known, theirs: str | None, undoing: bool = False) -> Merge:
     return Merge.REMOVE if theirs is None and verdict is Merge.TAKE else verdict
 
 
-def _undivided(heading: str) -> str:
-    return heading.replace(SUBDIVISION, " ")
+def _bare(text: str) -> str:
+    """Without what one release reads and another does not: escaped markup, and some separators."""
+    return "".join(plain(text).replace(SUBDIVISION, "").split())
 
 
 def pair_fields(
@@ -137,13 +138,14 @@ def pair_fields(
 
 
 def _as_written(known: Known, record: FieldRecord | None) -> FieldRecord | None:
-    """A title is read with a space before its date. That is no change to one revised without it."""
-    if not (record and known.ours and known.element == "title"):
+    """Readers put a space between elements, and take typed markup for markup. That is no news."""
+    if not (record and known.ours):
         return record
     said = wording(record.text)
     ours = [wording(known.current), *known.since_base, wording(known.base or "")]
     for text in () if said in ours else ours:
-        if len(text) < len(said) and text.replace(" ", "") == said.replace(" ", ""):
+        is_spaced = len(text) < len(said) and text.replace(" ", "") == said.replace(" ", "")
+        if is_spaced or wording(plain(text)) == said:
             return replace(record, text=text)
     return record
 

@@ -4,6 +4,7 @@ import heapq
 import re
 from dataclasses import asdict, dataclass, field
 from itertools import takewhile
+from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from catalog_review.core.formats.archivesspace.records import FETCHED
@@ -106,8 +107,11 @@ class Sameness(NamedTuple):
 
 
 def sameness(old: Profile, new: Profile, revised: Revisions) -> Sameness:
-    # An export of a resource that was fetched is a version of it.
-    if old.format != new.format and (old.format, new.format) != (FETCHED, "ead"):
+    # An export of a resource that was fetched is a version of it. So is the MARCXML that is written
+    # for binary MARC that has outgrown its format.
+    formats = old.format, new.format
+    has_outgrown = formats == ("marc21", "marcxml") and new.name.startswith(PurePath(old.name).stem)
+    if old.format != new.format and formats != (FETCHED, "ead") and not has_outgrown:
         return Sameness()
     sample = [revised.replaced.get(hashed, hashed) for hashed in new.sample]
     shared, contained = _overlap(old.sample, sample)

@@ -11,6 +11,7 @@ from catalog_review.core.formats.ead.facts import header_of, line_of, read_heade
 from catalog_review.core.formats.ead.passages import passages_of
 from catalog_review.core.formats.ead.reader import is_unit
 from catalog_review.core.formats.ead.vocabulary import UNITS, type_of
+from catalog_review.core.formats.elements import OTHER
 from catalog_review.core.formats.fields import numbered
 from catalog_review.core.formats.markup import oai
 from catalog_review.core.formats.markup.flow import Passage
@@ -101,6 +102,8 @@ def _record(unit: Node) -> AtomRecord:
 def _cell(passage: Passage, count: int) -> CellField | str:
     if passage.element == "title":
         return why.TITLE
+    if passage.element == OTHER:
+        return why.NO_COLUMN
     if passage.element not in ATOM_REPLACED:
         return why.APPENDED
     node = passage.node
