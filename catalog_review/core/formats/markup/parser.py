@@ -102,7 +102,8 @@ class Parser:
             chunk, rest = (chunk[: cut.start()], cut[0]) if cut else (chunk, b"")
             chunk = self._without_controls(chunk)
             # The first element is often all that the caller wants.
-            opening_bytes = _OPENING_BYTES if not number and self._is_glancing else 0
+            is_glance = not number and self._is_glancing and b"<!ENTITY" not in chunk
+            opening_bytes = _OPENING_BYTES if is_glance else 0
             for piece in filter(None, (chunk[:opening_bytes], chunk[opening_bytes:])):
                 yield from self._feed(piece, final=False)
         yield from self._feed(rest, final=True)
