@@ -151,6 +151,26 @@ def test_small_changes_of_one_job_share_a_waiting_job(start, monkeypatch):
     assert list(parent.children.order_by("pk").values_list("total", flat=True)) == [4, 1]
 
 
+@pytest.mark.parametrize(("changed", "stored"), [(2, ["new", "new"]), (3, ["new", "old"])])
+@pytest.mark.one_database
+def test_what_was_read_ahead_does_not_overwrite_a_faster_worker(start, changed, stored):
+    state, written = ["old"], []
+
+    def handler(run):
+        read = run.read_ahead(lambda: state[-1])
+        if state == ["old"]:
+            state.append("new")
+            queue.enqueue_for_units("test", [changed])
+            run_due()
+        with run.step():
+            written.append(read())
+
+    start(handler, payload={"units": [1, 2]})
+    run_due()
+
+    assert written == stored
+
+
 @pytest.mark.one_database
 def test_a_write_gets_in_between_the_steps_of_a_long_job(transactional_db):
     begun, steps = threading.Event(), []

@@ -1,17 +1,20 @@
 """One attempt at a job: the payload, cursor, lease and steps that its handler uses."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, TypeVar
 
 from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from catalog_review.core.database import on_postgresql
 from catalog_review.core.jobs.models import Job, State
+
+T = TypeVar("T")
 
 
 class LeaseLost(Exception):
@@ -75,6 +78,24 @@ class Run:
                 self.held().update(due_at=lease_end())
         for name, value in changes.items():
             setattr(self.job, name, value)
+
+    def read_ahead(self, read: Callable[[], T]) -> Callable[[], T]:
+        """Read about this job's units now, so that its step holds SQLite's one lock for less.
+
+        Call the result in the step. A change meanwhile has queued another job of this kind, which
+        will put things right unless it has begun already. In that case they are read again.
+        """
+        if on_postgresql():
+            return read
+        begun, found = timezone.now(), read()
+
+        def unless_overtaken() -> T:
+            rivals = Job.objects.filter(kind=self.job.kind, started_at__gte=begun)
+            theirs = rivals.exclude(pk=self.job.pk).values_list("payload", flat=True)
+            own = set(self.payload["units"])
+            return found if all(own.isdisjoint(one["units"]) for one in theirs) else read()
+
+        return unless_overtaken
 
     @contextmanager
     def part(self, before: int, size: int, whole: int) -> Iterator[None]:

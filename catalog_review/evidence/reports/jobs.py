@@ -1,10 +1,12 @@
+from functools import partial
+
 from catalog_review.core.accounts.models import User
 from catalog_review.core.jobs.models import Job, Lane
 from catalog_review.core.jobs.queue import enqueue
 from catalog_review.core.jobs.registry import Event, job
 from catalog_review.core.jobs.run import Run
 from catalog_review.core.jobs.runner import run_next
-from catalog_review.evidence.reports.counts.rollups import count_units, forget_counts
+from catalog_review.evidence.reports.counts.rollups import count_units, forget_counts, measures_in
 from catalog_review.flagging.analysis.jobs import queue_for_every_unit
 
 COUNT, RECOUNT = "reports.count", "reports.recount"
@@ -13,8 +15,10 @@ MOST_JOBS_FOR_A_PAGE = 10
 
 @job(COUNT, "Counting for the dashboards", follows=Event.FLAGS_CHANGED)
 def count(run: Run) -> None:
+    unit_ids = run.payload["units"]
+    measures = run.read_ahead(partial(measures_in, unit_ids))
     with run.step():
-        count_units(run.payload["units"])
+        count_units(unit_ids, measures)
 
 
 @job(RECOUNT, "Counting the whole catalogue again")

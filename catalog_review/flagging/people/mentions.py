@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple
 
-from catalog_review.catalog.models import Field
+from catalog_review.catalog.models import Field, Unit
 from catalog_review.core.database import batched, id_list, insert_rows, lock
 from catalog_review.core.jobs.run import Run
 from catalog_review.flagging.analysis.models import unpack_spans
@@ -48,10 +49,12 @@ _COLUMNS = ("person", "filed_under", "field", "fonds", "revision", "current", *S
 
 def update_mentions(run: Run) -> list[FieldSightings]:
     unit_ids = run.payload["units"]
+    read = partial(_sighted_fields, unit_ids)
+    read_already = run.read_ahead(read)
     with run.step():
-        # Reading under the lock keeps a slow worker from storing what a faster one has replaced.
         lock("people")
-        sighted_fields, waiting = _sighted_fields(unit_ids)
+        none_removed = Unit.objects.filter(pk__in=id_list(unit_ids)).count() == len(unit_ids)
+        sighted_fields, waiting = read_already() if none_removed else read()
         mentions = Mention.objects.filter(field__unit__in=id_list(unit_ids))
         automatic, worked_on = defaultdict(list), defaultdict(list)
         stored = mentions.values_list("field", "pk", "person", "person__worked_on", *_COLUMNS[3:])

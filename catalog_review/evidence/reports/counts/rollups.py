@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from django.db import transaction
 
@@ -39,20 +39,27 @@ FEWEST_FOR_A_RATE = 20
 PHRASE_FAMILIES = (Family.WORD, Family.PHRASE)
 
 Scopes = tuple[int, ...]
+Measures = dict[int, list[Measure]]
 Changes = dict[int, Counter[Measure]]
 
 _encode = json.JSONEncoder(separators=(",", ":"), sort_keys=True).encode
 
 
+def measures_in(unit_ids: Iterable[int]) -> Measures:
+    found: Measures = {unit_id: [] for unit_id in unit_ids}
+    for batch in batched(found, 5000):
+        for unit_id, measure, _, _ in occurrences_in(batch):
+            found[unit_id].append(measure)
+    return found
+
+
 @transaction.atomic
-def count_units(unit_ids: Sequence[int]) -> None:
-    """Safe to repeat and to run in any order, because it reads and writes under one lock."""
+def count_units(unit_ids: Sequence[int], read: Callable[[], Measures] = dict) -> None:
+    """Safe to repeat and to run in any order. `read` may have some units' measures ready."""
     lock("rollups")
     scopes, before = _scopes_and_last_counts(unit_ids)
-    occurring = defaultdict(list)
-    for batch in batched(scopes, 5000):
-        for unit_id, measure, _, _ in occurrences_in(batch):
-            occurring[unit_id].append(measure)
+    occurring = read()
+    occurring |= measures_in(scopes.keys() - occurring.keys())
     # Most units count the same as many of their siblings, and are handled together.
     alike = defaultdict(list)
     for unit_id, place in scopes.items():
