@@ -1,6 +1,7 @@
 """The parts of a finding aid that are none of ISAD(G)'s elements, read under their own labels."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from functools import lru_cache
 
 from ..languages import language_codes
 from ..markup.embedded import plain
@@ -118,15 +119,17 @@ def language_note(node: Node, internal: bool, unread: list[Node]) -> Iterator[Pa
         unread.append(node)
 
 
-def link_title(node: Node, internal: bool, known: Iterable[Passage]) -> Iterator[Passage]:
-    """A digital object's title, unless it only repeats one of the unit's fields."""
-    for name, value in node.attributes.items():
-        if name.rpartition(":")[2] in ("title", "linktitle"):
-            text = one_line(plain(value))
-            if is_prose(text) and not any(text in one_line(passage.text) for passage in known):
-                passage = other_passage(node, "Digital Object Title", text, internal)
-                passage.attribute = name
-                yield passage
+def link_titles(links: list[tuple[Node, bool]], known: list[Passage]) -> Iterator[Passage]:
+    """The titles of digital objects, but for those that only repeat one of the unit's fields."""
+    said = " ".join(passage.text for passage in known).replace("\n", " ")
+    for node, internal in links:
+        for name, value in node.attributes.items():
+            if name.rpartition(":")[2] in ("title", "linktitle"):
+                text = one_line(plain(value))
+                if text not in said and is_prose(text):
+                    passage = other_passage(node, "Digital Object Title", text, internal)
+                    passage.attribute = name
+                    yield passage
 
 
 def loose_text(group: Node, internal: bool, unread: list[Node]) -> Iterator[Passage]:
@@ -146,7 +149,7 @@ def front_passages(ead: Node, titles: list[str], unread: list[Node]) -> Iterator
     def walk(group: Node, internal: bool) -> Iterator[Passage]:
         for node in group.elements():
             is_title = node.name in ("titleproper", "subtitle")
-            words = _own_words(text_of(node, DIALECT, _is_number)) if is_title else set()
+            words = _own_words(text_of(node, DIALECT, _is_number)) if is_title else frozenset()
             if node.name in _HEADER_GROUPS:
                 yield from walk(node, internal or is_internal(node))
             elif node.name in _IN_HEADER and not (is_title and words <= said):
@@ -162,5 +165,6 @@ def _is_number(node: Node) -> bool:
     return node.name in ("num", "date")
 
 
-def _own_words(text: str) -> set[str]:
-    return {word for word in words_of(text.casefold()) if word.isalpha()} - _STOCK
+@lru_cache(maxsize=1024)
+def _own_words(text: str) -> frozenset[str]:
+    return frozenset(filter(str.isalpha, words_of(text.casefold()))) - _STOCK

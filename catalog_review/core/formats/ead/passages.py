@@ -58,8 +58,8 @@ def passages_of(unit: Node, unread: list[Node] | None = None) -> list[Passage]:
     found = _Found([], [] if unread is None else unread)
     _collect(unit, False, found)
     passages = found.passages + found.others
-    for node, internal in found.links:
-        passages += list(other_parts.link_title(node, internal, passages))
+    if found.links:
+        passages += list(other_parts.link_titles(found.links, passages))
     if unit.name == "archdesc" and unit.parent and unit.parent.name == "ead":
         titles = [passage.text for passage in passages if passage.element == "title"]
         passages += other_parts.front_passages(unit.parent, titles, found.unread)
@@ -67,12 +67,17 @@ def passages_of(unit: Node, unread: list[Node] | None = None) -> list[Passage]:
 
 
 def markup_of(passage: Passage) -> str:
-    return "" if passage.attribute else placed(_names_in(passage.node), passage.text)
+    children = passage.node.children
+    is_plain = len(children) == 1 and isinstance(children[0], str) and not _is_name(passage.node)
+    return "" if is_plain or passage.attribute else placed(_names_in(passage.node), passage.text)
+
+
+def _is_name(node: Node) -> bool:
+    return node.name in _NAMING or (node.name == "emph" and "italic" in node.get("render"))
 
 
 def _names_in(node: Node) -> Iterator[tuple[str, bool]]:
-    is_italic = node.name == "emph" and "italic" in node.get("render")
-    if node.name in _NAMING or is_italic:
+    if _is_name(node):
         yield node.text(), node.name == "persname"
     else:
         for child in node.children:

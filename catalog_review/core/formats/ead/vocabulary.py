@@ -163,13 +163,10 @@ DIALECT = FlowRules(
 
 
 def is_internal(node: Node) -> bool:
-    attributes = node.attributes
-    if not attributes:
-        return False
+    if "audience" in node.attributes and node.get("audience").lower() == "internal":
+        return True
     # Some systems, such as Mnesys, mark staff notes by their type alone.
-    return node.get("audience").lower() == "internal" or (
-        node.name in NOTES and type_of(node).endswith("internal")
-    )
+    return node.name in NOTES and type_of(node).endswith("internal")
 
 
 def type_of(node: Node) -> str:

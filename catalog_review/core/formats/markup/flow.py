@@ -122,10 +122,13 @@ def _walk(
     is_wrapper = dialect.is_wrapper(node)
     follows_sibling = False
     for child in node.children:
-        if isinstance(child, str) or child.name == dialect.line_break:
-            if not is_container or (isinstance(child, str) and child.strip()) or blocks[-1].pieces:
+        if isinstance(child, str):
+            if not is_container or blocks[-1].pieces or not child.isspace():
                 blocks[-1].pieces.append((child, node))
-            follows_sibling &= isinstance(child, str)
+        elif child.name == dialect.line_break:
+            if not is_container or blocks[-1].pieces:
+                blocks[-1].pieces.append((child, node))
+            follows_sibling = False
         elif skips(child):
             if child.name in dialect.blocks:
                 blocks.append(Block(PARAGRAPH))

@@ -73,6 +73,8 @@ class Node:
         node = self.find(*path)
         if node is None:
             return ""
+        if len(node.children) == 1 and isinstance(only := node.children[0], str):
+            return one_line(only)
         return one_line(
             "".join(c if isinstance(c, str) else f" {c.text()} " for c in node.children)
         )
