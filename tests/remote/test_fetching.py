@@ -3,6 +3,7 @@ import json
 import pytest
 from django.core.management import call_command
 from django.urls import reverse
+from django.utils import timezone
 
 from catalog_review.catalog.models import Field, Fonds, Source, Unit
 from catalog_review.core.errors import Refused
@@ -58,7 +59,7 @@ def test_a_manager_signs_in_chooses_and_gets_the_records(aspace, manager, client
         repository_processing_note="Ask the donor",
         local_remarks={"text_1": "A plug-in’s words"},
     )
-    aspace.records[LETTER]["notes"] += [note("prefercite", "Cite as Reid", label="How to cite")]
+    aspace.records[LETTER]["notes"] += [note("prefercite", "Cite as Reid", label="For Miss Gow")]
     client = client_as(manager)
     form = {"url": f"{aspace.url}/", "username": "ann", "password": "wrong"}
     assert "did not accept" in client.post(reverse("remote:connect"), form).text
@@ -78,9 +79,10 @@ def test_a_manager_signs_in_chooses_and_gets_the_records(aspace, manager, client
         ("Access Point", "Weavers -- Fife", False),
         ("Extent and Medium", "2 Linear Feet", False),
         ("Scope and Contents", "Gossip & news", False),
-        ("How to cite", "Cite as Reid", False),
-        ("Repository processing note", "Ask the donor", True),
-        ("Local remarks: text 1", "A plug-in’s words", True),
+        ("Preferred Citation", "Cite as Reid", False),
+        ("Repository Processing Note", "Ask the donor", True),
+        ("Local Remarks: Text 1", "A plug-in’s words", True),
+        ("Heading", "For Miss Gow", False),
     ]
     biography = "His wife read Emma & “Persuasion”.\n\nShe wove.\n\n1901\n\nBecame chairman"
     assert fields("Reid papers")[1:] == [
@@ -90,7 +92,7 @@ def test_a_manager_signs_in_chooses_and_gets_the_records(aspace, manager, client
     ]
     shared = Unit.objects.filter(level="authority record").order_by("position")
     assert [unit.title for unit in shared] == ["Reid, Mrs", "Weavers -- Fife"]
-    assert fields("Weavers -- Fife")[1] == ("Scope note", "Hand looms", False)
+    assert fields("Weavers -- Fife")[1] == ("Scope Note", "Hand looms", False)
     assert not FetchedRecord.objects.filter(content__contains="niece").exists()
     assert (aspace.sessions, Login.objects.count(), Offer.objects.count()) == (set(), 0, 0)
     assert "7 new units" in client.get(reverse("remote:archivesspace")).text
@@ -168,8 +170,10 @@ def test_a_stopped_fetch_goes_on_from_its_page(aspace, fetch, monkeypatch, archi
     assert "session has ended" in fetch(expect_error=True)
     assert not Unit.objects.exists() and asked_for(aspace)
     aspace.intercept = None
+    aspace.edit(DIARY, publish=False)
     assert fetch()["created"] == 6
-    assert asked_for(aspace) == [AGENT, NAMESAKE]
+    assert asked_for(aspace) == [AGENT, DIARY, NAMESAKE, RESOURCE]
+    assert unit_titled("Diary of a spinster").internal
     connections.start_fetch(Connection.objects.get(), archivist, "ann", PASSWORD)
     with pytest.raises(Refused, match="is being fetched"):
         connections.start_fetch(Connection.objects.get(), archivist, "ann", PASSWORD)
@@ -188,6 +192,15 @@ def test_a_faulty_record_or_a_small_page_limit_holds_up_no_others(aspace, fetch)
     assert (fetch()["unreadable"], titles()[-1]) == (0, "Diary of a spinster")
 
 
+def test_a_session_that_no_choice_follows_is_ended(aspace, manager):
+    connections.list_repositories(aspace.url, manager, "ann", PASSWORD)
+    connections.end_unused_offers()
+    assert len(aspace.sessions) == 1
+    Offer.objects.update(made_at=timezone.now() - connections.TIME_TO_CHOOSE)
+    connections.end_unused_offers()
+    assert (aspace.sessions, Offer.objects.count()) == (set(), 0)
+
+
 def test_an_empty_list_withdraws_nothing(aspace, fetch):
     fetch()
     aspace.records = {uri: one for uri, one in aspace.records.items() if "/2/" not in uri}
@@ -195,6 +208,7 @@ def test_an_empty_list_withdraws_nothing(aspace, fetch):
     assert len(titles()) == 3
 
 
+@pytest.mark.one_database
 @pytest.mark.parametrize("options", [{}, {"ead3": True, "include_uris": True}])
 def test_an_archive_that_began_from_ead_keeps_its_work(
     aspace, fetch, change, archivist, preview, send, options
@@ -243,7 +257,7 @@ def test_a_finding_aid_is_taken_out_of_a_harvested_page(aspace, fetch):
 def test_fetched_text_of_every_kind_goes_back_to_its_place(aspace, fetch, change, preview, send):
     outline = {"jsonmodel_type": "note_outline", "publish": True}
     outline["levels"] = [{"items": ["Men", {"items": ["Their girls"]}]}]
-    aspace.records[RESOURCE]["notes"].append(note("arrangement", outline))
+    aspace.records[RESOURCE]["notes"].append(note("arrangement", outline, label="The squire"))
     aspace.edit(RESOURCE, finding_aid_sponsor="The lady donor", user_defined={"text_1": "Old maid"})
     fetch()
     for old, new in [
@@ -251,14 +265,16 @@ def test_fetched_text_of_every_kind_goes_back_to_its_place(aspace, fetch, change
         ("lady ", ""),
         ("Old maid", "Aunt"),
         ("girls", "kin"),
+        ("squire", "laird"),
     ]:
         change(old, new)
-    assert send(preview()) == ["sent"] * 4
+    assert send(preview()) == ["sent"] * 5
     saved = aspace.records[RESOURCE]
     assert (saved["finding_aid_sponsor"], saved["user_defined"]) == (
         "The donor",
         {"text_1": "Aunt"},
     )
+    assert saved["notes"][1]["label"] == "The laird"
     assert saved["notes"][0]["subnotes"][1] == text("Staff", publish=False)
     assert saved["notes"][1]["subnotes"][0]["levels"][0]["items"][1] == {"items": ["Their kin"]}
     assert (fetch()["conflicts"], to_send()) == (0, 0)
@@ -278,10 +294,10 @@ def test_a_fetched_source_has_no_file_and_can_be_withdrawn_or_removed(
     fetch()
     source, client = Fonds.objects.get(title="Reid papers").source, client_as(manager)
     call_command("export_catalog", out=tmp_path / "out")
-    assert not list(tmp_path.glob("out/*.jsonl"))
+    assert not list(tmp_path.glob("out/*ArchivesSpace*"))
     assert "no file to export" in client.get(reverse("exchange:source", args=[source.pk])).text
     [refused] = load(json.dumps(aspace.records[RESOURCE]), "record.json")["files"]
-    assert refused["state"] == "failed"
+    assert refused["state"] == "failed" and "JSON" in refused["messages"][0]
 
     client.post(reverse("exchange:withdraw", args=[source.pk]))
     run_due(kind="exchange.withdraw")

@@ -41,3 +41,16 @@ def test_a_manager_harvests_then_previews_and_sends(page_as, manager, fonds, oai
     sign_in("Send")
     expect(page.get_by_text("Saved as version 4")).to_be_visible()
     assert aspace.records[DIARY]["title"] == "Diary"
+
+    page.get_by_role("link", name="ArchivesSpace", exact=True).click()
+    page.get_by_role("link", name="Connect a repository").click()
+    page.get_by_label("Your ArchivesSpace username").fill("ann")
+    page.get_by_label("Your ArchivesSpace password").fill(PASSWORD)
+    page.get_by_role("button", name="List the repositories").click()
+    assert_accessible(page)
+    page.get_by_role("button", name="Fetch Fictional archive").click()
+    expect(page.get_by_text("Waiting")).to_be_visible()
+    work()
+    page.reload()
+    expect(page.get_by_text("1 finding aid that was already here")).to_be_visible()
+    assert_accessible(page)

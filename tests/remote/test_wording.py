@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from catalog_review.core.formats.archivesspace.entities import decoded
 from catalog_review.core.formats.archivesspace.rebasing import comparable
 from catalog_review.core.formats.archivesspace.records import Rejected
-from catalog_review.core.formats.archivesspace.wording import StoredText
+from catalog_review.core.formats.archivesspace.wording import StoredText, readings_of_note
 from catalog_review.core.formats.ead.reader import read
 from catalog_review.core.formats.records import ReadLog
 from catalog_review.core.formats.text import clean_text
@@ -73,6 +73,15 @@ NOTES = {
 def test_only_the_revised_word_changes(name, ead3):
     after = merged(NOTES[name], "wife", "weaver", ead3=ead3, include_unpublished=True)
     assert json.dumps(after) == json.dumps(NOTES[name]).replace("wife", "weaver")
+
+
+@pytest.mark.parametrize("name", NOTES)
+def test_a_fetched_note_is_revised_in_the_same_way(name):
+    stored = copy.deepcopy(NOTES[name])
+    [(seen, internal, _)] = [one for one in readings_of_note(stored) if "wife" in one.text]
+    assert internal == name.startswith(("unpublished", "internal"))
+    StoredText(stored).find(seen).revise(seen, seen.replace("wife", "weaver"))
+    assert json.dumps(stored) == json.dumps(NOTES[name]).replace("wife", "weaver")
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from django.urls import reverse
 from catalog_review.core.jobs.models import Job
 from catalog_review.core.jobs.registry import Outcome, job, outcome_of, periodic
 from catalog_review.core.jobs.run import Run
+from catalog_review.core.sqlite import syncing_later
 from catalog_review.core.text.counts import count_of
 from catalog_review.transfer.remote.archivesspace import sending
 from catalog_review.transfer.remote.archivesspace.transfers import end_spent_logins, signed_in
@@ -23,6 +24,7 @@ job("remote.harvest", "Harvesting")(harvest)
 
 
 @job(FETCH, "Fetching from ArchivesSpace")
+@syncing_later()
 def fetch_repository(run: Run) -> dict[str, Any]:
     return signed_in(run, fetch)
 

@@ -4,17 +4,19 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..elements import ELEMENTS, OTHER
+from ..ead.other_parts import own_words
+from ..elements import OTHER
 from ..fields import numbered
-from ..other_text import is_prose, kept_for_staff
+from ..other_text import kept_for_staff
 from ..records import FieldRecord
 from . import notes
 from .headings import authority_of, display_name, heading_of, linked_heading
 from .properties import properties_of
 from .records import AGENTS, SHARED, Json, is_published, kind_of, prefixed
-from .wording import StoredText, readings_of
+from .wording import readings_of, readings_of_note
 
 OTHER_NAME = "Other form of name"
+_TITLES = ("finding_aid_title", "finding_aid_subtitle", "finding_aid_filing_title")
 
 
 def fields_of(record: Json) -> list[FieldRecord]:
@@ -23,6 +25,12 @@ def fields_of(record: Json) -> list[FieldRecord]:
     for note in record.get("notes", ()):
         fields += _note(note)
     for found in properties_of(record):
+        if (
+            found.holder is record
+            and found.key in _TITLES
+            and _only_repeats(found.holder[found.key], record.get("title", ""))
+        ):
+            continue
         marking = kept_for_staff(found.label) if found.is_published is None else ""
         model = FieldRecord(OTHER, "", internal=not found.is_published, label=found.label)
         model.marking = marking
@@ -45,6 +53,11 @@ def description_of(digital_object: Json) -> str:
 
 def plain(stored: str) -> str:
     return " ".join(found.text for found in readings_of(stored) if not found.internal)
+
+
+def _only_repeats(copy: str, title: str) -> bool:
+    """It would be flagged twice. Sending revises it with the title, or says that it has not."""
+    return own_words(plain(re.sub(r"<num\b.*?</num>", "", copy))) <= own_words(plain(title))
 
 
 def _read(model: FieldRecord, stored: str, has_paragraphs: bool = False) -> Iterator[FieldRecord]:
@@ -99,11 +112,10 @@ def _digital_objects(record: Json) -> Iterator[FieldRecord]:
 
 
 def _note(note: Json) -> Iterator[FieldRecord]:
-    element, label = notes.element_of(note), plain(note.get("label", ""))
-    if not is_prose(label) or label.lower() == ELEMENTS[element].lower():
-        label = notes.name_of(note) if element == OTHER else ""
+    element = notes.element_of(note)
+    label = notes.name_of(note) if element == OTHER else ""
     identifier = prefixed(note.get("persistent_id", ""))
-    for text, internal, markup in StoredText(note).readings():
+    for text, internal, markup in readings_of_note(note):
         yield FieldRecord(
             element, text, internal=internal, identifier=identifier, markup=markup, label=label
         )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from ..ead.other_parts import own_words
 from ..other_text import is_prose, label_of
 from .records import Json
 
@@ -17,7 +18,9 @@ _NEVER_PROSE = frozenset(
     " authority_id source vocabulary display_string".split()
 )
 # ArchivesSpace's public site or its EAD shows these, unless their own flag says otherwise.
-_PUBLIC = re.compile(r"finding_aid_(?!status)\w+|lang_materials|revision_statements|scope_note")
+_PUBLIC = re.compile(
+    r"finding_aid_(?!status)\w+|lang_materials|revision_statements|scope_note|dates_of_existence"
+)
 # Under any other key, one word in small letters is a value from a list.
 _FREE_TEXT = re.compile(r"(string|text)_\d|\w*(content|description|note|title)")
 _CODE = re.compile(r"[a-z_-]+")
@@ -35,13 +38,16 @@ def properties_of(record: Json) -> Iterator[Property]:
     for key in record:
         if key not in _READ_ELSEWHERE:
             yield from _walk(record, key, (), True if _PUBLIC.fullmatch(key) else None)
-    # The EAD export leaves out the places in a chronology, so they are no part of its text.
     for note in record.get("notes", ()):
+        is_published = note.get("publish") is True
+        if own_words(note.get("label", "")):
+            yield Property("Heading", note, "label", is_published)
+        # The EAD export leaves out the places in a chronology, so they are no part of its text.
         for subnote in note.get("subnotes", ()):
             for item in subnote.get("items", ()):
                 if isinstance(item, dict) and item.get("place"):
-                    is_published = note.get("publish") is subnote.get("publish") is True
-                    yield Property("Place in a chronology", item, "place", is_published)
+                    is_shown = is_published and subnote.get("publish") is True
+                    yield Property("Place in a Chronology", item, "place", is_shown)
 
 
 def _walk(
@@ -69,4 +75,4 @@ def _label(names: tuple[str, ...]) -> str:
     if names[0] == "lang_materials":
         return "Language of Materials"
     is_plain = len(names) == 1 or names[-1] in ("content", "description")
-    return label_of(names[0] if is_plain else f"{names[0]}: {names[-1]}")
+    return label_of(names[0] if is_plain else f"{names[0]}: {names[-1]}").title()

@@ -19,7 +19,7 @@ from .parts import (
     store,
 )
 from .rebasing import comparable, rebase
-from .records import Rejected
+from .records import Json, Rejected
 
 # What only the parser can make sense of.
 _SPECIAL = re.compile(r"[<&\n]")
@@ -124,6 +124,16 @@ def readings_of(stored: str, has_paragraphs: bool = False) -> list[Reading]:
         return [Reading(text)] if (text := one_line(stored)) else []
     key = "content" if has_paragraphs else "title"
     return list(StoredText({key: stored}, key).readings())
+
+
+def readings_of_note(note: Json) -> list[Reading]:
+    subnotes = note.get("subnotes", ())
+    stored = subnotes[0].get("content") if len(subnotes) == 1 else None
+    # Most notes are one plain paragraph, which needs no parser.
+    if isinstance(stored, str) and not _SPECIAL.search(stored):
+        is_hidden = not (note.get("publish") is subnotes[0].get("publish") is True)
+        return [Reading(found.text, is_hidden) for found in readings_of(stored)]
+    return list(StoredText(note).readings())
 
 
 def _may_stand_alone(part: NotePart) -> bool:

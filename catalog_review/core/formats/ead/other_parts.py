@@ -97,7 +97,7 @@ def _skipped(node: Node, internal: bool) -> Iterator[Node]:
 def heading(head: Node, internal: bool, unread: list[Node]) -> Iterator[Passage]:
     """Most headings only say what kind of note follows. Some name a person or a series."""
     text = head.text()
-    if text.endswith(":") or not _own_words(text):
+    if text.endswith(":") or not own_words(text):
         unread.append(head)
     else:
         yield from passages_in(head, internal, unread)
@@ -113,7 +113,7 @@ def language_note(node: Node, internal: bool, unread: list[Node]) -> Iterator[Pa
             yield from _labelled(note, label, is_hidden, unread)
         return
     own = " ".join(child for child in node.children if isinstance(child, str))
-    if any(not language_codes(word) or len(word) < 4 for word in _own_words(own)):
+    if any(not language_codes(word) or len(word) < 4 for word in own_words(own)):
         yield from _labelled(node, label, internal, unread)
     elif _STOCK.intersection(words_of(own.casefold())):
         unread.append(node)
@@ -144,12 +144,12 @@ def loose_text(group: Node, internal: bool, unread: list[Node]) -> Iterator[Pass
 
 def front_passages(ead: Node, titles: list[str], unread: list[Node]) -> Iterator[Passage]:
     """The header and the front matter. A title there counts only if it has words of its own."""
-    said = {word for title in titles for word in _own_words(title)}
+    said = {word for title in titles for word in own_words(title)}
 
     def walk(group: Node, internal: bool) -> Iterator[Passage]:
         for node in group.elements():
             is_title = node.name in ("titleproper", "subtitle")
-            words = _own_words(text_of(node, DIALECT, _is_number)) if is_title else frozenset()
+            words = own_words(text_of(node, DIALECT, _is_number)) if is_title else frozenset()
             if node.name in _HEADER_GROUPS:
                 yield from walk(node, internal or is_internal(node))
             elif node.name in _IN_HEADER and not (is_title and words <= said):
@@ -166,5 +166,5 @@ def _is_number(node: Node) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _own_words(text: str) -> frozenset[str]:
+def own_words(text: str) -> frozenset[str]:
     return frozenset(filter(str.isalpha, words_of(text.casefold()))) - _STOCK

@@ -6,7 +6,13 @@ from catalog_review.catalog.models import Revision
 from catalog_review.core.formats.archivesspace.content import as_content
 from catalog_review.core.formats.archivesspace.properties import properties_of
 from catalog_review.core.formats.archivesspace.rebasing import comparable
-from catalog_review.core.formats.archivesspace.records import SHARED, Json, Rejected, kind_of
+from catalog_review.core.formats.archivesspace.records import (
+    FETCHED,
+    SHARED,
+    Json,
+    Rejected,
+    kind_of,
+)
 from catalog_review.core.formats.archivesspace.wording import StoredPassage, StoredText
 from catalog_review.core.formats.elements import OTHER
 from catalog_review.core.formats.headings import HEADING_ELEMENTS
@@ -169,7 +175,9 @@ def _candidates(entry: TransferItem, record: Json) -> tuple[list[StoredText], bo
     if field.element != OTHER:
         return alike, False
     others = list(properties_of(record))
-    if named := [found for found in others if found.label == field.own_label]:
+    named = [found for found in others if found.label == field.own_label]
+    # An export adds words of its own to some, so a label from EAD proves nothing.
+    if named and field.unit.fonds.source.format == FETCHED:
         return [StoredText(found.holder, found.key) for found in named], True
     return alike + [StoredText(found.holder, found.key) for found in others], False
 

@@ -90,7 +90,10 @@ def _queue(connection: Connection, user: User, token: str, everything: bool) -> 
     title = f"Fetching {connection.name} from ArchivesSpace"
     job = enqueue(FETCH, {"everything": everything}, title=title, user=user)
     if connection.job and connection.has_stopped and connection.upload and not everything:
-        job.payload, job.cursor = connection.job.payload, connection.job.cursor | {"tries": 0}
+        job.payload, job.cursor = (
+            connection.job.payload,
+            connection.job.cursor | {"tries": 0, "is_resumed": True},
+        )
         job.save(update_fields=["payload", "cursor"])
         connection.upload.imports.update(job=job)
     else:

@@ -33,9 +33,7 @@ class Download:
     def __init__(self, run: Run, client: Client, mirror: Mirror) -> None:
         self.run, self.client, self.mirror = run, client, mirror
         self.unreadable: list[str] = list(run.cursor.get("unreadable", ()))
-        fetched_to = mirror.connection.fetched_to
-        is_whole = run.payload["everything"] or not fetched_to
-        self.since = 0 if is_whole else max(0, (fetched_to or 0) - OVERLAP_SECONDS)
+        self.since = max(0, run.cursor["since"] - OVERLAP_SECONDS)
 
     def complete(self) -> None:
         while (number := self.run.cursor.get("stage", 0)) < len(_STAGES):

@@ -49,8 +49,10 @@ def fetch(run: Run, client: Client) -> dict[str, Any]:
     work = _Fetch(run, connection)
     try:
         if "began" not in run.cursor:
-            work.begin(client)
+            work.begin(client, 0 if run.payload["everything"] else connection.fetched_to or 0)
         Download(run, client, work.mirror).complete()
+        if run.cursor.get("is_resumed"):
+            work.catch_up(client)
     except Forbidden:
         raise Refused(f"That account may not read {connection.name} in ArchivesSpace.") from None
     work.import_resources()
@@ -77,11 +79,12 @@ class _Fetch:
     def finding_aids(self) -> FindingAids:
         return FindingAids(self.connection.instance_id)
 
-    def begin(self, client: Client) -> None:
+    def begin(self, client: Client, since: int) -> None:
         connection, began = self.connection, client.clock()
         repository = client.get(connection.uri)
         facts = repository["name"], is_published(repository)
-        with self.run.step({"began": began}):
+        counts = {key: self.run.cursor.get(key, 0) for key in ("withdrawn", "continued")}
+        with self.run.step({"began": began, "since": since, **counts}):
             if (
                 facts != (connection.name, connection.is_published)
                 or self.run.payload["everything"]
@@ -93,6 +96,11 @@ class _Fetch:
             self.own.filter(is_replaced, is_gone=False).update(is_due=True)
             connection.name, connection.is_published = facts
             connection.save(update_fields=["name", "is_published"])
+
+    def catch_up(self, client: Client) -> None:
+        """What came before a fetch stopped may have been unpublished since."""
+        self.begin(client, since=self.run.cursor["began"])
+        Download(self.run, client, self.mirror).complete()
 
     def import_resources(self) -> None:
         # Those that have gone first, since another may continue one.
@@ -147,7 +155,7 @@ class _Fetch:
         if source and not records:
             withdraw_source(self.run, source)
         elif records and (self.run.payload["everything"] or not is_kept_out):
-            self._import_file(resource, records, f"{name}.jsonl", bool(live))
+            self._import_file(resource, records, name, bool(live))
         with self.run.step(self._counted("withdrawn", 0 if records else live)):
             resource.is_gone = not records
             resource.is_due = resource.last_import is not None
