@@ -1,4 +1,4 @@
-"""Combine the Dublin Core or MARC records of one address into one file, as they have no tree.
+"""Combine the records of one address into one file, if their format has no tree.
 
 That file is one source and one fonds. A later harvest makes its next version.
 """
@@ -29,7 +29,7 @@ from catalog_review.transfer.exchange.models import Import, OaiRecord
 from catalog_review.transfer.remote.harvesting.protocol import Reply
 from catalog_review.transfer.remote.models import Repository
 
-FORMATS = ("oai_dc", "marcxml")
+FORMATS = ("oai_dc", "marcxml", "mods", "eac")
 
 
 def is_gathered(repository: Repository, reply: Reply) -> bool:
