@@ -67,7 +67,10 @@ function enhanceMapping(form) {
       const response = await fetch(location.href, { method: "POST", body: new FormData(form) });
       const page = new DOMParser().parseFromString(await response.text(), "text/html");
       if (mine !== latest) return;
-      for (const part of form.querySelectorAll("[data-follows]")) {
+      // Another header has other columns. Otherwise they stay, with the focus that one has.
+      const sameHeader = page.getElementById("id_shown_header").value === form.elements.shown_header.value;
+      const following = sameHeader ? "[data-follows]" : "[data-follows-header], #preview";
+      for (const part of form.querySelectorAll(following)) {
         part.replaceChildren(...page.getElementById(part.id).childNodes);
       }
     } catch {

@@ -202,6 +202,8 @@ def test_revisions_come_back_and_nothing_else_changes(files, tmp_path_factory, d
         edit = edits[before[index].position] = UnitEdit()
         for number in data.draw(st.sets(st.integers(0, len(expected[index]) - 1), max_size=3)):
             field, text = before[index].fields[number], data.draw(WORDING)
+            # Under an unknown heading, only words are read.
+            text = f"Words {text}" if field.element == "other" else text
             edit.texts[field.element, field.occurrence] = text
             expected[index][number] = field.element, text
         for element, text in data.draw(st.lists(st.tuples(NOTES, WORDING), max_size=3)):

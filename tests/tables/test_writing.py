@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from openpyxl import Workbook, load_workbook
 
 from catalog_review.core.formats.records import FieldRecord, UnitEdit
-from catalog_review.core.formats.tables.cells import plain
 from catalog_review.core.formats.tables.spacing import respelled
+from catalog_review.core.formats.text import plain
 from tests.tables.test_catalogues import read, save, write
 from tests.tables.test_rich_text import MAIN, STRINGS
 

@@ -84,7 +84,8 @@ class UnitRecord:
     # What made it internal or a draft, from the top unit down.
     markings: list[str] = field(default_factory=list)
     # JSON for later use. Known keys: finding_aid_id, finding_aid_title, repository and
-    # oai_identifier (top units), aspace_uri, lcc and dewey (lists of call numbers), authors.
+    # oai_identifier (top units), is_heading, aspace_uri, lcc and dewey (lists of call numbers),
+    # authors.
     extra: dict[str, Any] = field(default_factory=dict)
 
 
@@ -100,6 +101,8 @@ class ReadLog:
     resumption_token: str = ""
     # The words above a table's header, which often name the collection.
     caption: str = ""
+    # The collection's name, if a row of them gives it.
+    title: str = ""
     is_from_atom: bool = False
 
 

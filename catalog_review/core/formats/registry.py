@@ -21,7 +21,17 @@ from .markup.parser import Everything, Parser
 from .other_text import report_left_out
 from .records import Edits, FormatError, ReadLog, UnitRecord
 from .refusals import refuse_by_root, refuse_known
-from .tables.layout import ASPACE_BULK, ATOM_CSV, BOX_LIST, ColumnMapping, find_layout
+from .tables.layout import (
+    ASPACE_BULK,
+    ASPACE_UPDATE,
+    ATOM_AUTHORITY,
+    ATOM_CSV,
+    BOX_LIST,
+    DSPACE,
+    OMEKA,
+    ColumnMapping,
+    find_layout,
+)
 from .tables.reader import read_layout
 from .tables.writer import write_layout
 
@@ -56,6 +66,10 @@ FORMATS = {
     FETCHED: Format("Fetched from ArchivesSpace", "json", aspace_reader.read),
     ATOM_CSV: Format("AtoM CSV", "table"),
     ASPACE_BULK: Format("ArchivesSpace bulk spreadsheet", "table"),
+    ASPACE_UPDATE: Format("ArchivesSpace bulk update spreadsheet", "table"),
+    ATOM_AUTHORITY: Format("AtoM authority CSV", "table"),
+    OMEKA: Format("Omeka table", "table"),
+    DSPACE: Format("DSpace table", "table"),
     BOX_LIST: Format("Box list", "table"),
 }
 # The last entry of a record's directory. Leaders are too often damaged to rely on.
@@ -69,7 +83,7 @@ def detect(path: Path) -> str:
         return _xml_format(path)
     with path.open("rb") as file:
         head = file.read(100_000)
-    is_marc = _MARC_DIRECTORY.search(head) and not head.startswith(b"PK")
+    is_marc = _MARC_DIRECTORY.search(head) and not head.startswith((b"PK", b"\xd0\xcf"))
     if is_marc:
         return "marc21"
     refuse_known(path, head)

@@ -90,14 +90,19 @@ def _write_xlsx(out: IO[bytes], sheets: Sequence[Sheet]) -> None:
     workbook.save(out)
 
 
+def sheet_title(name: str) -> str:
+    return re.sub(r"[\\/*?:\[\]]", " ", xml_safe(name))[:31].strip("'")
+
+
 def _start_page(workbook: Workbook, sheet: Sheet, first: list[Sequence[Any]]) -> Any:
-    page = workbook.create_sheet(re.sub(r"[\\/*?:\[\]]", " ", xml_safe(sheet.name))[:29].strip("'"))
+    # The pages of a long sheet get a number after its name.
+    page = workbook.create_sheet(sheet_title(sheet.name[:29]))
     page.freeze_panes = "A2"
     for index, name in enumerate(sheet.header):
         widths = [len(str(row[index] or "")) for row in first if index < len(row)]
         width = min(60, max(10, len(name), *widths) + 2)
         page.column_dimensions[get_column_letter(index + 1)].width = width
-    header = [_text_cell(page, name) for name in sheet.header]
+    header = [text_cell(page, name) for name in sheet.header]
     for cell in header:
         cell.font = Font(bold=True)
     page.append(header)
@@ -109,10 +114,10 @@ def _xlsx_cell(page: Any, value: Any) -> Any:
         return value.replace(tzinfo=None, microsecond=0)
     if value is None or isinstance(value, int | float | date):
         return value
-    return _text_cell(page, str(value))
+    return text_cell(page, str(value))
 
 
-def _text_cell(page: Any, text: str) -> Any:
+def text_cell(page: Any, text: str) -> Any:
     if len(text) > XLSX_MAX_CHARACTERS:
         text = text[: XLSX_MAX_CHARACTERS - len(_CUT_MARK)] + _CUT_MARK
     cell = WriteOnlyCell(page, xml_safe(text))

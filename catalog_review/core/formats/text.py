@@ -35,3 +35,8 @@ def tidy_lines(text: str) -> str:
 def one_line(text: str) -> str:
     """Collapse all white space. No-break spaces too, or a search would miss the phrase."""
     return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
+def plain(cell: str) -> str:
+    """A cell's text in the normal form, without the control characters that pasting leaves."""
+    return clean_text(_NOT_XML.sub(" ", cell))

@@ -10,8 +10,8 @@ from catalog_review.core.accounts.access import check_role
 from catalog_review.core.accounts.models import Role, User
 from catalog_review.core.errors import Refused
 from catalog_review.core.formats.headings import key_of
-from catalog_review.core.formats.tables.cells import plain
 from catalog_review.core.formats.tables.grid import read_dicts
+from catalog_review.core.formats.text import plain
 from catalog_review.flagging.headings.checking import checked_authority, checked_heading
 from catalog_review.flagging.headings.models import MappedHeading
 from catalog_review.flagging.headings.replacing import Replacement

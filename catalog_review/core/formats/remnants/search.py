@@ -1,13 +1,12 @@
 """Search a catalogue file in any format."""
 
-import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
 from ..marc.iso2709 import DamagedRecord, parse, pieces
 from ..registry import FORMATS
-from ..tables import delimited
 from ..tables.layout import ColumnMapping, Layout, find_layout
+from ..tables.workbook import is_workbook
 from .in_workbook import in_workbook
 from .in_xml import in_xml
 from .place import Hit, Place, Search
@@ -21,9 +20,9 @@ def places_with(
         return _in_marc(search, path)
     if FORMATS[format].syntax == "xml":
         return in_xml(search, path)
-    if zipfile.is_zipfile(path):
+    if is_workbook(path):
         return in_workbook(search, path)
-    return _in_text_table(search, find_layout(path, mapping, format))
+    return _in_table(search, find_layout(path, mapping, format))
 
 
 def _in_marc(search: Search[Hit], path: Path) -> Iterator[tuple[Place, Hit]]:
@@ -40,11 +39,10 @@ def _in_marc(search: Search[Hit], path: Path) -> Iterator[tuple[Place, Hit]]:
                 yield Place(f"record {number}", (name,)), hit
 
 
-def _in_text_table(search: Search[Hit], layout: Layout) -> Iterator[tuple[Place, Hit]]:
-    table = layout.tables[0]
-    assert table.dialect, "A table that is no workbook has one"
-    for row in delimited.read_rows(table.path, table.dialect):
-        for index, cell in enumerate(row.cells):
-            if hit := search(cell):
-                heading = table.header.cells[index : index + 1] * (row.line > table.header.line)
-                yield Place(f"line {row.line}, column {index + 1}", tuple(heading)), hit
+def _in_table(search: Search[Hit], layout: Layout) -> Iterator[tuple[Place, Hit]]:
+    for table in layout.tables:
+        for row in table.all_rows():
+            for index, cell in enumerate(row.cells):
+                if hit := search(cell):
+                    heading = table.header.cells[index : index + 1] * (row.line > table.header.line)
+                    yield Place(f"line {row.line}, column {index + 1}", tuple(heading)), hit

@@ -2,15 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from catalog_review.core.formats.elements import OTHER
+from catalog_review.core.formats.other_text import is_prose, other_field
 from catalog_review.core.formats.records import FieldRecord
 from catalog_review.core.formats.status import TO_ARCHIVESSPACE, marking
+from catalog_review.core.formats.tables import inline
 from catalog_review.core.formats.tables.columns import Column
 from catalog_review.core.formats.tables.delimited import Row
 from catalog_review.core.formats.tables.layout import ATOM_CSV, Layout
-from catalog_review.core.formats.text import clean_text
+from catalog_review.core.formats.text import plain
 
 # A note that has no column of its own shares a cell, under one of these labels.
 LABELS = {
@@ -18,9 +21,8 @@ LABELS = {
     "context_note": "Context note: ",
     "processing": "Revision note: ",
 }
-_LABEL = re.compile(rf"(?:^ ?|\n\r?\n)({'|'.join(LABELS.values())})")
+_LABEL = re.compile(rf"(?:^ ?|\n\r?\n|<br><br>)({'|'.join(LABELS.values())})")
 _ELEMENT_OF = {label: element for element, label in LABELS.items()}
-_CONTROL = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _SHARED = {"note", *LABELS}
 
 
@@ -34,14 +36,16 @@ class Slot:
     labelled: bool
 
 
-def unit_rows(layout: Layout) -> Iterator[tuple[int, list[Row]]]:
+def unit_rows(
+    layout: Layout, passed_over: Callable[[int, Row], None] = lambda position, row: None
+) -> Iterator[tuple[int, list[Row]]]:
     """Each unit's position and rows. In AtoM's files a translation is a further row."""
     ids, cultures = layout.with_role("id"), layout.with_role("description_language")
     if layout.format != ATOM_CSV or not ids or not cultures:
-        yield from ((position, [row]) for position, row in layout.rows())
+        yield from ((position, [row]) for position, row in layout.rows(passed_over))
         return
     first, group, group_id = 0, dict[str, Row](), ""
-    for position, row in layout.rows():
+    for position, row in layout.rows(passed_over):
         identifier, culture = (row.cells[column[0].index].strip() for column in (ids, cultures))
         if not identifier or identifier != group_id or culture in group:
             if group:
@@ -81,23 +85,37 @@ def _marking(row: Row, column: Column) -> str:
 
 def _cell_slots(row: Row, column: Column) -> Iterator[Slot]:
     cell = row.cells[column.index]
-    hidden_by = _marking(row, column)
-    internal = column.internal or bool(hidden_by)
     offset = 0
-    for value in cell.split("|") if column.piped else [cell]:
-        element, start, labelled = column.element, 0, False
-        labels = list(_LABEL.finditer(value)) if element in _SHARED else []
+    for value in cell.split(column.separator) if column.separator else [cell]:
+        element, start, labelled = _element(row, column), 0, False
+        labels = list(_LABEL.finditer(value)) if element in _SHARED or column.takes_notes else []
         for label in [*labels, None]:
             end = label.start() if label else len(value)
-            text = plain(value[start:end])
-            if text and not (column.piped and text == "NULL"):
-                field = FieldRecord(element, text, internal=internal, marking=hidden_by)
+            if field := _field(element, value[start:end], row, column):
                 yield Slot(field, row, column, offset + start, offset + end, labelled)
             if label:
                 element, start, labelled = _ELEMENT_OF[label[1]], label.end(), True
-        offset += len(value) + 1
+        offset += len(value) + len(column.separator)
 
 
-def plain(cell: str) -> str:
-    """A cell's text in the normal form, without the control characters that pasting leaves."""
-    return clean_text(_CONTROL.sub(" ", cell))
+def _element(row: Row, column: Column) -> str:
+    role = "" if column.role_index is None else row.cells[column.role_index]
+    return "creator" if role.strip().casefold() == "creator" else column.element
+
+
+def text_of(value: str, column: Column) -> str:
+    return inline.text_in(value) if column.reads_markup else plain(value)
+
+
+def _field(element: str, value: str, row: Row, column: Column) -> FieldRecord | None:
+    text = text_of(value, column)
+    if not text or (column.separator and text == "NULL"):
+        return None
+    if element == OTHER and not is_prose(text):
+        return None
+    field = other_field(column.name, text) if element == OTHER else FieldRecord(element, text)
+    if (hidden_by := _marking(row, column)) or column.internal:
+        field.internal, field.marking = True, hidden_by
+    if column.reads_markup and "</" in value:
+        field.markup = inline.names_in(value, text)
+    return field

@@ -1,6 +1,7 @@
-"""Any CSV, TSV or XLSX file as people save it: find the header, then give the rows below it."""
+"""Any CSV file or workbook as people save it: find the header, then give the rows below it."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -8,18 +9,20 @@ from itertools import islice, takewhile
 from pathlib import Path
 
 from catalog_review.core.formats.records import FormatError
-from catalog_review.core.formats.tables import delimited, workbook
+from catalog_review.core.formats.tables import delimited, other_workbooks, workbook
 from catalog_review.core.formats.tables.delimited import Dialect, Row
 
 # How far down a header is looked for, in rows that are not blank.
 HEADER_SEARCH_ROWS = 40
 # The line that a plain-text table draws under its header.
 _RULE = re.compile(r"\s*:?(-{3,}|={3,}):?\s*")
+# A table that was copied from a chat or a wiki stands between these.
+_FENCE = re.compile(r"\s*(`{3,}|~{3,})\w*\s*")
 
 
 def header_key(name: str) -> str:
     """A column name without its case, spaces and punctuation."""
-    return re.sub(r"[\W_]+", "", name.casefold().replace("&", "and"))
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold().replace("&", "and"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,12 +35,13 @@ class Table:
     sheet: str = ""
     # The file is not Unicode, and nobody has said which code page it is in.
     assumes_western: bool = False
+    book: workbook.Book | None = None
 
     def rows(self) -> Iterator[Row]:
         """The rows below the header that hold anything, each at least as wide as the header."""
         names = self.header.cells
-        for row in self._all_rows():
-            if row.line <= self.header.line or row.is_blank or _is_rule(row):
+        for row in self.all_rows():
+            if row.line <= self.header.line or row.is_blank or _is_decoration(row):
                 continue
             if self.dialect and "".join(row.cells[len(names) :]).strip():
                 raise FormatError(
@@ -51,18 +55,24 @@ class Table:
 
     def merged_below(self, columns: Sequence[int]) -> workbook.MergedCells:
         """The cells in these columns that are merged with those below them."""
-        ranges = [] if self.dialect or not columns else workbook.merged(self.path, self.sheet)
+        ranges = self.book.survey(self.sheet).merged if self.book and columns else []
         return workbook.MergedCells(ranges, columns)
 
-    def caption(self) -> str:
-        """The words above the header."""
-        above = takewhile(lambda row: row.line < self.header.line, self._all_rows())
-        return " ".join(" ".join(cell for row in above for cell in row.cells).split())[:500]
+    def above(self) -> list[Row]:
+        """The rows above the header that hold anything."""
+        # A table with no header has a blank one, on the line before its first row.
+        last = self.header.line - (not self.header.is_blank)
+        rows = takewhile(lambda row: row.line <= last, self.all_rows())
+        return [row for row in rows if not (row.is_blank or _is_decoration(row))]
+
+    def first_rows(self) -> list[Row]:
+        """Those that could be the header."""
+        return list(_first_rows(self.all_rows()))
 
     def assumption(self, most_rows: int | None = None) -> str:
         """What a person should check if the character set was assumed: a word for each accent."""
         examples: dict[str, str] = {}
-        for row in islice(self._all_rows(), most_rows) if self.assumes_western else ():
+        for row in islice(self.all_rows(), most_rows) if self.assumes_western else ():
             for word in () if row.raw.isascii() else " ".join(row.cells).split():
                 if letters := set(re.findall("[^ -~‘’“”–—…]", word)) - examples.keys():
                     examples |= dict.fromkeys(letters, f"“{word[:40]}”")
@@ -73,12 +83,11 @@ class Table:
             "choose a box list's character set along with its columns."
         )
 
-    def _all_rows(self) -> Iterator[Row]:
+    def all_rows(self) -> Iterator[Row]:
         if self.dialect:
             yield from delimited.read_rows(self.path, self.dialect)
-        else:
-            with workbook.open_workbook(self.path) as book:
-                yield from workbook.sheet_rows(book, self.sheet)
+        elif self.book:
+            yield from self.book.rows(self.sheet)
 
 
 def find_table(path: Path, score: Callable[[list[str]], float]) -> Table:
@@ -102,15 +111,11 @@ def candidate_tables(path: Path, code_page: str = "") -> Iterator[Table]:
         raise FormatError(f"{path} cannot be opened: {error.strerror}.") from error
     start = head[:4]
     if start in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
-        if not workbook.is_workbook(path):
-            raise FormatError(
-                "The file is not an XLSX workbook, or it is damaged or has a password. "
-                "Save it as XLSX or CSV."
-            )
-        with workbook.open_workbook(path) as book:
-            for sheet in book.worksheets:
-                for row in _first_rows(workbook.sheet_rows(book, sheet.title)):
-                    yield Table(path, row, sheet=sheet.title)
+        is_xlsx = workbook.is_workbook(path)
+        book = workbook.XlsxBook(path) if is_xlsx else other_workbooks.OtherBook(path)
+        for sheet in book.names:
+            for row in _first_rows(book.rows(sheet)):
+                yield Table(path, row, sheet=sheet, book=book)
         return
     encoding = delimited.encoding_of(path, code_page or delimited.WESTERN)
     assumes_western = not code_page and encoding == delimited.WESTERN
@@ -126,9 +131,9 @@ def candidate_tables(path: Path, code_page: str = "") -> Iterator[Table]:
                     yield Table(path, row, replace(dialect, spaced=spaced), "", assumes_western)
 
 
-def _is_rule(row: Row) -> bool:
+def _is_decoration(row: Row) -> bool:
     filled = list(filter(None, row.cells))
-    return len(filled) > 1 and all(map(_RULE.fullmatch, filled))
+    return all(map((_RULE if len(filled) > 1 else _FENCE).fullmatch, filled))
 
 
 def _is_split_by(row: Row, separator: str) -> bool:
@@ -138,7 +143,8 @@ def _is_split_by(row: Row, separator: str) -> bool:
 
 
 def _first_rows(rows: Iterable[Row]) -> Iterator[Row]:
-    return islice((row for row in rows if not row.is_blank), HEADER_SEARCH_ROWS)
+    filled = (row for row in rows if not (row.is_blank or _is_decoration(row)))
+    return islice(filled, HEADER_SEARCH_ROWS)
 
 
 def read_dicts(

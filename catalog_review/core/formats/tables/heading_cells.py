@@ -36,12 +36,12 @@ class HeadingCells:
         for slot in sorted(slots, key=_order, reverse=True):
             if group := Group.of(slot.column):
                 self._close_gap(group)
-            elif slot.column.piped:
-                place = slot.row.cells[slot.column.index].count("|", 0, slot.start)
+            elif separator := slot.column.separator:
+                place = slot.row.cells[slot.column.index].count(separator, 0, slot.start)
                 parallel = self.columns.named(ATOM_PARALLEL.get(header_key(slot.column.label), ""))
                 for column in filter(None, (slot.column, parallel)):
-                    values = self.cells[column.index].split("|")
-                    self.cells[column.index] = "|".join(values[:place] + values[place + 1 :])
+                    values = self.cells[column.index].split(separator)
+                    self.cells[column.index] = separator.join(values[:place] + values[place + 1 :])
             else:
                 self.cells[slot.column.index] = ""
 

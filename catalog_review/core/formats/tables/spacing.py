@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from catalog_review.core.formats.alignment import pair_lines
-from catalog_review.core.formats.tables.cells import plain
+from catalog_review.core.formats.text import plain
 from catalog_review.core.text.diff import matches
 
 _SPACE = r"\s\x00-\x08\x0e-\x1f\ud800-\udfff\ufffe\uffff"

@@ -27,6 +27,7 @@ LEVEL_RANKS = {
     )
     for level in levels.split()
 }
+_RANGE = re.compile(r"(?<![\d-])(\d{1,9}) ?[-–] ?(\d{1,9})$")
 
 
 class RowPlacement(NamedTuple):
@@ -38,6 +39,12 @@ class RowPlacement(NamedTuple):
     reference: str
     depth: str
     level: str
+    # Its box, folder and item numbers, as far as it has them.
+    shelf: tuple[str, ...] = ()
+    # The index of the unit that its Series or Sub-series cell names.
+    group: int | None = None
+    # A heading row, or a unit that such a cell names.
+    is_grouping: bool = False
 
     @property
     def code(self) -> str:
@@ -77,12 +84,56 @@ def parents_by_depth(places: list[RowPlacement]) -> list[int | None]:
 
 def parents_by_reference(places: list[RowPlacement]) -> list[int | None]:
     """The parent of ABC/1/2 is ABC/1, or ABC where the list has no ABC/1."""
-    steps = [_steps(place.code) for place in places]
+    has_ranges = _has_ranges([place.code for place in places])
+    steps = [_steps(_RANGE.sub(r"\1~\2", p.code) if has_ranges else p.code) for p in places]
     codes = {code: index for index, code in reversed(list(enumerate(steps)))}
     return [
         next((codes[code[:n]] for n in range(len(code) - 1, 0, -1) if code[:n] in codes), None)
         for code in steps
     ]
+
+
+def _has_ranges(codes: list[str]) -> bool:
+    """Whether the hyphen in LX 2/1-3 means "to". In MS-2-1 or 2001.5-1 it is a step down."""
+    pairs = [(int(a), int(b)) for code in codes for a, b in _RANGE.findall(code)]
+    has_other_steps = any(re.search(r"[/.:]", code) for code in codes)
+    return has_other_steps and all(first < last for first, last in pairs)
+
+
+def parents_in_list(places: list[RowPlacement]) -> list[int | None]:
+    """By reference codes, or else by boxes and levels. Headings and series hold what is left."""
+    by_reference, by_level = parents_by_reference(places), parents_by_level(places)
+    if all(parent is None for parent in by_reference):
+        pairs = zip(_parents_by_shelf(places), by_level, strict=True)
+        parents = [level if shelf is None else shelf for shelf, level in pairs]
+    else:
+        headings = parents_by_level([p if p.is_grouping else p._replace(level="") for p in places])
+        parents = [
+            by_reference[i] if p.code else None if p.is_grouping else by_level[i]
+            for i, p in enumerate(places)
+        ]
+        parents = [headings[i] if parent is None else parent for i, parent in enumerate(parents)]
+    return [
+        parent if parent is not None and places[parent].group == place.group else place.group
+        for place, parent in zip(places, parents, strict=True)
+    ]
+
+
+def _parents_by_shelf(places: list[RowPlacement]) -> list[int | None]:
+    """A row with a box and no folder stands for that box, if the rows of its folders follow."""
+    parents: list[int | None] = []
+    above: list[int] = []
+    for index, place in enumerate(places):
+        while above and not _holds(places[above[-1]].shelf, place.shelf):
+            above.pop()
+        parents.append(above[-1] if above and not place.level else None)
+        if place.shelf and (not index or places[index - 1].shelf != place.shelf):
+            above.append(index)
+    return parents
+
+
+def _holds(outer: tuple[str, ...], inner: tuple[str, ...]) -> bool:
+    return len(outer) < len(inner) and inner[: len(outer)] == outer
 
 
 def parents_by_level(places: list[RowPlacement]) -> list[int | None]:
@@ -103,7 +154,8 @@ def _nest(ranks: list[int | None]) -> list[int | None]:
 
 
 def _steps(reference: str) -> tuple[str, ...]:
-    return tuple(re.findall(r"[^\s/\\.:_-]+", reference[:500].casefold()))
+    spaced = re.sub(r"^([^\W\d]+)(?=\d)", r"\1 ", reference[:500].casefold())
+    return tuple(re.findall(r"[^\s/\\.:_-]+", spaced))
 
 
 def depth_first(

@@ -1,19 +1,22 @@
 """Rows of an XLSX workbook, read as a stream."""
 
+import io
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from datetime import datetime, time
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any, Protocol
 
 from lxml import etree
-from openpyxl import Workbook, load_workbook
+from openpyxl import load_workbook
 from openpyxl.utils.escape import unescape
 from openpyxl.worksheet.cell_range import CellRange
 
 from catalog_review.core.formats.records import FormatError
 from catalog_review.core.formats.tables.delimited import Row
+from catalog_review.core.formats.tables.display import displayed
 from catalog_review.core.formats.zips import check_expansion
 
 MAX_ROWS = 1_048_576
@@ -22,45 +25,93 @@ MAX_ROWS = 1_048_576
 warnings.filterwarnings("ignore", module=r"openpyxl\..*")
 
 
+@dataclass
+class Survey:
+    """What a sheet has besides the values of its cells."""
+
+    merged: list[CellRange] = field(default_factory=list)
+    # Cells, such as B2, whose formula has no saved result.
+    uncomputed: list[str] = field(default_factory=list)
+
+
+class Book(Protocol):
+    """An opened workbook. Opening costs time for each sheet, so its tables share one."""
+
+    names: list[str]
+
+    def rows(self, name: str) -> Iterator[Row]: ...
+
+    def survey(self, name: str) -> Survey: ...
+
+
 def is_workbook(path: Path) -> bool:
+    return has_part(path, "xl/workbook.xml")
+
+
+def has_part(path: Path, name: str) -> bool:
     try:
         with zipfile.ZipFile(path) as archive:
-            return "xl/workbook.xml" in archive.namelist()
+            return name in archive.namelist()
     except (zipfile.BadZipFile, NotImplementedError, ValueError, OSError):
         return False
 
 
-@contextmanager
-def open_workbook(path: Path) -> Iterator[Workbook]:
-    with zipfile.ZipFile(path) as archive:
-        check_expansion(archive.infolist())
-    with path.open("rb") as file:
-        with _damage_reported():
-            workbook = load_workbook(file, read_only=True, data_only=True, keep_links=False)
-        yield workbook
+class XlsxBook:
+    def __init__(self, path: Path) -> None:
+        with zipfile.ZipFile(path) as archive:
+            check_expansion(archive.infolist())
+        # From memory, so that no open file keeps Windows from deleting it.
+        packed = io.BytesIO(path.read_bytes())
+        with damage_reported():
+            book = load_workbook(packed, read_only=True, data_only=True, keep_links=False)
+        self._sheets = {sheet.title: sheet for sheet in book.worksheets}
+        self._surveys: dict[str, Survey] = {}
+        self.names = list(self._sheets)
+
+    def rows(self, name: str) -> Iterator[Row]:
+        with damage_reported():
+            sheet = self._sheets[name]
+            # Many programs record a wrong size, which would cut rows off.
+            sheet.reset_dimensions()
+            for number, cells in enumerate(sheet.iter_rows(), 1):
+                if number > MAX_ROWS:
+                    raise ValueError(f"it has over {MAX_ROWS:,} rows")
+                first = next((cell for cell in cells if cell.value is not None), None)
+                yield Row(number, list(map(_text_of, cells)), is_bold=_is_bold(first))
+
+    def survey(self, name: str) -> Survey:
+        """Merged cells stand after the rows, where a streaming openpyxl never looks."""
+        if name in self._surveys:
+            return self._surveys[name]
+        found = Survey()
+        with damage_reported(), self._sheets[name]._get_source() as sheet:
+            wanted = ("{*}row", "{*}mergeCell")
+            for _, element in etree.iterparse(sheet, tag=wanted, resolve_entities=False):
+                if reference := element.get("ref"):
+                    found.merged.append(CellRange(reference))
+                for formula in element.iter("{*}f"):
+                    cell = next(formula.iterancestors())
+                    if cell.get("t") != "str" and not cell.findtext("{*}v"):
+                        found.uncomputed.append(cell.get("r", ""))
+                element.clear()
+        return self._surveys.setdefault(name, found)
 
 
-def sheet_rows(workbook: Workbook, name: str) -> Iterator[Row]:
-    with _damage_reported():
-        sheet = workbook[name]
-        # Many programs record a wrong size, which would cut rows off.
-        sheet.reset_dimensions()
-        for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-            if number > MAX_ROWS:
-                raise ValueError(f"it has over {MAX_ROWS:,} rows")
-            yield Row(number, [_as_text(value) for value in values])
+def _text_of(cell: Any) -> str:
+    if isinstance(cell.value, str):
+        return unescape(cell.value)
+    try:
+        return "" if cell.value is None else displayed(cell.value, cell.number_format)
+    except IndexError:
+        # Some programs name a style that they do not define.
+        return displayed(cell.value)
 
 
-def merged(path: Path, name: str) -> list[CellRange]:
-    """A sheet's merged cells. They stand after its rows, where a streaming openpyxl never looks."""
-    ranges = []
-    with open_workbook(path) as book, _damage_reported(), book[name]._get_source() as sheet:
-        wanted = ("{*}row", "{*}mergeCell")
-        for _, element in etree.iterparse(sheet, tag=wanted, resolve_entities=False):
-            if reference := element.get("ref"):
-                ranges.append(CellRange(reference))
-            element.clear()
-    return ranges
+def _is_bold(cell: Any) -> bool:
+    try:
+        return bool(cell and cell.font.b)
+    except IndexError:
+        return False
 
 
 class MergedCells:
@@ -82,24 +133,11 @@ class MergedCells:
 
 
 @contextmanager
-def _damage_reported() -> Iterator[None]:
+def damage_reported() -> Iterator[None]:
     try:
         yield
-    # openpyxl has no error of its own: damage surfaces as almost any exception.
-    except Exception as error:
+    except (FormatError, GeneratorExit, KeyboardInterrupt, SystemExit):
+        raise
+    # Damage surfaces as almost any exception, and from calamine also as a Rust panic.
+    except BaseException as error:
         raise FormatError(f"The workbook is damaged and cannot be read ({error}).") from error
-
-
-def _as_text(value: object) -> str:
-    match value:
-        case None:
-            return ""
-        case str():
-            return unescape(value)
-        case bool():
-            return str(value).upper()
-        case float() if value.is_integer():
-            return str(int(value))
-        case datetime() if value.time() == time():
-            return value.date().isoformat()
-    return str(value)

@@ -1,6 +1,7 @@
 """Write revisions into a spreadsheet. Cells that were not revised stay as they are."""
 
 import codecs
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,68 +9,98 @@ from pathlib import Path
 from typing import IO
 
 from catalog_review.core.formats.copies import carried
+from catalog_review.core.formats.elements import OTHER
 from catalog_review.core.formats.fields import LeftOut, check_all_found
 from catalog_review.core.formats.records import Edits, FieldRecord, UnitEdit
 from catalog_review.core.formats.spreadsheet import guard_for_catalogue
-from catalog_review.core.formats.tables import delimited
-from catalog_review.core.formats.tables.cells import LABELS, Slot, slots_of, unit_rows
+from catalog_review.core.formats.tables import delimited, inline
+from catalog_review.core.formats.tables.cells import LABELS, Slot, slots_of
 from catalog_review.core.formats.tables.columns import Column
 from catalog_review.core.formats.tables.delimited import Dialect, Row
 from catalog_review.core.formats.tables.grid import header_key
+from catalog_review.core.formats.tables.grouping import Entry, entries
 from catalog_review.core.formats.tables.heading_cells import HeadingCells
-from catalog_review.core.formats.tables.layout import ASPACE_BULK, ATOM_CSV, SHEET_STEP, Layout
+from catalog_review.core.formats.tables.layout import (
+    ASPACE_BULK,
+    ATOM_AUTHORITY,
+    ATOM_CSV,
+    BOX_LIST,
+    Layout,
+)
 from catalog_review.core.formats.tables.note_cells import NoteCells
+from catalog_review.core.formats.tables.other_workbooks import OtherBook
 from catalog_review.core.formats.tables.spacing import respelled
 from catalog_review.core.formats.tables.workbook_patch import Changes, patch_workbook
 
-# Columns that repeat the title and are not read.
-_COPIES = frozenset(
-    {"digitalobjecttitle", "nprefercite", "citation", "preferredcitation", "findingaidtitle"}
-)
+# Columns that repeat the title.
+_COPIES = frozenset({"digitalobjecttitle", "citation", "preferredcitation", "findingaidtitle"})
 
 
 def write_layout(layout: Layout, edits: Edits, out: IO[bytes]) -> list[LeftOut]:
     changes: list[Changes] = [defaultdict(dict) for _ in layout.tables]
     writer = _RowWriter(layout)
     found = set()
-    for position, rows in unit_rows(layout):
-        if edit := edits.units.get(position):
-            found.add(position)
-            sheet = changes[position // SHEET_STEP if layout.tables[0].sheet else 0]
-            for (line, index), text in writer.edited_cells(position, rows, edit).items():
-                sheet[line][index] = guard_for_catalogue(text)
+    for entry in entries(layout):
+        cells = _renamed_series(entry, edits)
+        if entry.is_unit and (edit := edits.units.get(entry.position)):
+            found.add(entry.position)
+            cells |= writer.edited_cells(entry, edit)
+        for (line, index), text in cells.items():
+            changes[entry.sheet][line][index] = guard_for_catalogue(text)
     check_all_found(edits.units, found)
     note_cells = writer.note_cells
     for table, sheet in zip(layout.tables, changes, strict=True):
-        for column in note_cells.added:
+        for column in () if table.header.is_blank else note_cells.added:
             sheet[table.header.line][column.index] = column.label
     first = layout.tables[0]
     if first.dialect:
-        # AtoM's validator refuses rows shorter than the header. Spreadsheets do not mind them.
-        width = note_cells.width if note_cells.added and layout.format == ATOM_CSV else 0
+        # Importers such as AtoM's refuse rows shorter than the header. Spreadsheets do not.
+        width = (
+            note_cells.width
+            if note_cells.added and layout.format not in (BOX_LIST, ASPACE_BULK)
+            else 0
+        )
         _patch_text(first.path, first.dialect, changes[0], width, out)
     else:
         by_name = {table.sheet: sheet for table, sheet in zip(layout.tables, changes, strict=True)}
-        patch_workbook(first.path, by_name, out)
+        if isinstance(first.book, OtherBook):
+            out.write(first.book.as_xlsx(by_name))
+        else:
+            patch_workbook(first.path, by_name, out)
     return writer.left_out
+
+
+def _renamed_series(entry: Entry, edits: Edits) -> dict[tuple[int, int], str]:
+    """A series' new title goes in every cell that names it."""
+    cells = {}
+    for position, column in entry.repeats:
+        if (edit := edits.units.get(position)) and (text := edit.texts.get(("title", 0))):
+            row = entry.rows[0]
+            cells[row.line, column.index] = _respelled(row.cells[column.index], text, column)
+    return cells
 
 
 class _RowWriter:
     def __init__(self, layout: Layout) -> None:
-        self.is_atom = layout.format == ATOM_CSV
-        self.format = layout.format
+        self.is_atom = layout.format in (ATOM_CSV, ATOM_AUTHORITY)
+        self.layout, self.format = layout, layout.format
         self.note_cells = NoteCells(layout)
-        self.text_columns = [column for column in layout.columns if column.element]
-        self.copies = [c for c in layout.columns if not c.role and header_key(c.label) in _COPIES]
+        self.copies = [
+            column
+            for column in layout.columns
+            if column.role in ("", OTHER) and header_key(column.own_name or column.label) in _COPIES
+        ]
         self.left_out: list[LeftOut] = []
 
-    def edited_cells(
-        self, position: int, rows: list[Row], edit: UnitEdit
-    ) -> dict[tuple[int, int], str]:
+    def edited_cells(self, entry: Entry, edit: UnitEdit) -> dict[tuple[int, int], str]:
         """Return the new text of cells, by line and column."""
         cells: dict[tuple[int, int], str] = {}
+        copies: dict[tuple[int, int], str] = {}
+        rows = entry.rows
         # Right to left, so that the offsets within a shared cell hold.
-        slots = sorted(slots_of(rows, self.text_columns), key=lambda slot: -slot.start)
+        slots = sorted(
+            slots_of(rows, entry.text_columns(self.layout)), key=lambda slot: -slot.start
+        )
         for slot in slots:
             text = edit.texts.get((slot.field.element, slot.field.occurrence))
             if text is None:
@@ -79,19 +110,21 @@ class _RowWriter:
             if self.is_atom and "|" not in slot.field.text:
                 text = fit(text)
             cells[key] = revised_cell(cells.get(key, slot.row.cells[key[1]]), slot, text)
-            if slot.field.element == "title" and not slot.field.internal:
+            if slot.field.element == "title" and entry.has_row and not slot.field.internal:
                 for column in self.copies:
                     copy = slot.row.cells[column.index]
                     if (now := carried(copy, slot.field.text, text)) != copy:
-                        cells[slot.row.line, column.index] = now
+                        copies[slot.row.line, column.index] = now
+        # A copy that was itself revised keeps that wording.
+        cells = copies | cells
         for row in rows:
             with self._headings(row, cells) as headings:
                 _follow_headings(headings, [slot for slot in slots if slot.row is row], edit)
         # In AtoM, a note on a translation's row would overwrite the translation of another note.
         first = min(rows, key=lambda row: row.line)
         for addition in edit.additions:
-            if not self._add(addition, first, cells):
-                self.left_out.append((position, addition))
+            if not (entry.has_row and self._add(addition, first, cells)):
+                self.left_out.append((entry.position, addition))
         return cells
 
     @contextmanager
@@ -117,6 +150,7 @@ class _RowWriter:
         if not (target := self.note_cells.cell_for(addition.element, own)):
             return False
         column, index = target.column, target.column.index
+        text = _kept_whole(inline.escaped(text) if column.reads_markup else text, column)
         cells[row.line, index] = _appended(own.get(index, ""), addition.element, text, column)
         if target.flag is not None:
             cells[row.line, target.flag] = "1"
@@ -132,7 +166,7 @@ def _follow_headings(headings: HeadingCells, slots: list[Slot], edit: UnitEdit) 
     removed = []
     for slot in slots:
         key = slot.field.element, slot.field.occurrence
-        if slot.field.element == "subject" and key in edit.texts:
+        if slot.column.element == "subject" and key in edit.texts:
             if text := edit.texts[key]:
                 headings.follow(slot, text, edit.authorities.get(key))
             else:
@@ -141,7 +175,23 @@ def _follow_headings(headings: HeadingCells, slots: list[Slot], edit: UnitEdit) 
 
 
 def revised_cell(cell: str, slot: Slot, text: str) -> str:
-    return cell[: slot.start] + respelled(cell[slot.start : slot.end], text) + cell[slot.end :]
+    value = _respelled(cell[slot.start : slot.end], _kept_whole(text, slot.column), slot.column)
+    return cell[: slot.start] + value + cell[slot.end :]
+
+
+def _respelled(value: str, text: str, column: Column) -> str:
+    if not column.reads_markup:
+        return respelled(value, text)
+    if inline.has_markup(value):
+        return inline.revised(value, text)
+    return respelled(value, inline.escaped(text))
+
+
+def _kept_whole(text: str, column: Column) -> str:
+    """Text that holds the column's separator would be read as two values."""
+    if column.separator == "^^":
+        return re.sub(r"\^(?=\^)", "^ ", text)
+    return fit(text) if column.separator else text
 
 
 def fit(text: str) -> str:
@@ -152,7 +202,7 @@ def fit(text: str) -> str:
 def _appended(cell: str, element: str, text: str, column: Column) -> str:
     if cell.strip() or column.role != element or element == "processing":
         text = LABELS.get(element, "") + text
-    separator = "|" if column.piped else "; " if element == "subject" else "\n\n"
+    separator = column.separator or ("; " if element == "subject" else "\n\n")
     return cell + separator + text if cell.strip() else text
 
 
@@ -178,12 +228,12 @@ def _patch_text(path: Path, dialect: Dialect, changes: Changes, width: int, out:
         raw = row.raw
         if row.line in changes or ((width or widens) and not row.is_blank):
             body = raw.rstrip("\r\n")
-            cells = delimited.split_raw(body, dialect.separator)
+            cells = delimited.split_raw(body, dialect.separator) if dialect.quotes else row.cells
             if widens:
-                cells = [delimited.quote(cell) for cell in row.cells]
+                cells = [delimited.quote(cell, dialect) for cell in row.cells]
             edited = changes.get(row.line, {})
             cells += [""] * (max(width, max(edited, default=0) + 1) - len(cells))
             for index, text in edited.items():
-                cells[index] = " " * (dialect.spaced and index > 0) + delimited.quote(text)
+                cells[index] = " " * (dialect.spaced and index > 0) + delimited.quote(text, dialect)
             raw = separator.join(cells) + raw[len(body) :]
         out.write(raw.encode(encoding))

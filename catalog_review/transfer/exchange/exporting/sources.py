@@ -25,6 +25,8 @@ from catalog_review.core.formats.records import (
     RecordTooLong,
     UnitEdit,
 )
+from catalog_review.core.formats.tables.other_workbooks import WRITTEN_AS_XLSX
+from catalog_review.core.formats.tables.workbook import is_workbook
 from catalog_review.transfer.exchange.exporting.changes import (
     UnsentChange,
     changes_by_unit,
@@ -130,7 +132,9 @@ def write_source(source: Source, out: Path, as_marcxml: bool = False) -> list[st
             # The processing notes must not say that these were added.
             if homeless := _changes_among(unwritten, changed):
                 unwritten = write({change.field.pk for change in homeless})
+            is_converted = is_workbook(partial) and not is_workbook(original)
         messages = _left_out_messages(homeless, unwritten, changed, remnants)
+        messages += [WRITTEN_AS_XLSX] * is_converted
         messages += remnants.messages(partial, "marcxml" if as_marcxml else source.format)
         partial.replace(out)
     finally:
@@ -207,6 +211,8 @@ def export_source(source: Source, folder: Path, taken: set[str]) -> Exported:
             messages += write_source(source, path, as_marcxml=True)
     except (FormatError, Refused) as error:
         return Exported(None, [str(error)])
+    if WRITTEN_AS_XLSX in messages and path.suffix.lower() != ".xlsx":
+        path = path.replace(folder / free_name(f"{PurePath(source.name).stem}.xlsx", taken))
     if path.name != source.name:
         messages.append(f"Written as {path.name}.")
     return Exported(path, messages)
@@ -216,7 +222,7 @@ def export_preview(source: Source) -> list[str] | None:
     """What an export would say now, or None if the file is too large to try while a page loads."""
     if source.format == FETCHED:
         return []
-    packing = WORKBOOK_PACKING if source.name.lower().endswith((".xlsx", ".xlsm")) else 1
+    packing = WORKBOOK_PACKING if source.name.lower().endswith((".xlsx", ".xlsm", ".ods")) else 1
     if source.file.size * packing > LARGEST_PREVIEWED:
         return None
     with tempfile.TemporaryDirectory() as folder:

@@ -10,23 +10,22 @@ from catalog_review.catalog.models import Fonds, Source, Unit
 from catalog_review.catalog.visibility import public_units
 from catalog_review.core.formats.archivesspace.records import FETCHED
 from catalog_review.core.formats.records import UnitRecord
-from catalog_review.core.formats.tables.layout import ASPACE_BULK, BOX_LIST
+from catalog_review.core.formats.tables.layout import ASPACE_BULK, ASPACE_UPDATE, BOX_LIST
 from catalog_review.flagging.reading.models import ImportedTitle
 from catalog_review.transfer.exchange.importing.markings import note_markings_of_whole
-from catalog_review.transfer.exchange.importing.parsing import ParsedFile
 
 _WHOLE_LEVELS = {"fonds", "collection", "recordgrp", "recordgroup"}
 
 
-def is_whole_fonds(top: UnitRecord, format: str, parsed: ParsedFile) -> bool:
+def is_whole_fonds(top: UnitRecord, format: str, has_children: bool, tops: int) -> bool:
     """False for one of the loose items or series that a list holds side by side."""
     if format == FETCHED:
         return "collection" not in top.extra
     if format == "ead" or top.level.lower() in _WHOLE_LEVELS:
         return True
-    if format == ASPACE_BULK or "collection" in top.extra:
+    if format in (ASPACE_BULK, ASPACE_UPDATE) or top.extra.keys() & {"collection", "is_heading"}:
         return False
-    return top.position in parsed.tops_with_children and (format != BOX_LIST or parsed.tops == 1)
+    return has_children and (format != BOX_LIST or tops == 1)
 
 
 def fonds_of_whole(source: Source, top: UnitRecord, unit_id: int) -> Fonds:
@@ -49,11 +48,15 @@ def fonds_of_list(source: Source, title: str) -> Fonds:
     return found or Fonds.objects.create(source=source, title=title, hidden=True)
 
 
-def follow_file_name(source: Source, new_name: str) -> None:
-    """A list that is called after its file stays the same fonds when the file's name changes."""
-    lists, title = _lists_called(source, list_title(source.name)), list_title(new_name)
-    lists.filter(is_renamed=False).update(title=title)
+def retitle_list(source: Source, title: str) -> None:
+    """A list stays the same fonds when the file's name or the title above its header changes."""
+    if _lists_called(source, title).exists():
+        return
+    tops = Unit.objects.filter(fonds__source=source, fonds__unit=None, parent=None)
+    unnamed = tops.exclude(extra__has_any_keys=["collection", "finding_aid_id"])
+    lists = Fonds.objects.filter(pk__in=list(unnamed.values_list("fonds", flat=True)[:1]))
     ImportedTitle.objects.filter(fonds__in=lists.filter(is_renamed=True)).update(title=title)
+    lists.filter(is_renamed=False).update(title=title)
 
 
 def _lists_called(source: Source, title: str) -> QuerySet[Fonds]:

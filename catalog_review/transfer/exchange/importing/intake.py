@@ -24,7 +24,19 @@ from catalog_review.transfer.exchange.models import Import, Upload
 
 SAMPLE = Path(__file__).parents[1] / "sample" / "pellowe-papers.xml"
 # In a folder or a zip, files with other endings are passed over.
-CATALOGUE_SUFFIXES = {".xml", ".ead", ".csv", ".tsv", ".tab", ".xlsx", ".mrc", ".marc", ".marcxml"}
+CATALOGUE_SUFFIXES = {
+    ".xml",
+    ".ead",
+    ".csv",
+    ".tsv",
+    ".tab",
+    ".xlsx",
+    ".xls",
+    ".ods",
+    ".mrc",
+    ".marc",
+    ".marcxml",
+}
 LARGEST_INTERACTIVE_UPLOAD = MEGABYTE // 2
 MOST_INTERACTIVE_FILES = 50
 PASSED_OVER = "Its name does not end like a catalogue file's. Import it by itself if it is one."

@@ -275,8 +275,6 @@ def _wholly_renewed(records: list[Unit]) -> Source | None:
 
 def _take_over(source: Source | None, item: Import) -> Source:
     assert item.file
-    if source:
-        fonds.follow_file_name(source, item.name)
     source = source or Source()
     source.name, source.format, source.file = item.name, item.format, item.file
     source.mapping = item.mapping if item.format == BOX_LIST else None

@@ -126,14 +126,17 @@ class _Batch:
             self.new.clear()
 
     def fonds_for(self, top: UnitRecord, unit_id: int) -> int:
-        if fonds.is_whole_fonds(top, self.source.format, self.parsed):
+        has_children = top.position in self.parsed.tops_with_children
+        if fonds.is_whole_fonds(top, self.source.format, has_children, self.parsed.tops):
             self.wholes.append(top.position)
             whole = fonds.fonds_of_whole(self.source, top, unit_id)
             self.fonds[whole.pk] = whole
             return whole.pk
         named = top.extra.get("collection") or top.extra.get("finding_aid_id")
-        title = named or fonds.list_title(self.source.name)
+        title = named or self.parsed.read_log.title or fonds.list_title(self.source.name)
         if title not in self.lists:
+            if not named:
+                fonds.retitle_list(self.source, title)
             self.lists[title] = fonds.fonds_of_list(self.source, title).pk
         return self.lists[title]
 

@@ -90,25 +90,25 @@ def columns(request: SignedInRequest, import_id: int) -> HttpResponse:
     if "discard" in request.POST:
         answers.discard(item)
         return redirect("exchange:progress", item.upload_id)
-    mapping, version = item.mapping or {}, ""
-    if request.method == "POST":
-        # The labels depend on the character set, so that is applied first.
-        chosen = MappingForm([], request.POST)
-        if chosen.is_valid():
-            mapping = mapping | {"encoding": chosen.cleaned_data["encoding"]}
-            version = chosen.cleaned_data["version"]
-        shown = preview.preview_of(item, mapping, request.user)
-        form = MappingForm([column for column, _ in shown.columns], request.POST)
-        mapping = form.mapping() if form.is_valid() else mapping
+    mapping, version, is_checked = item.mapping or {}, "", False
+    if request.method == "POST" and (chosen := MappingForm([], request.POST)).is_valid():
+        mapping, version = mapping | chosen.reading(), chosen.cleaned_data["version"]
+        form = MappingForm(preview.columns_of(item, mapping), request.POST)
+        if is_checked := form.is_valid() and not form.has_new_header:
+            mapping |= form.roles()
     shown = preview.preview_of(item, mapping, request.user)
     if "import" in request.POST and not shown.problem:
-        if version or not shown.resembles:
+        if not is_checked:
+            messages.info(request, "Check the columns of this header, then import the list.")
+        elif version or not shown.resembles:
             preview.confirm(item, mapping, request.user, shown.resembles, version == NEW_VERSION)
             return redirect("exchange:progress", item.upload_id)
-        messages.error(request, f"Say first whether this is a new version of {shown.resembles}.")
-    form = MappingForm(
-        [column for column, _ in shown.columns], initial=mapping | {"version": version}
-    )
+        else:
+            messages.error(
+                request, f"Say first whether this is a new version of {shown.resembles}."
+            )
+    initial = mapping | {"version": version, "header": shown.header, "shown_header": shown.header}
+    form = MappingForm([column for column, _ in shown.columns], None, initial, shown.headers)
     rows = zip(form.column_fields(), (cells[:3] for _, cells in shown.columns), strict=True)
     context = {"item": item, "form": form, "rows": list(rows), "preview": shown}
     return render(request, "exchange/columns.html", context)

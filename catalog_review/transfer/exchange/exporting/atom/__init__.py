@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from catalog_review.catalog.models import Field, Source, Unit
 from catalog_review.core.files.storage import local_copy
 from catalog_review.core.formats.spreadsheet import Sheet, guard_for_catalogue
+from catalog_review.core.formats.tables.atom_columns import ATOM_REPLACED, is_piped
 from catalog_review.core.formats.tables.cells import LABELS
-from catalog_review.core.formats.tables.columns import ATOM_REPLACED, is_piped
 from catalog_review.core.formats.tables.headings import atom_column
 from catalog_review.core.formats.tables.layout import ATOM_CSV
 from catalog_review.core.formats.tables.spacing import respelled

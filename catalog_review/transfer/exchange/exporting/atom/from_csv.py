@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Collection
 from pathlib import Path
 
+from catalog_review.core.formats.elements import OTHER
+from catalog_review.core.formats.tables.atom_columns import ATOM_REPLACED
 from catalog_review.core.formats.tables.cells import slots_of, unit_rows
-from catalog_review.core.formats.tables.columns import ATOM_REPLACED
 from catalog_review.core.formats.tables.delimited import Row
 from catalog_review.core.formats.tables.grid import header_key
 from catalog_review.core.formats.tables.layout import ATOM_CSV, ColumnMapping, find_layout
@@ -70,6 +71,8 @@ def records_in_csv(
             record.cells[slot.field.element, slot.field.occurrence] = (
                 CellField(value(slot.row, "culture"), column, text)
                 if column and is_alone
-                else (NO_COLUMN if column else APPENDED)
+                else (
+                    APPENDED if slot.column.separator and slot.field.element != OTHER else NO_COLUMN
+                )
             )
     return found

@@ -17,7 +17,7 @@ from catalog_review.core.formats.markup import oai
 from catalog_review.core.formats.markup.flow import Passage
 from catalog_review.core.formats.markup.nodes import Node
 from catalog_review.core.formats.records import ReadLog
-from catalog_review.core.formats.tables.columns import ATOM_REPLACED
+from catalog_review.core.formats.tables.atom_columns import ATOM_REPLACED
 from catalog_review.core.formats.text import PARAGRAPH
 from catalog_review.transfer.exchange.exporting.atom import records as why
 from catalog_review.transfer.exchange.exporting.atom.records import (
