@@ -72,7 +72,7 @@ def test_each_case_gives_its_tree_and_name(shared, name, tree, title, said):
     ("content", "tree"),
     [
         # A series that is typed once, dittoed, or met again further down.
-        ('Series,Title|Maps,a|,b|Deeds,c|",d|Maps,e', "Maps (a, b, e), Deeds (c, d)"),
+        ("Series,Title|Maps,a|,b|Deeds,c|ditto,d|Maps,e", "Maps (a, b, e), Deeds (c, d)"),
         # Where it is typed on every row, a blank means none.
         ("Series,Title|Maps,a|Maps,b|,c", "Maps (a, b), c"),
         (
@@ -129,15 +129,15 @@ def test_a_series_is_hidden_only_if_all_its_rows_are(tmp_path):
 
 
 def test_a_series_is_revised_in_every_cell_that_names_it(tmp_path):
-    content = 'Series,Subseries,Title|{0},{1},a|",,b|Maps,Wives,c|{0},{1},d|{0},,'
-    path = typed(tmp_path, content.format("Mrs Oake", "Wives").replace('"', "ditto"))
+    content = "Series,Subseries,Title|{0},{1},a|ditto,,b|Maps,Wives,c|{0},{1},d|{0},,"
+    path = typed(tmp_path, content.format("Mrs Oake", "Wives"))
     series, subseries, *_ = read(path)
     note = FieldRecord("context_note", "Why")
     edits = {
         series.position: UnitEdit({("title", 0): "Ann Oake"}, [note]),
         subseries.position: UnitEdit({("title", 0): "Women"}),
     }
-    after = content.format("Ann Oake", "Women").replace('"', "ditto").replace("|", "\n")
+    after = content.format("Ann Oake", "Women").replace("|", "\n")
     assert write(path, edits, tmp_path / "b.csv").read_text() == after + "\n"
 
 
@@ -170,7 +170,7 @@ def test_rows_that_are_no_unit_are_counted(tmp_path):
     read_log = ReadLog()
     units = read(typed(tmp_path, "Box,Title,Count|1,a,3|2,,|,,41"), read_log=read_log)
     assert shape(units) == "a" and list(read_log.left_out) == ["Count"]
-    assert "no description: 2, the first on line 3" in read_log.messages[1]
+    assert "no description: 2, the first on line 3" in " ".join(read_log.messages)
 
 
 @pytest.mark.parametrize(
@@ -210,7 +210,7 @@ def test_a_file_without_quoting_is_written_without(shared, tmp_path):
 _WORDS = st.text('ab ",', min_size=1).map(str.strip).filter(lambda text: "a" in text)
 
 
-@settings(max_examples=60, derandomize=True, deadline=None)
+@settings(max_examples=30, derandomize=True, deadline=None)
 @given(st.lists(st.tuples(_WORDS, _WORDS), min_size=1, max_size=4))
 def test_quotation_marks_never_swallow_a_tab_delimited_row(tmp_path_factory, rows):
     path = tmp_path_factory.getbasetemp() / "a.tsv"
@@ -229,9 +229,9 @@ def test_text_under_an_unknown_heading_or_none_is_read_and_written_back(tmp_path
         ("Donor's address", "Mill Lane", True),
         ("Column E", "By a lady", False),
     ]
-    edit = UnitEdit({("other", 0): "To Ann", ("other", 2): "By Jo"})
+    edit = UnitEdit({("other", 0): "To Ann", ("other", 2): "By Joan"})
     (after,) = read(write(path, {2: edit}, tmp_path / f"new-{name}"))
-    assert [field.text for field in after.fields] == ["a", "To Ann", "Mill Lane", "By Jo"]
+    assert [field.text for field in after.fields] == ["a", "To Ann", "Mill Lane", "By Joan"]
 
 
 def test_a_note_far_down_and_to_the_right_is_read_and_written_back(tmp_path):

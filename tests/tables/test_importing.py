@@ -59,7 +59,7 @@ def test_a_revised_ods_or_xls_file_goes_back_as_xlsx_and_says_so(shared, archivi
     assert result.path.name == "box-list.xlsx" and "is an XLSX workbook" in " ".join(
         result.messages
     )
-    load(result.path.read_bytes(), result.path.name)
+    load(result.path.read_bytes(), result.path.name, replaces=Source.objects.get(), ask=False)
     assert Unit.objects.get().fields.get(element="title").imported.text.endswith("Edith Harkaway")
 
 

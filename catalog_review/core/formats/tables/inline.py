@@ -27,6 +27,7 @@ _WORDS = r"\w+|\s+|."
 _PIECE = re.compile(f"{_ANY.pattern}|{_WORDS}", re.I)
 _NAME = re.compile(rf"<({_NAMES})\b[^<>]*>([^<>]+)</\1>")
 _JOINT = re.compile(r"</(\w+)><\1\b[^<>]*>")
+_OPENED_LATE = re.compile(rf"(?<![\w&#])(\w+)(<(?:{_INLINE})\b[^<>]*(?<!/)>)(?= )", re.I)
 _EMPTIED = re.compile(rf"<({_INLINE})(?: render=[^<>=]*)?></\1>", re.I)
 
 
@@ -88,6 +89,8 @@ def revised(cell: str, text: str) -> str:
         tags = _JOINT.sub("", "".join(_TAG.findall(raw[len(first) :])))
         pieces += [first, words, tags] if "</" in tags else [first, tags, words]
     result = _EMPTIED.sub("", "".join(pieces) + after)
+    if not _OPENED_LATE.search(cell):
+        result = _OPENED_LATE.sub(r"\2\1", result)
     return result if text_in(result) == text else escaped(text)
 
 

@@ -127,7 +127,8 @@ def _header_of(
         return best if best.header.is_blank else header.without_header(rows, best.header.line)
     # In the next version of the file, the same header may stand on another line.
     fitting = [t for t in rows if not chosen or header.has_labels(t, chosen)]
-    return next((table for table in fitting if table.header.line == line), best)
+    moved = next((t for t in fitting if chosen and sum(map(bool, t.header.cells)) > 1), best)
+    return next((table for table in fitting if table.header.line == line), moved)
 
 
 def _separator(table: Table) -> str:

@@ -113,8 +113,10 @@ def parents_in_list(places: list[RowPlacement]) -> list[int | None]:
             for i, p in enumerate(places)
         ]
         parents = [headings[i] if parent is None else parent for i, parent in enumerate(parents)]
+    # A series that a column names holds just the rows that name it.
+    groups = {None, *(place.group for place in places)}
     return [
-        parent if parent is not None and places[parent].group == place.group else place.group
+        parent if parent not in groups and places[parent or 0].group == place.group else place.group
         for place, parent in zip(places, parents, strict=True)
     ]
 
