@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 from datetime import date
+from functools import lru_cache
 from pathlib import Path
 
 from .dates import parse_years
@@ -81,8 +82,13 @@ def _term(node: Node) -> str:
 def _spelling(node: Node) -> tuple[str, str]:
     if node.name in _DSPACE and node.get("element"):
         return node.get("element").lower(), node.get("qualifier").lower()
-    dotted = _DOTTED.fullmatch(node.name.lower())
-    return (dotted[1], dotted[2] or "") if dotted else (node.name.lower(), "")
+    return _undotted(node.name)
+
+
+@lru_cache(maxsize=1024)
+def _undotted(name: str) -> tuple[str, str]:
+    dotted = _DOTTED.fullmatch(name.lower())
+    return (dotted[1], dotted[2] or "") if dotted else (name.lower(), "")
 
 
 def _namespace(node: Node) -> str:
@@ -96,8 +102,10 @@ def _is_declared(node: Node) -> bool:
 
 def _holds_terms(parent: Node, parts: list[Node]) -> bool:
     """Without a namespace, only a title with other terms beside it shows Dublin Core."""
+    if parent.name in _WRAPPERS:
+        return True
     known = [node for node in parts if _term(node) in _TERMS]
-    if parent.name in _WRAPPERS or any(map(_is_declared, known)):
+    if any(map(_is_declared, known)):
         return True
     terms = set(map(_term, known))
     return "title" in terms and len(terms) > 1 + (parent.name != "record")

@@ -33,6 +33,7 @@ _PRIVATE_LABEL = re.compile(
     # Systems run their words together, as in "homeloc" and "sourceaddress".
     r"|donor|depositor|address|email|phone|price|location|login|staff|internal\b|(home|temp|perm)loc"
 )
+_DIGIT_OR_AT = re.compile("[0-9@]")
 _CONTACT_DETAILS = re.compile(
     r"\w@[\w-]+\.\w|\b(?i:tel|telephone|phone|mobile)\b[.: ]+[+(]?\d"
     r"|(?<![\w/.-])(\+\d{1,3}[ \d()]{9,}|\(?\d{3}\)?[ .-]\d{3}[.-]\d{4}"
@@ -43,7 +44,8 @@ _CONTACT_DETAILS = re.compile(
 
 def is_prose(text: str) -> bool:
     """Whether it has a word, and is more than a code, a number, a link or a yes or no."""
-    return text.lower() not in _NO_VALUE and bool(_WORD.search(_ADDRESS.sub(" ", text)))
+    words = _ADDRESS.sub(" ", text) if ":" in text or "www." in text.lower() else text
+    return text.lower() not in _NO_VALUE and bool(_WORD.search(words))
 
 
 @lru_cache(maxsize=4096)
@@ -63,7 +65,8 @@ def staff_marking(label: str, text: str) -> str:
     """What hides text of unknown meaning, in words that a person can overrule. Blank if nothing."""
     if suggests_private(label):
         return kept_for_staff(label)
-    return f"Contact details under “{label}”" if _CONTACT_DETAILS.search(text) else ""
+    has_details = _DIGIT_OR_AT.search(text) and _CONTACT_DETAILS.search(text)
+    return f"Contact details under “{label}”" if has_details else ""
 
 
 def kept_for_staff(label: str) -> str:

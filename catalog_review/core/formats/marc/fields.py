@@ -4,6 +4,7 @@ import dataclasses
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from string import ascii_lowercase
 
 from ..elements import OTHER
@@ -143,10 +144,12 @@ def _is_private(marc: MarcField) -> bool:
 def _rest(marc: MarcField, index: int, taken: set[int], internal: bool) -> Iterator[MarcPassage]:
     """The subfields that are no part of their field's element, such as 245 $c."""
     for number, (code, value) in enumerate(marc.subfields):
+        if number in taken:
+            continue
         label = labels.SUBFIELDS.get(marc.linked_tag + code) or labels.SUBFIELDS.get(code)
         if not label and code in _WORDS and marc.linked_tag + code not in ("245f", "245g"):
             label = f"MARC {marc.linked_tag} ${code}"
-        if label and number not in taken and is_prose(text := one_line(value)):
+        if label and is_prose(text := one_line(value)):
             passage = MarcPassage(OTHER, text, internal or _is_private(marc), index, [number])
             yield _labelled(passage, label)
 
@@ -155,14 +158,18 @@ def _other(marc: MarcField, index: int, of_authority: bool) -> Iterator[MarcPass
     tag = marc.linked_tag or marc.tag
     label = (labels.AUTHORITY if of_authority else labels.BIBLIOGRAPHIC).get(tag, f"MARC {tag}")
     is_local = not tag.isdigit() or tag.startswith(("9", "59"))
-    codes = set(ascii_lowercase + "3") - set("" if is_local else _not_words(marc))
-    parts = [(label, "".join(codes), _is_private(marc))]
+    parts = [(label, _codes_but("" if is_local else _not_words(marc)), _is_private(marc))]
     if _NONPUBLIC_X.fullmatch(tag):
         parts.append(("Nonpublic Note", "x", True))
     for own_label, own_codes, internal in parts:
         passage = _passage(marc, MarcPassage(OTHER, "", internal, index), own_codes, of_authority)
         if is_prose(passage.text):
             yield _labelled(passage, own_label, LOCAL_FIELDS if is_local else "")
+
+
+@cache
+def _codes_but(codes: str) -> str:
+    return "".join(code for code in ascii_lowercase + "3" if code not in codes)
 
 
 def _not_words(marc: MarcField) -> str:

@@ -41,7 +41,7 @@ def plain(text: str) -> str:
     """Return the text as a web page would show it."""
     if "&" not in text and "<" not in text and text.isascii():
         return text
-    pieces, done = [], 0
+    pieces, done = list[str](), 0
     for start, end, reading in embedded_in(text):
         pieces += text[done:start], reading
         done = end

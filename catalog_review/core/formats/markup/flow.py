@@ -147,7 +147,7 @@ def _walk(
 
 def _lacks_space(block: Block, node: Node, dialect: FlowRules) -> bool:
     """As in "Papers<unitdate>1907" or "</name><date>", but not after a bracket or a dash."""
-    before, holder = block.pieces[-1] if block.pieces else (None, None)
+    before, holder = block.pieces[-1] if block.pieces else (None, node)
     end = before[-1:] if isinstance(before, str) else ""
     if not (end.isalnum() or end in {*",.;:)]"}):
         return False
