@@ -98,6 +98,7 @@ def test_a_manager_signs_in_chooses_and_gets_the_records(aspace, manager, client
     assert "7 new units" in client.get(reverse("remote:archivesspace")).text
 
 
+@pytest.mark.one_database
 @pytest.mark.parametrize(
     ("uri", "changes", "hidden"),
     [

@@ -95,6 +95,7 @@ class TestSending:
         assert (fetch()["conflicts"], to_send(), unit.fields.count()) == (0, 0, 3)
         assert Field.objects.filter(current__text="Reid, Ann -- Diaries").exists()
 
+    @pytest.mark.one_database
     @pytest.mark.parametrize(("theirs", "outcome"), [("Mrs", "sent"), ("Annie", "conflict")])
     def test_a_colleagues_save_is_never_overwritten(
         self, aspace, change, preview, send, theirs, outcome
@@ -138,6 +139,7 @@ class TestSending:
         client.post(reverse("remote:done", args=[entry.pk]), {"leave_out": ""})
         assert (sorted(send(transfer)), aspace.saved) == (["by_hand", "sent"], [DIARY, RESOURCE])
 
+    @pytest.mark.one_database
     @pytest.mark.parametrize("exists", [True, False])
     def test_added_and_removed_subjects_change_the_links(
         self, aspace, client_as, archivist, fetch, preview, send, exists
