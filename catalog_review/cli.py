@@ -84,4 +84,6 @@ def _run(arguments: list[str]) -> None:
         prepare_installation(choose_model=arguments[0] not in ("worker", "scheduler"))
     # Those checks are for developers, and loading every page for them slows each command.
     BaseCommand.requires_system_checks = []
+    # What is loaded by now stays. Neither later collections nor the one at exit need walk it.
+    gc.freeze()
     execute_from_command_line(["catalog-review", *arguments])

@@ -1,18 +1,26 @@
 """A process that flags while another imports. It must be importable before Django is set up."""
 
 import gc
+import sys
+import threading
 import time
 from contextlib import suppress
 from multiprocessing import get_context, parent_process
 from multiprocessing.process import BaseProcess
 
 import django
+from django.db import Error, connections
 
 
 def start(import_job_id: int) -> BaseProcess:
     """It runs the jobs that follow from the import, until they end or this process does."""
+    # A copy of this process need not load everything again, but must share no connection with it.
+    can_fork = sys.platform == "linux" and threading.active_count() == 1
+    if can_fork:
+        connections.close_all()
+    context = get_context("fork") if can_fork else get_context("spawn")
     arguments = import_job_id, gc.get_threshold()
-    process = get_context("spawn").Process(target=_follow, args=arguments, daemon=True)
+    process = context.Process(target=_follow, args=arguments, daemon=True)
     process.start()
     return process
 
@@ -20,8 +28,6 @@ def start(import_job_id: int) -> BaseProcess:
 def _follow(import_job_id: int, collector_thresholds: tuple[int, int, int]) -> None:
     gc.set_threshold(*collector_thresholds)
     django.setup()
-    from django.db import Error
-
     from catalog_review.core.jobs.models import UNFINISHED, Job
     from catalog_review.core.jobs.queue import family, following
     from catalog_review.core.jobs.registry import Event

@@ -9,6 +9,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.db import connection
 from django.utils import timezone
 from tqdm import tqdm
 
@@ -35,9 +36,9 @@ class Command(BaseCommand):
             "--yes", action="store_true", help="do not ask before withdrawing or changing much"
         )
 
-    @syncing_later()
     def handle(self, *args: Any, sources: list[Path], **options: Any) -> None:
-        items = list(intake.prepare_paths(sources))
+        with syncing_later():
+            items = list(intake.prepare_paths(sources))
         if all(item.state == Import.State.SKIPPED for item in items):
             raise CommandError(f"There are no catalogue files in {', '.join(map(str, sources))}.")
         upload = intake.start_upload(items, None, ask=not options["yes"])
@@ -90,27 +91,30 @@ class Command(BaseCommand):
         unended = imports.filter(pk__in=open_jobs) | imports.filter(
             pk__in=open_jobs.values("parent")
         )
-        with tqdm(unit=" units", file=sys.stderr, disable=None, leave=False) as bar:
+        for job in list(unended.order_by("pk")):
+            family(job).filter(state=State.QUEUED).update(attempts=0, due_at=timezone.now())
+            with (
+                _helper(job),
+                syncing_later(),
+                tqdm(unit=" units", file=sys.stderr, disable=None, leave=False) as bar,
+            ):
+                wait_for(job, partial(_show, job, upload, bar))
 
-            def show(job: Job) -> None:
-                stuck = family(job).filter(state=State.QUEUED, attempts__gte=PATIENCE).first()
-                if stuck:
-                    raise CommandError(f"{stuck.error} Put that right, then import again.")
-                if not bar.disable:
-                    progress = outcome.progress_of(upload)
-                    bar.n, bar.total = progress.done, progress.total or None
-                    bar.set_description(progress.label)
 
-            for job in list(unended.order_by("pk")):
-                family(job).filter(state=State.QUEUED).update(attempts=0, due_at=timezone.now())
-                with _helper(job):
-                    wait_for(job, partial(show, job))
+def _show(job: Job, upload: Upload, bar: tqdm) -> None:
+    if stuck := family(job).filter(state=State.QUEUED, attempts__gte=PATIENCE).first():
+        raise CommandError(f"{stuck.error} Put that right, then import again.")
+    if not bar.disable:
+        progress = outcome.progress_of(upload)
+        bar.n, bar.total = progress.done, progress.total or None
+        bar.set_description(progress.label)
 
 
 @contextmanager
 def _helper(job: Job) -> Iterator[None]:
-    """Celery has its own workers, and a small import ends before a second process has started."""
-    if job.lane != Lane.BULK or settings.REDIS_URL or (os.cpu_count() or 1) < 2:
+    """Celery has its own workers. A small import needs none, and no other sees a transaction."""
+    is_alone = connection.in_atomic_block or (os.cpu_count() or 1) < 2
+    if is_alone or job.lane != Lane.BULK or settings.REDIS_URL:
         yield
         return
     process = second_core.start(job.pk)
