@@ -13,7 +13,8 @@ def create_tables(migrations: Iterable[Migration]) -> None:
     """In one transaction with the record that these migrations need not run."""
     recorder = MigrationRecorder(connection)
     with connection.schema_editor() as editor:
-        for model in (recorder.Migration, *apps.get_models()):
+        editor.create_model(recorder.migration_qs.model)
+        for model in apps.get_models():
             if model._meta.managed and not model._meta.proxy:
                 editor.create_model(model)
         recorder.migration_qs.bulk_create(
