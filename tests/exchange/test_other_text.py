@@ -13,6 +13,7 @@ from catalog_review.transfer.exchange.importing.intake import read_again
 from catalog_review.transfer.exchange.publicity import set_markings
 from tests.exchange.helpers import changed, exported, load, rewrite
 from tests.factories import field_with, run_jobs
+from tests.formats.test_more_systems import EAC
 from tests.formats.test_other_text import calm, marc
 
 pytestmark = [pytest.mark.django_db, pytest.mark.one_database]
@@ -71,3 +72,8 @@ def test_marc_that_went_out_as_marcxml_comes_back_as_the_same_source(archivist, 
     rewrite(f"On {titles[0]}", "Letters. " * 1200, archivist)
     load(exported(tmp_path)["mill.xml"], "mill.xml")
     assert (Source.objects.get().format, Unit.objects.count()) == ("marcxml", 2)
+
+
+def test_a_file_with_one_authority_record_is_called_by_its_name():
+    load(EAC)
+    assert Source.objects.get().fonds.get().title == "Oake, Ann"

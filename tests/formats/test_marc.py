@@ -85,7 +85,6 @@ def test_damaged_records_are_reported_and_reading_goes_on(tmp_path):
         "Record 1 has a damaged leader, but its fields were read.",
         "Record 2 has a damaged directory, and was left out.",
         "Record 4 has an end that is cut off, and was left out.",
-        "Kept in the file, but not read or reviewed: 082.",
     ]
     out = export(path, tmp_path / "out", {2: UnitEdit({("title", 0): "Lettres : to a wife,"})})
     assert out.read_bytes() == content.replace(

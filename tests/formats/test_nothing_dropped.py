@@ -15,6 +15,7 @@ from catalog_review.core.formats.records import FormatError, ReadLog
 # They are read as codes, or belong to the protocol.
 AS_CODES = {"language", "languageTerm", "leader", "controlfield", "CatalogueStatus", "header"}
 AS_CODES |= {"request", "responseDate", "resumptionToken", "error", "unitdatestructured"}
+AS_CODES |= {"040 $b", "041 $a", "082 $a"}
 
 
 def letters(text):

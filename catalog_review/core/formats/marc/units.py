@@ -11,6 +11,8 @@ from .headings import authority_of
 from .record import MarcField
 
 _LEVELS = {"c": "collection", "d": "subunit", "s": "serial"}
+# Languages and call numbers, which are kept in another spelling.
+_AS_CODES = frozenset("040b 041a 050a 050b 082a 082b 090a 090b 092a 092b".split())
 
 
 def unit_of(position: int, leader: str, fields: list[MarcField], read_log: ReadLog) -> UnitRecord:
@@ -76,11 +78,13 @@ def _name_unread(
     read = {(passage.field, number) for passage in passages for number in passage.subfields}
     partly_read = {index for index, _ in read}
     claims = (f"{field.heading_source} {field.heading_uri}" for field in unit.fields)
-    facts = " ".join((unit.dates, unit.reference_code, unit.container, *claims))
+    facts = " ".join(
+        (unit.dates, unit.reference_code, unit.container, unit.extra.get("repository", ""), *claims)
+    )
     for index, marc in enumerate(fields):
         for number, (code, value) in enumerate(marc.subfields):
             # Control fields have no code, and $6 and $8 only link fields.
-            is_read = code in "68" or (index, number) in read
+            is_read = code in "68" or marc.tag + code in _AS_CODES or (index, number) in read
             if not is_read and one_line(value).rstrip(".,;: ") not in facts:
                 read_log.left_out[marc.tag + f" ${code}" * (index in partly_read)] += 1
 

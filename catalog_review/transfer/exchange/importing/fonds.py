@@ -9,7 +9,7 @@ from catalog_review.catalog.indexing import public_title
 from catalog_review.catalog.models import Fonds, Source, Unit
 from catalog_review.catalog.visibility import public_units
 from catalog_review.core.formats.archivesspace.records import FETCHED
-from catalog_review.core.formats.records import UnitRecord
+from catalog_review.core.formats.records import AUTHORITY_RECORD, UnitRecord
 from catalog_review.core.formats.tables.layout import ASPACE_BULK, ASPACE_UPDATE, BOX_LIST
 from catalog_review.flagging.reading.models import ImportedTitle
 from catalog_review.transfer.exchange.importing.markings import note_markings_of_whole
@@ -23,6 +23,8 @@ def is_whole_fonds(top: UnitRecord, format: str, has_children: bool, tops: int) 
         return "collection" not in top.extra
     if format == "ead" or top.level.lower() in _WHOLE_LEVELS:
         return True
+    if top.level == AUTHORITY_RECORD:
+        return tops == 1 and "collection" not in top.extra
     if format in (ASPACE_BULK, ASPACE_UPDATE) or top.extra.keys() & {"collection", "is_heading"}:
         return False
     return has_children and (format != BOX_LIST or tops == 1)
