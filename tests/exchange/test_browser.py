@@ -65,3 +65,19 @@ def test_a_conflict_is_found_and_resolved(archivist, page_as):
     assert field_with("By Mary Oake, 1912").current.author == archivist
     page_as(archivist, reverse("exchange:atom", args=[Source.objects.get().pk]))
     assert_accessible(page)
+
+
+def test_another_header_row_brings_its_own_columns(archivist, page_as):
+    page = page_as(archivist, reverse("exchange:upload"))
+    rows = "Oake papers,,\nRef,Title,Date\nSeries,Wat,Jaar\nMaps,Leith,1900\n,Perth,1901\n"
+    upload(page, {"boxes.csv": rows.encode()})
+    page.get_by_label("Header row").select_option("3")
+    expect(page.get_by_label("Jaar", exact=True)).to_have_value("dates")
+    expect(page.locator("#preview .depth-1")).to_have_count(2)
+    expect(page.locator("#preview")).to_contain_text("3 units in the collection Oake papers")
+    assert_accessible(page)
+    page.get_by_role("button", name="Import the list").click()
+    expect(page.get_by_role("heading", name="Importing")).to_be_visible()
+    page.goto("about:blank")
+    run_jobs()
+    assert tree() == [("Maps", ["Leith", "Perth"])]

@@ -88,6 +88,9 @@ def test_each_case_gives_its_tree_and_name(shared, name, tree, title, said):
             "Series I. Maps (Sub-series A: Leith (a)), Series II. Deeds (b)",
         ),
         ("Box,Folder,Title|Box 1,,|,1,a|Box 2,,|,1,b", "Box 1 (a), Box 2 (b)"),
+        ("Series,Box,Title|Maps,1,a|MAPS.,1,b|Total,2,", "Maps (a, b)"),
+        ("Box,Title,Date,Notes|Series 1: Maps,,1900,see Sue|1,a,1900,", "Series 1: Maps (a)"),
+        ("Thing,Span,Piece|Old maps,1900,K/1|A map,1901,K/1/1", "Old maps (A map)"),
         ("Box,Folder,Item,Title|1,1,,a|1,1,1,b|1,2,,c", "a (b), c"),
         # These only lack their other cells.
         ("Box,Title,Date|1,a,1900|,Loose map,|1,b,1901", "a, Loose map, b"),

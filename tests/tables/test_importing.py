@@ -12,7 +12,12 @@ from django.urls import reverse
 from catalog_review.catalog.models import Fonds, Source, Unit
 from catalog_review.core.jobs.runner import run_due
 from catalog_review.transfer.exchange.exporting.sources import export_sources
-from catalog_review.transfer.exchange.importing.intake import prepare, queue_imports, start_upload
+from catalog_review.transfer.exchange.importing.intake import (
+    prepare,
+    queue_imports,
+    read_again,
+    start_upload,
+)
 from catalog_review.transfer.exchange.models import Conflict, Import
 from tests.exchange.helpers import changed, exported, load, rewrite, tree
 
@@ -84,3 +89,16 @@ def test_an_upgrade_keeps_the_header_that_revisions_were_made_under(archivist, t
     assert Unit.objects.get(position=4).fields.filter(current__text="Old maps").exists()
     assert not Conflict.objects.exists()
     assert b"\nK/1 by Ann,Old maps,1900" in exported(tmp_path)["boxes.csv"]
+
+
+def test_a_flat_list_that_is_read_again_as_a_tree_stays_the_same_collection():
+    item = prepare("a.csv", SimpleUploadedFile("a.csv", b"Ref,Title\nA,Oake papers\nA/1,Maps\n"))
+    item.mapping = {"columns": {"Ref": ""}}
+    start_upload([item], None)
+    run_due(kind="exchange.import")
+    fonds = Fonds.objects.get(title="a")
+    Source.objects.update(mapping=None)
+    read_again(Source.objects.all(), None)
+    run_due(kind="exchange.import")
+    assert tree() == [("Oake papers", ["Maps"])]
+    assert list(Fonds.objects.values_list("pk", "title")) == [(fonds.pk, "Oake papers")]

@@ -133,6 +133,7 @@ def test_a_bulk_update_sheet_gains_no_column(shared, tmp_path):
             "<p>One</p><p>A too</p><p>New</p>",
         ),
         ('See <a href="x?a=1">her</a>', "See Ann <b>", 'See <a href="x?a=1">Ann &lt;b&gt;</a>'),
+        ("To <name> and <i>his</i> wife", "To <name> and his son", "To <name> and <i>his</i> son"),
         (r"Deeds.\r\nHis wife", "Deeds.\nAnn\nJo", r"Deeds.\r\nAnn\r\nJo"),
     ],
 )

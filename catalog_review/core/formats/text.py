@@ -39,4 +39,7 @@ def one_line(text: str) -> str:
 
 def plain(cell: str) -> str:
     """A cell's text in the normal form, without the control characters that pasting leaves."""
+    # Most cells are short and plain, and a list has millions.
+    if len(cell) < 1000 and cell.isascii() and cell.isprintable():
+        return " ".join(cell.split())
     return clean_text(_NOT_XML.sub(" ", cell))

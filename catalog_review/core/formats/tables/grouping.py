@@ -1,6 +1,7 @@
 """The units that a typed list implies: heading rows, and the series that its columns name."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
@@ -85,10 +86,14 @@ class _Carried:
 
     def next(self, cell: str) -> str:
         typed = _typed(cell)
-        self.is_repeated |= bool(typed) and typed == self.value
+        self.is_repeated |= bool(typed) and _key(typed) == _key(self.value)
         if typed or (self.is_repeated and not cell.strip()):
             self.value = typed
         return self.value
+
+
+def _key(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold().rstrip(" .")
 
 
 def _typed(cell: str) -> str:
@@ -127,6 +132,9 @@ class _TypedList:
         ]
         if len(filled) == 1 and len(self.layout.columns) > 1:
             self.note_heading(entry, filled[0])
+        elif filled and self.is_described_heading(row, filled):
+            self.note_heading(entry, filled[0])
+            entry.is_lone = False
         self.carry_shelf(row, entry)
         for column, carried in self.collections:
             row.cells[column.index] = carried.next(row.cells[column.index])
@@ -142,6 +150,14 @@ class _TypedList:
             entry.is_unit = False
         yield from new
         yield entry
+
+    def is_described_heading(self, row: Row, filled: list[Column]) -> bool:
+        """A heading that says that it is a series may have its dates or a note beside it."""
+        roles = {column.role for column in filled[1:]}
+        is_series = level_named(row.cells[filled[0].index]).endswith("series")
+        return is_series and roles.isdisjoint(
+            {"title", "reference", "id", "container", "level", *GROUP_ROLES}
+        )
 
     def note_heading(self, entry: Entry, column: Column) -> None:
         text = entry.rows[0].cells[column.index].strip()
@@ -179,8 +195,8 @@ class _TypedList:
             if has_changed and not cell.strip():
                 carried.value = ""
             before, name = carried.value, carried.next(cell)
-            has_changed |= name != before
-            path += (name,)
+            has_changed |= _key(name) != _key(before)
+            path += (_key(name),)
             if not name:
                 continue
             if path not in self.positions and _typed(cell):

@@ -82,7 +82,9 @@ def _is_date(cell: str) -> bool:
 def _are_references(column: Column, cells: list[str]) -> bool:
     is_named = column.index == 0 or re.search(r"\b(our|doc\w*|item|file) ref", column.name, re.I)
     are_distinct = len(set(cells)) > 0.8 * len(cells)
-    return bool(is_named) and are_distinct and _mostly(cells, _CODE.fullmatch, 0.7)
+    known = set(cells)
+    nest = any(re.sub(r"[/.][^/.]*$", "", cell[:200]) in known - {cell} for cell in cells[:50])
+    return bool(is_named or nest) and are_distinct and _mostly(cells, _CODE.fullmatch, 0.7)
 
 
 def _are_levels(cells: list[str]) -> bool:

@@ -13,11 +13,13 @@ _NAMES = "persname|corpname|geogname|title"
 # Any other word in angle brackets, such as <illegible>, is text.
 _INLINE = (
     f"{_NAMES}|famname|name|emph|date|unitdate|subject|genreform|occupation|function|num|abbr|expan"
-    "|ref|extref|extptr|ptr|a|b|i|u|em|strong|span|font|sub|sup|cite|small|img"
+    "|ref|extref|extptr|ptr|a|b|i|u|em|strong|span|font|sub|sup|cite|small"
 )
 _BLOCKS = "p|div|blockquote|ul|ol|li|list|item|h[1-6]"
 _ATTRIBUTES = r"(?:\s+[\w:-]+\s*=[^<>]{0,2000})?\s*/?>"
 _TAG = re.compile(rf"</?(?:{_INLINE}|{_BLOCKS}){_ATTRIBUTES}", re.I)
+_OPENING = re.compile(rf"<({_INLINE}|list|item)\b[^<>]{{0,2000}}(?<!/)>", re.I)
+_MASK = "\ufdd0"
 _BLOCK = re.compile(rf"</?(?:{_BLOCKS}){_ATTRIBUTES}", re.I)
 # Calm spells out the line ends in its CSV files.
 _BREAK = re.compile(r"</?(?:br|lb)\s*/?>|\\r\\n", re.I)
@@ -32,13 +34,19 @@ _EMPTIED = re.compile(rf"<({_INLINE})(?: render=[^<>=]*)?></\1>", re.I)
 
 
 def has_markup(cell: str) -> bool:
-    return any(_shown(found[0]) != found[0] for found in _ANY.finditer(cell))
+    return any(_shown(found[0]) != found[0] for found in _ANY.finditer(_masked(cell)))
+
+
+def _masked(cell: str) -> str:
+    """In "Letter to <name>", nothing closes the tag, so it is text."""
+    closed = {name.lower() for name in re.findall(r"</(\w+)", cell)}
+    return _OPENING.sub(lambda m: m[0] if m[1].lower() in closed else _MASK + m[0][1:], cell)
 
 
 def text_in(cell: str) -> str:
     if "<" not in cell and "&" not in cell and "\\" not in cell:
         return plain(cell)
-    return plain(_ANY.sub(lambda found: _shown(found[0]), cell))
+    return plain(_ANY.sub(lambda found: _shown(found[0]), _masked(cell)).replace(_MASK, "<"))
 
 
 def names_in(cell: str, text: str) -> str:
@@ -49,7 +57,9 @@ def names_in(cell: str, text: str) -> str:
 def escaped(text: str) -> str:
     """Spell text so that none of it is read as markup."""
     spelled = {"<": "&lt;", "&": "&amp;", "\\": "&#92;"}
-    return _ANY.sub(lambda m: spelled[m[0][0]] + m[0][1:] if has_markup(m[0]) else m[0], text)
+    if not has_markup(text):
+        return text
+    return _ANY.sub(lambda m: m[0] if _shown(m[0]) == m[0] else spelled[m[0][0]] + m[0][1:], text)
 
 
 def _shown(piece: str) -> str:
@@ -71,7 +81,7 @@ class _Token:
 
 def revised(cell: str, text: str) -> str:
     """The cell with this text. Tags stay around the words that stay, or those that replace them."""
-    before, old, after = _tokens(cell)
+    before, old, after = _tokens(_masked(cell))
     new = re.findall(_WORDS, text)
     line_break = next(iter(_BREAK.findall(cell)), "\n")
     paragraph = "</p><p>" if "</p>" in cell else 2 * line_break
@@ -88,7 +98,7 @@ def revised(cell: str, text: str) -> str:
         first = tokens[0].tags if tokens else ""
         tags = _JOINT.sub("", "".join(_TAG.findall(raw[len(first) :])))
         pieces += [first, words, tags] if "</" in tags else [first, tags, words]
-    result = _EMPTIED.sub("", "".join(pieces) + after)
+    result = _EMPTIED.sub("", "".join(pieces) + after).replace(_MASK, "<")
     if not _OPENED_LATE.search(cell):
         result = _OPENED_LATE.sub(r"\2\1", result)
     return result if text_in(result) == text else escaped(text)
@@ -107,6 +117,6 @@ def _tokens(cell: str) -> tuple[str, list[_Token], str]:
         elif gap := text_in(f"a{between}a")[1:-1]:
             tokens.append(_Token(gap, between, ""))
             between = ""
-        tokens.append(_Token(shown, piece, between))
+        tokens.append(_Token(shown.replace(_MASK, "<"), piece, between))
         between = ""
     return before, tokens, between

@@ -1,6 +1,7 @@
 """Find a spreadsheet's header, sheets, format and columns."""
 
 import hashlib
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -36,6 +37,7 @@ ColumnMapping = dict[str, Any]
 SHEET_STEP = 2_000_000
 MAX_SHEETS = 1000
 SAMPLED_ROWS = 200
+_TOTAL = re.compile(r" *(grand |sub-?)?totals?:? *", re.I)
 
 
 @dataclass(frozen=True)
@@ -60,10 +62,16 @@ class Layout:
                 row.cells += [""] * (len(self.columns) - len(row.cells))
                 is_used = any(_is_read(c, row.cells[c.index]) for c in self.columns_of(row))
                 merged.fill(row)
-                if is_used:
+                if is_used and not self._is_total(row):
                     yield number * SHEET_STEP + row.line, row
                 else:
                     passed_over(number * SHEET_STEP + row.line, row)
+
+    def _is_total(self, row: Row) -> bool:
+        """The sums under a table, which would pass for a heading or a series."""
+        if not _TOTAL.fullmatch(row.cells[0]) or self.columns[0].element not in ("", OTHER):
+            return False
+        return not any(map(is_prose, row.cells[1:]))
 
     def columns_of(self, row: Row) -> list[Column]:
         """Far down a sheet, a row may have a note to the right of all columns."""

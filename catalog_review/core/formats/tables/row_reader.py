@@ -88,13 +88,14 @@ class RowReader:
 
     def place(self, entry: Entry) -> RowPlacement:
         row = self.facts_of(entry)
-        roles = ("id", "parent", "reference", "depth")
         numbers = [self.number(c, row).casefold() for c, _, _ in self.holders]
         while numbers and not numbers[-1]:
             numbers.pop()
         level = entry.grouping or self.level(row)
-        values = (self.value(row, role) for role in roles)
-        return RowPlacement(row.line, *values, level, tuple(numbers))
+        own, parent, code, depth = (
+            self.value(row, r) for r in ("id", "parent", "reference", "depth")
+        )
+        return RowPlacement(row.line, own, parent, code, depth, level, tuple(numbers))
 
     def facts_of(self, entry: Entry) -> Row:
         """A series that has no row takes only its collection from the first row in it."""

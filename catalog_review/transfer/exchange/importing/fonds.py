@@ -44,6 +44,12 @@ def fonds_of_whole(source: Source, top: UnitRecord, unit_id: int) -> Fonds:
     return fonds
 
 
+def link_only_list(source: Source, unit_id: int) -> None:
+    """A flat list that is now read as one tree stays the same fonds."""
+    own = Unit.objects.filter(pk=unit_id).values("fonds")
+    Fonds.objects.filter(pk__in=own, source=source, unit=None).update(unit=unit_id)
+
+
 def fonds_of_list(source: Source, title: str) -> Fonds:
     found = _lists_called(source, title).first()
     # Hidden until it is known to hold something public.

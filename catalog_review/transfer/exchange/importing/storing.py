@@ -129,6 +129,8 @@ class _Batch:
         has_children = top.position in self.parsed.tops_with_children
         if fonds.is_whole_fonds(top, self.source.format, has_children, self.parsed.tops):
             self.wholes.append(top.position)
+            if self.item.purpose == Import.Purpose.REREAD and self.parsed.tops == 1:
+                fonds.link_only_list(self.source, unit_id)
             whole = fonds.fonds_of_whole(self.source, top, unit_id)
             self.fonds[whole.pk] = whole
             return whole.pk
