@@ -92,7 +92,9 @@ def test_each_case_gives_its_tree_and_name(shared, name, tree, title, said):
         ("Box,Title,Date,Notes|Series 1: Maps,,1900,see Sue|1,a,1900,", "Series 1: Maps (a)"),
         ("Thing,Span,Piece|Old maps,1900,K/1|A map,1901,K/1/1", "Old maps (A map)"),
         ("Box,Folder,Item,Title|1,1,,a|1,1,1,b|1,2,,c", "a (b), c"),
+        ("Box,Title|,Maps|1,a|1,b|,Deeds|2,c|Page 1 of 2,", "Maps (a, b), Deeds (c)"),
         # These only lack their other cells.
+        ("Box,Title|Box 1,a|,Diaries|,Maps|Box 2,b|,Wills", "a, Diaries, Maps, b, Wills"),
         ("Box,Title,Date|1,a,1900|,Loose map,|1,b,1901", "a, Loose map, b"),
         ("Title,Date|Loose map,|a,1900|Plan,", "Loose map, a, Plan"),
         ("Ref,Title|MS-1,a|MS-1-2,b|MS-1-3,c", "a (b, c)"),

@@ -124,3 +124,5 @@ def test_a_shared_string_stays_only_while_a_cell_shows_it(tmp_path):
     out = write(path, {2: edit, 4: edit}, tmp_path / "b.xlsx")
     assert [row[0] for row in load_workbook(out).active.values] == ["Title", "Ann", "A wife", "Ann"]
     assert "widow" not in package_text(out.read_bytes())
+    # ArchivesSpace would read such a cell as empty.
+    assert "inlineStr" not in package_text(out.read_bytes())

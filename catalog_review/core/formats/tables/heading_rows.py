@@ -23,14 +23,20 @@ def look_of(entry: Entry) -> Look:
 def with_headings(places: list[RowPlacement], looks: dict[int, Look]) -> list[RowPlacement]:
     """`looks` has the indexes of those rows."""
     others = [place for index, place in enumerate(places) if looks and index not in looks]
-    are_numbered = 5 * sum(bool(p.code or p.shelf) for p in others) > 4 * len(others)
+    numbered = sum(bool(place.code or place.shelf) for place in others)
+    are_numbered = 5 * numbered > 4 * len(others)
+    opening: set[int] = set()
+    for index in sorted(looks):
+        # A list that starts with a heading needs no empty row before each further one.
+        follows_gap = not index or places[index].line != places[index - 1].line + 1
+        if follows_gap or index - 1 in opening or (0 in looks and numbered > len(looks)):
+            opening.add(index)
     says_levels = any(place.level or place.depth or place.parent for place in others)
     headings: set[int] = set()
     for index in sorted(looks, reverse=True):
         following = index + 1
         leads = following in headings or (following < len(places) and following not in looks)
-        opens = not index or places[index].line != places[index - 1].line + 1 or index - 1 in looks
-        is_set_apart = looks[index].stands_out or (are_numbered and opens)
+        is_set_apart = looks[index].stands_out or (are_numbered and index in opening)
         if looks[index].is_heading or (leads and is_set_apart and not says_levels):
             headings.add(index)
     places, is_in_series = list(places), False

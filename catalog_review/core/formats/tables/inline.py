@@ -46,7 +46,7 @@ def _masked(cell: str) -> str:
 def text_in(cell: str) -> str:
     if "<" not in cell and "&" not in cell and "\\" not in cell:
         return plain(cell)
-    return plain(_ANY.sub(lambda found: _shown(found[0]), _masked(cell)).replace(_MASK, "<"))
+    return plain(_all_shown(_masked(cell)).replace(_MASK, "<"))
 
 
 def names_in(cell: str, text: str) -> str:
@@ -60,6 +60,10 @@ def escaped(text: str) -> str:
     if not has_markup(text):
         return text
     return _ANY.sub(lambda m: m[0] if _shown(m[0]) == m[0] else spelled[m[0][0]] + m[0][1:], text)
+
+
+def _all_shown(raw: str) -> str:
+    return _ANY.sub(lambda found: _shown(found[0]), raw)
 
 
 def _shown(piece: str) -> str:
@@ -114,7 +118,7 @@ def _tokens(cell: str) -> tuple[str, list[_Token], str]:
             continue
         if not tokens:
             before, between = between, ""
-        elif gap := text_in(f"a{between}a")[1:-1]:
+        elif gap := plain(f"a{_all_shown(between)}a")[1:-1]:
             tokens.append(_Token(gap, between, ""))
             between = ""
         tokens.append(_Token(shown.replace(_MASK, "<"), piece, between))

@@ -37,7 +37,7 @@ ColumnMapping = dict[str, Any]
 SHEET_STEP = 2_000_000
 MAX_SHEETS = 1000
 SAMPLED_ROWS = 200
-_TOTAL = re.compile(r" *(grand |sub-?)?totals?:? *", re.I)
+_TOTAL = re.compile(r" *((grand |sub-?)?totals?:?|page \d+( of \d+)?) *", re.I)
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class Layout:
                     passed_over(number * SHEET_STEP + row.line, row)
 
     def _is_total(self, row: Row) -> bool:
-        """The sums under a table, which would pass for a heading or a series."""
+        """The sums under a table or a page number, which would pass for a heading or a series."""
         if not _TOTAL.fullmatch(row.cells[0]) or self.columns[0].element not in ("", OTHER):
             return False
         return not any(map(is_prose, row.cells[1:]))

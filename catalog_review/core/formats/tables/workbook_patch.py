@@ -29,7 +29,7 @@ SHARED_STRINGS = "xl/sharedstrings.xml"
 def patch_workbook(path: Path, changes: dict[str, Changes], out: IO[bytes]) -> None:
     with zipfile.ZipFile(path) as source, zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as target:
         by_part = {part: changes.get(name) for name, part in sheet_parts(source).items()}
-        patcher = _Patcher(_rich_strings(source))
+        patcher = _Patcher(*_shared_strings(source))
         last = (_FORMULA_INDEX.lower(), SHARED_STRINGS)
         for name in sorted(source.namelist(), key=lambda name: name.lower() in last):
             if name == _FORMULA_INDEX and patcher.lost_formula:
@@ -72,20 +72,24 @@ def sheet_parts(archive: zipfile.ZipFile) -> dict[str, str]:
     return {s.get("name", ""): parts[s.get(_RELATION)] for s in book.iter(f"{MAIN}sheet")}
 
 
-def _rich_strings(archive: zipfile.ZipFile) -> RichStrings:
-    rich = {}
+def _shared_strings(archive: zipfile.ZipFile) -> tuple[RichStrings, int | None]:
+    """The rich ones, and how many there are in all. None if the workbook has no such part."""
+    rich, count = {}, None
     for name in archive.namelist():
         if name.lower() == SHARED_STRINGS:
+            count = 0
             with archive.open(name) as part:
                 for number, string in enumerate(streamed(part, "si")):
+                    count += 1
                     if string.find(f"{MAIN}r") is not None:
                         rich[str(number)] = etree.tostring(string, with_tail=False)
-    return rich
+    return rich, count
 
 
 class _Patcher:
-    def __init__(self, rich: RichStrings) -> None:
-        self.rich = rich
+    def __init__(self, rich: RichStrings, shared_count: int | None) -> None:
+        self.rich, self.shared_count = rich, shared_count
+        self.new_strings: list[bytes] = []
         self.lost_formula = False
         self.used_strings: set[str] = set()
 
@@ -98,7 +102,9 @@ class _Patcher:
             for row in streamed(old, "row"):
                 number = int(row.get("r") or number + 1)
                 for index, text in changes.get(number, {}).items():
-                    self.lost_formula |= _set_cell(row, number, index, text, self.rich)
+                    cell, had_formula = _set_cell(row, number, index, text, self.rich)
+                    self.lost_formula |= had_formula
+                    self.share(cell)
                 self.note_strings(row)
                 rows.write(etree.tostring(row, encoding="utf-8", with_tail=False))
                 data = next(row.iterancestors())
@@ -108,6 +114,17 @@ class _Patcher:
             _unmerge(sheet, changes)
             _write_around(data, rows, new)
 
+    def share(self, cell: etree._Element) -> None:
+        """ArchivesSpace's bulk update reads a cell that holds its own string as empty."""
+        if self.shared_count is None:
+            return
+        string = cell[0]
+        string.tag = f"{MAIN}si"
+        self.new_strings.append(etree.tostring(string, encoding="utf-8", with_tail=False))
+        cell.remove(string)
+        cell.set("t", "s")
+        etree.SubElement(cell, f"{MAIN}v").text = str(self.shared_count + len(self.new_strings) - 1)
+
     def clear_unused_strings(self, old: IO[bytes], new: IO[bytes]) -> None:
         """Replaced wording would stay here. Cells count the strings, so each keeps its place."""
         new.write(f'<?xml version="1.0" encoding="UTF-8"?>\n<sst xmlns="{MAIN[1:-1]}">'.encode())
@@ -115,7 +132,7 @@ class _Patcher:
             is_used = str(number) in self.used_strings
             kept = etree.tostring(string, encoding="utf-8", with_tail=False)
             new.write(kept if is_used else b"<si><t/></si>")
-        new.write(b"</sst>")
+        new.writelines([*self.new_strings, b"</sst>"])
 
 
 def _write_around(data: etree._Element, rows: IO[bytes], new: IO[bytes]) -> None:
@@ -144,7 +161,10 @@ def _unmerge(sheet: etree._Element, changes: Changes) -> None:
             sheet.remove(merged)
 
 
-def _set_cell(row: etree._Element, number: int, index: int, text: str, rich: RichStrings) -> bool:
+def _set_cell(
+    row: etree._Element, number: int, index: int, text: str, rich: RichStrings
+) -> tuple[etree._Element, bool]:
+    """Returns the new cell, and whether it replaced a formula."""
     name = f"{get_column_letter(index + 1)}{number}"
     if len(text) > XLSX_MAX_CHARACTERS:
         raise FormatError(f"Cell {name} would pass Excel's {XLSX_MAX_CHARACTERS:,} characters.")
@@ -157,14 +177,14 @@ def _set_cell(row: etree._Element, number: int, index: int, text: str, rich: Ric
         column = column_index_from_string(letters) if letters else column + 1
         if column > index + 1:
             old.addprevious(cell)
-            return False
+            return cell, False
         if column == index + 1:
             cell.set("s", old.get("s", "0"))
             cell[0] = inline_string(text, _string_of(old, rich))
             row.replace(old, cell)
-            return old.find(f"{MAIN}f") is not None
+            return cell, old.find(f"{MAIN}f") is not None
     row.append(cell)
-    return False
+    return cell, False
 
 
 def _string_of(cell: etree._Element, rich: RichStrings) -> etree._Element | None:

@@ -36,7 +36,7 @@ ROWS_SHOWN = 30
 SIBLINGS_SHOWN = 5
 RESTRICTED = "[restricted]"
 # A page must open quickly, so the tree is drawn from the first rows alone.
-ROWS_READ = 2000
+ROWS_READ = 1000
 _MARKUP_SUFFIXES = {".xml", ".ead", ".marcxml", ".mrc", ".marc", ".zip"}
 
 
