@@ -170,6 +170,7 @@ def test_marc_in_another_encoding_than_it_declares(tmp_path, declared, spelling,
         ("{}&amp;nbsp;Oake &amp;amp; son&amp;#8217;s", "Mrs Oake & son’s"),
         ("{} Oake&#146;s mill, 1900&#150;10 &brkbar;", "Mrs Oake’s mill, 1900–10 ¦"),
         ("{}\x0bOake&#x1F;wrote&#2;", "Mrs Oake wrote"),
+        ("&lt;p&gt;{} &lt;img alt='Oake'&gt;", "Mrs <img alt='Oake'>"),
         ("{} &lt;name&gt; &lt;illegible&gt; R&amp;D;", "Mrs <name> <illegible> R&D;"),
     ],
 )

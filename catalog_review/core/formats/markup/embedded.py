@@ -8,14 +8,17 @@ from ..text import PARAGRAPH
 
 _BLOCKS = "p|div|ul|ol|li|dl|dt|dd|h[1-6]|table|tr|blockquote|hr|list|item|head|chronitem"
 _BREAKS = "br|lb"
-_CELLS = "td|th|img"
+# Not img, whose alt text would go with it.
+_CELLS = "td|th"
 _INLINE = (
     "a|b|i|u|em|strong|span|font|sub|sup|small|big|cite|abbr|center|tbody|thead|emph|title|persname"
     "|corpname|famname|geogname|name|subject|genreform|occupation|date|unitdate|num|ref|extref"
 )
 _TAGS = f"{_BLOCKS}|{_BREAKS}|{_CELLS}|{_INLINE}"
 # Transcribers put words in angle brackets too, so one opening tag proves nothing.
-_HAS_TAGS = re.compile(rf"</(?:{_TAGS})>|<(?:p|br|lb|li) ?/?>|<(?:a|p|img) \w+=", re.I)
+_HAS_TAGS = re.compile(
+    rf"</(?:{_TAGS})>|<(?:p|br|lb|li) ?/?>|<a href=|<p (?:class|style|align)=", re.I
+)
 _CHARACTER = r"&(?P<entity>[A-Za-z]\w{1,30};|#\d{1,7};|#[xX][\da-fA-F]{1,6};)|[\x80-\x9f]"
 _CHARACTERS = re.compile(_CHARACTER)
 _TAGS_AND_CHARACTERS = re.compile(
