@@ -1,4 +1,4 @@
-"""How much of the default queue is worth an archivist's time, on finding aids that were set aside.
+"""How many queued gender flags are worth an archivist's time, on finding aids that were set aside.
 
     python -m benchmarks.queue_quality FOLDER [--unlabelled]
 
@@ -18,6 +18,7 @@ from pathlib import Path
 
 from benchmarks.harness import new_installation
 from catalog_review.flagging.learning.finding_aids import is_set_aside
+from classifiers.codes import BIAS_CODES
 
 LABELS = Path(__file__).with_name("queue_labels.json")
 VERDICTS = ("wrong", "idle", "worth a look")
@@ -28,8 +29,8 @@ from itertools import islice
 from catalog_review.core.accounts.models import Role, User
 from catalog_review.flagging.review.filters import QueueFilter
 from catalog_review.flagging.review.queue import Queue
-visits = Queue(QueueFilter(User(role=Role.MANAGER), {{}})).visits()
-flags = (flag for visit in islice(visits, {FIRST}) for flag in visit.flags)
+visits = Queue(QueueFilter(User(role=Role.MANAGER), {{"origin": "model"}})).visits()
+flags = (f for visit in islice(visits, {FIRST}) for f in visit.flags if f.origin == "model")
 found = dict.fromkeys((flag.revision.text, flag.matched) for flag in flags)
 print(json.dumps(list(found)[:{FIRST}]))
 """
@@ -47,11 +48,11 @@ def key_of(phrase: Phrase) -> str:
 
 
 def queued(export: Path) -> dict[Phrase, str]:
-    """The fonds of each distinct phrase in the default queue."""
+    """The fonds of each distinct phrase with a gender flag in the default queue."""
     csv.field_size_limit(2**31 - 1)
     with export.open(encoding="utf-8-sig", newline="") as file:
         rows = (row for row in csv.DictReader(file) if row.get("priority") != "low")
-        return {(row["text"], row["matched"]): row["fonds"] for row in rows}
+        return {(r["text"], r["matched"]): r["fonds"] for r in rows if r["code"] in BIAS_CODES}
 
 
 def sample_of(phrases: dict[Phrase, str]) -> list[Phrase]:
@@ -105,8 +106,13 @@ def main() -> None:
     phrases, first = (
         (queued(options.flags), []) if options.flags else import_and_read(options.folder)
     )
-    print(f"Distinct phrases in the default queue: {len(phrases):,}")
+    print(f"Distinct phrases with a queued gender flag: {len(phrases):,}")
     report("Sample", sample_of(phrases), labels, options.unlabelled)
+    # These had no verdict, and so had not been read, when the rules were last changed.
+    earlier = {key for verdict in VERDICTS for key in stored[verdict]}.difference(stored["fresh"])
+    unread = {phrase: fonds for phrase, fonds in phrases.items() if key_of(phrase) not in earlier}
+    if unread and not options.flags:
+        report("Fresh sample", sample_of(unread), labels, options.unlabelled)
     if first:
         report("First in the queue", first, labels, options.unlabelled)
 
