@@ -48,12 +48,12 @@ class Subjects:
             for unit_id, text, pk in creators.values_list("unit", "current__text", "current"):
                 self._creators[unit_id].append((text, pk))
             mentions = Mention.objects.filter(field__in=fields, current=True)
-            for unit_id, naming, *named in mentions.values_list(
+            for unit_id, naming, wording, revision_id, element, evidence in mentions.values_list(
                 "field__unit", "naming", "wording", "revision", "field__element", "evidence"
             ):
                 if naming not in NAMELESS:
-                    self._named[unit_id].append(Named(*named))
-                if named[2] == "title":
+                    self._named[unit_id].append(Named(wording, revision_id, element, evidence))
+                if element == "title":
                     self._in_titles[unit_id].append(naming)
 
     def of(self, path: str, element: str) -> Subject | None:
