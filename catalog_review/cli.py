@@ -83,5 +83,6 @@ def _run(arguments: list[str]) -> None:
         # A worker left on an older release must not put its own model back.
         prepare_installation(choose_model=arguments[0] not in ("worker", "scheduler"))
     # Those checks are for developers, and loading every page for them slows each command.
-    BaseCommand.requires_system_checks = []
+    if arguments[0] != "runserver":
+        BaseCommand.requires_system_checks = []
     execute_from_command_line(["catalog-review", *arguments])
