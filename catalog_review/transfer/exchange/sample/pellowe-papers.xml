@@ -52,6 +52,7 @@
     </processinfo>
     <controlaccess>
       <subject>Boatbuilding</subject>
+      <subject source="lcsh">Slaves--Antigua</subject>
       <subject>Tides</subject>
     </controlaccess>
     <dsc>
@@ -198,7 +199,8 @@
               <unitdate normal="1882">1882</unitdate>
             </did>
             <scopecontent>
-              <p>Parchment, three membranes, with seals.</p>
+              <p>Parchment, three membranes, with seals. An older deed, pinned inside, names eleven
+              slaves on the estate of a Venning cousin in Antigua.</p>
             </scopecontent>
             <bioghist>
               <p>In 1882 Edmund Pellowe took as his wife a daughter of Dr Samuel Venning. She bore
