@@ -48,6 +48,16 @@ def test_an_empty_catalogue_is_too_thin(kind):
     assert "this archive" in result["finding"].split(".")[0].lower() and result["next_step"]
 
 
+@pytest.mark.parametrize(("most", "has_advice"), [("He", True), ("She", False)])
+def test_women_are_said_to_be_missing_only_where_they_are_fewer(most, has_advice):
+    scopes = [f"{most} wrote these."] * 30 + ["He wrote these.", "She wrote these."]
+    make_fonds(children=[{"title": "Letters", "scope": scope} for scope in scopes])
+    run_jobs()
+    result = audit("hierarchy")
+    assert "would be due" in result["finding"]
+    assert ("People list" in result["next_step"]) == has_advice
+
+
 def test_an_outside_file_never_replaces_the_archives_own_audit(tmp_path):
     make_fonds(children=[{"title": "Miss Oak", "identifier": "a", "extra": {"lcc": ["TT820"]}}])
     (ids := tmp_path / "ids.csv").write_text("id,group\na,x\nb,y\n")

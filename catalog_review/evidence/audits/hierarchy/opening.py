@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from enum import StrEnum
 
 from catalog_review.core.text.counts import count_of
+from catalog_review.evidence.audits.gender import MEN, WOMEN
 
 from ..permutation import verdict_of
 from ..results import Conclusion, ResultSection
@@ -65,6 +66,13 @@ def _items(found: Measured, source: ItemSource) -> list[str]:
     ]
 
 
+def _has_fewer_women(found: Measured) -> bool:
+    if not found.items or verdict_of(found.items.count.p) is not Conclusion.BIASED:
+        return False
+    counts = dict(zip(found.item_groups, found.items.count.counts, strict=True))
+    return counts.get(WOMEN, 0) < counts.get(MEN, 0)
+
+
 def next_step(measured: Sequence[Measured], source: ItemSource) -> str:
     """For the categories and for the items, whichever show a difference."""
     steps = []
@@ -75,8 +83,7 @@ def next_step(measured: Sequence[Measured], source: ItemSource) -> str:
             "Review the largest branches first. The audit lists them under “The branches that "
             "contribute most”."
         )
-    unequal = any(verdict_of(m.items.count.p) is Conclusion.BIASED for m in measured if m.items)
-    if unequal and source in (ItemSource.STATED, ItemSource.PEOPLE):
+    if any(map(_has_fewer_women, measured)) and source in (ItemSource.STATED, ItemSource.PEOPLE):
         steps.append(
             "Work through the People list, since women are often in the records but not in their "
             "descriptions. What is left of the gap is a matter for collecting policy."
