@@ -37,6 +37,6 @@ def test_editing_in_place_loses_nothing(page_as, archivist, manager):
 
     page.get_by_role("button", name="Contents of Letters").click()
     expect(page.locator("#contents").get_by_role("link", name="Edith Ashby")).to_be_visible()
-    page.get_by_label("Search this fonds").fill("tin")
+    page.get_by_label("Search this collection").fill("tin")
     page.keyboard.press("Enter")
     expect(page.locator("mark")).to_have_text("tin")

@@ -122,7 +122,33 @@ def test_long_text_is_folded_without_losing_a_word_or_a_flag(client_as, archivis
 
     opening, rest = page.xpath("//*[contains(@class, 'biography')]//*[@class='description']")
     assert f"{opening.text_content()}\n\n{rest.text_content()}" == text
-    assert texts(rest, "./mark") == texts(page, "//li//q") == ["Mrs John Ashby"]
+    assert texts(rest, "./mark") == ["Mrs John Ashby"]
+    assert texts(page, "//ul[contains(@class, 'flagged')]//a") == ["“Mrs John Ashby”"]
+
+
+def test_a_long_list_and_many_flagged_notes_do_not_bury_the_units(client_as, archivist):
+    series = "".join(f"<p>Series {number}</p>" for number in range(30))
+    notes = f"<odd><p>{LETTER}.</p></odd>" * 8
+    load(ead(more=f"<arrangement>{series}</arrangement>{notes}"))
+    run_jobs()
+    client = client_as(archivist)
+
+    page = read(client, Fonds.objects.get())
+
+    opening, rest = texts(page, "//*[contains(@class, 'arrangement')]//*[@class='description']")
+    assert opening.endswith("Series 5") and rest.startswith("Series 6")
+    assert len(page.xpath("//details//mark")) == 6
+    (link,) = page.xpath("//p[contains(@class, 'flagged')]/a")
+    assert link.text == "6 phrases to review in the folded text"
+    assert "8 phrases" in client.get(link.get("href")).text
+
+
+def test_a_draft_collection_says_so_once_and_not_of_every_unit(client_as, archivist):
+    fonds = make_fonds(draft=True, children=[{"title": "Deeds", "draft": True}])
+
+    page = read(client_as(archivist), fonds)
+
+    assert texts(page, "//*[@class='tag']").count("Unpublished") == 1
 
 
 def test_many_headings_are_folded_but_never_one_with_a_flag(client_as, archivist):
