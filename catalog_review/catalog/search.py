@@ -14,7 +14,7 @@ Scope = SearchEntry.Scope
 
 WINDOW = 1000
 GROUPINGS = {
-    "fonds": "Fonds",
+    "fonds": "Collection",
     "language": "Language of material",
     "century": "Century",
     "level": "Level of description",

@@ -98,7 +98,9 @@ def as_taught(span: Span, text: str, fonds: str, lessons: Mapping[Cue, Lesson]) 
     # A fonds that is mostly harmless may still hold a slur.
     if span.priority == Priority.HIGH and cue.relation == IN_FONDS:
         return span
-    where = "in this fonds" if cue.relation == IN_FONDS else f"{cue.relation} “{cue.neighbour}”"
+    where = (
+        "in this collection" if cue.relation == IN_FONDS else f"{cue.relation} “{cue.neighbour}”"
+    )
     done, moved = ("acted on", "raised") if is_harmful else ("dismissed", "lowered")
     priority = Priority.MEDIUM if is_harmful else Priority.LOW
     note = f"Your team {done} it {count} times {where}, which has {moved} its priority."

@@ -90,7 +90,7 @@
       );
       const total = count.toLocaleString("en-GB");
       let note = count > shown ? `The first ${shown} of ${total}. Type to narrow them.` : "";
-      if (!count) note = "No fonds has those words in its title or code.";
+      if (!count) note = "No collection has those words in its title or code.";
       if (!found) note = "The list could not be fetched. Reload the page and try again.";
       this.popup.lastElementChild.textContent = note;
       this.status.textContent = note || `${total} found.`;
@@ -123,7 +123,7 @@
       if (this.many) {
         chosen.forEach((fonds) => this.tick(fonds));
         this.input.value = "";
-        this.status.textContent = `Added ${chosen.length > 1 ? `${chosen.length} fonds` : chosen[0].title}.`;
+        this.status.textContent = `Added ${chosen.length > 1 ? `${chosen.length} collections` : chosen[0].title}.`;
       } else {
         this.value.value = chosen[0].id;
         this.input.value = chosen[0].title;

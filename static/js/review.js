@@ -49,6 +49,18 @@ function showFieldsForVerdict() {
   }
 }
 
+// As on the review page, the first house template is filled in. What was typed is kept.
+function fillForVerdict() {
+  const menus = all(".together [data-into]");
+  for (const id of new Set(menus.map((menu) => menu.dataset.into))) {
+    const field = document.getElementById(id);
+    const own = menus.filter((menu) => menu.dataset.into === id);
+    if (own.some((menu) => [...menu.options].some(({ value }) => value === field.value))) {
+      field.value = own.find((menu) => !menu.disabled)?.options[1].value ?? "";
+    }
+  }
+}
+
 function tickAll() {
   const boxes = all("[name=chosen]");
   const ticked = !boxes.every((box) => box.checked);
@@ -62,7 +74,10 @@ document.addEventListener("click", ({ target }) => {
 });
 
 document.addEventListener("input", ({ target }) => {
-  if (target.id === "verdict") showFieldsForVerdict();
+  if (target.id === "verdict") {
+    showFieldsForVerdict();
+    fillForVerdict();
+  }
   if (target.id === "keys-on") {
     localStorage.setItem("review-keys", target.checked ? "on" : "off");
     showKeys();

@@ -149,4 +149,4 @@ def test_someone_who_can_no_longer_review_gives_up_their_fonds(
     page = client_as(manager).post(address, access, follow=True)
 
     assert Assignment.objects.exists() == keeps
-    assert ("Their 1 fonds is now unassigned." in page.text) != keeps
+    assert ("Their 1 collection is now unassigned." in page.text) != keeps

@@ -52,7 +52,7 @@ def test_a_hidden_title_is_neither_offered_nor_named(shelves, client_as, volunte
 
 def test_a_fonds_is_chosen_with_the_keyboard(shelves, page_as, archivist):
     page = page_as(archivist, reverse("review:index"))
-    box = page.get_by_role("combobox", name="Fonds")
+    box = page.get_by_role("combobox", name="Collection")
 
     box.fill("orr")
     expect(page.locator(".picker [role=option]").first).to_contain_text("Orr <b>estate</b>")
@@ -63,7 +63,7 @@ def test_a_fonds_is_chosen_with_the_keyboard(shelves, page_as, archivist):
     expect(box).to_have_value("Orr sealed papers")
 
     box.fill("nothing of the kind")
-    expect(page.locator(".picker-popup")).to_contain_text("No fonds has those words")
+    expect(page.locator(".picker-popup")).to_contain_text("No collection has those words")
     assert box.evaluate("box => box.form.checkValidity()") is False
     box.fill("")
     box.press("Enter")

@@ -157,7 +157,9 @@ def test_a_draft_finding_aid_is_marked_public_but_its_private_parts_stay(
     load(with_status("unverified-full-draft", *parts))
     client, fonds = client_as(archivist), Fonds.objects.get()
     assert codes_for(volunteer) == []
-    assert "Volunteers can read this fonds" in say(client, "fonds", fonds.pk, audience="public")
+    assert "Volunteers can read this collection" in say(
+        client, "fonds", fonds.pk, audience="public"
+    )
     assert codes_for(volunteer) == ["1", "MS 41"]
 
     load(with_status("unverified-full-draft", *parts, C("Maps", code="3")))

@@ -301,7 +301,7 @@ def test_one_key_previews_either_wife(page_as, archivist):
     page = page_as(archivist, person_named("Mrs John Orde").get_absolute_url())
     assert_accessible(page)
     page.keyboard.press("i")
-    expect(page.get_by_role("heading", name="Propose “Ida Pim”")).to_be_visible()
+    expect(page.get_by_role("heading", name="Put “Ida Pim”")).to_be_visible()
 
     page = page_as(archivist, review_url())
     expect(page.get_by_text("In 1890 he married Ida Pim.")).to_be_visible()

@@ -37,7 +37,7 @@ def test_from_the_worklist_to_a_name_in_every_mention_and_back(page_as, archivis
     expect(page.get_by_text("Your research is recorded")).to_be_visible()
     assert_accessible(page)
 
-    page.get_by_role("link", name="Propose this name").click()
+    page.get_by_role("link", name="Preview this name").click()
     expect(page.get_by_text("2 descriptions can be changed")).to_be_visible()
     assert_accessible(page)
     page.get_by_role("button", name="Save the ticked").click()

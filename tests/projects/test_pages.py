@@ -53,7 +53,7 @@ def test_a_project_needs_its_own_name_and_some_fonds(project, client_as, manager
     client = client_as(manager)
     refused = {
         "already a project called": {"name": " slavery,  PHASE 1", "has_every_fonds": "on"},
-        "at least one fonds": {"name": "Faith"},
+        "at least one collection": {"name": "Faith"},
         "not one of the available choices": {"name": "Faith", "topics": "Omission"},
     }
     for message, sent in refused.items():
@@ -92,7 +92,7 @@ def test_a_volunteer_is_told_nothing_of_a_hidden_fonds(project, estates, client_
 
     page = client_as(volunteer).get(reverse("projects:index")).text
 
-    assert "Orr estate" in page and "Ashby" not in page and "2 fonds" not in page
+    assert "Orr estate" in page and "Ashby" not in page and "2 collections" not in page
 
 
 def test_many_fonds_are_assigned_at_once_or_not_at_all(estates, client_as, archivist, manager):

@@ -23,6 +23,8 @@ from catalog_review.evidence.reports.document.statement import statements
 from catalog_review.evidence.reports.pace import team_pace
 from catalog_review.evidence.reports.scopes import scope_of
 from catalog_review.flagging.projects.models import Project
+from catalog_review.flagging.review.ledger import Act
+from catalog_review.flagging.review.rewording import Change, revise_fields
 from catalog_review.flagging.terms.editing import add_terms
 from catalog_review.flagging.terms.models import Term, TermList
 from classifiers.terms.vocabulary import vocabulary
@@ -98,6 +100,18 @@ def test_every_topic_counts_and_examples_are_high_or_confirmed(db, archivist, tm
     assert "zorblat" in page and "Hale" not in page and "Gender in more" not in page
 
 
+def test_a_revision_that_keeps_the_flagged_words_is_not_quoted_as_a_fault(db, archivist, tmp_path):
+    make_fonds(children=["Diary of Mrs John Orde"])
+    run_jobs()
+    wording = "Diary of Mrs John Orde, who is not named in it"
+    field = field_with("Diary of Mrs John Orde")
+    flags = list(field.flags.values_list("pk", flat=True))
+    revise_fields([Change(field.pk, field.current_id, wording, flags)], Act(archivist, "Named"))
+    run_jobs()
+    page = written(tmp_path / "report.html")
+    assert "As revised by our staff" in page and "Confirmed by our staff" not in page
+
+
 def test_a_slur_is_masked_but_other_listed_words_are_not():
     slur = next(entry for entry in vocabulary().entries if entry.is_slur).forms[0]
     stars = re.sub(r"\B\w", "*", slur)
@@ -168,10 +182,12 @@ def test_cost_rows_multiply_out_add_up_and_leave_nothing_out(db, tmp_path):
     page = written(tmp_path / "report.html", *options)
     own = tables(written(tmp_path / "own.html", *options, "--fonds", last.reference_code))
     written(tmp_path / "report.xlsx", *options)
-    shown = tables(page)["Review left, by fonds"]
-    every = list(openpyxl.load_workbook(tmp_path / "report.xlsx")["Counts by fonds"].values)[1:]
+    shown = tables(page)["Review left, by collection"]
+    every = list(openpyxl.load_workbook(tmp_path / "report.xlsx")["Counts by collection"].values)[
+        1:
+    ]
     every = [[row[0], row[1], *row[-2:]] for row in every] + shown[-1:]
-    assert (shown[10][0], len(every)) == ("3 other fonds", 14)
+    assert (shown[10][0], len(every)) == ("3 other collections", 14)
     assert own["Review left, by part"][-2][0] == "The description of the whole"
     for table in (shown, own["Review left, by part"], every):
         *rows, total = ([Decimal(str(cell)) for cell in row[1:]] for row in table)
@@ -201,7 +217,7 @@ def test_cost_is_hours_times_the_rate_entered(fonds, manager, client_as):
     book = openpyxl.load_workbook(io.BytesIO(client.get(reverse("reports:report"), query).content))
     summary, flags = dict(book["Summary"].values), scope_of().counts[TO_DECIDE]
     assert flags and (summary["Hours left"], summary["Cost (£)"]) == (2 * flags, 41 * flags)
-    assert list(book["Counts by fonds"].values)[1][-2:] == (2 * flags, 41 * flags)
+    assert list(book["Counts by collection"].values)[1][-2:] == (2 * flags, 41 * flags)
     document = client.get(reverse("reports:report"), {**query, "format": "html"})
     assert f"about {2 * flags} hours, and cost about £{41 * flags}.00 at £20.50" in document.text
     assert client.get(reverse("reports:report"), {**query, "rate": "-1"}).status_code == 400
@@ -251,7 +267,7 @@ def test_an_empty_catalogue_has_a_report(tmp_path):
         ("report.pdf", (), "must end in .html or .xlsx"),
         ("report.html", ("--rate", "cheap"), "--rate: Enter a number"),
         ("report.html", ("--minutes", "nan"), "--minutes: Enter a number"),
-        ("report.html", ("--fonds", "ZZ"), "No fonds has"),
+        ("report.html", ("--fonds", "ZZ"), "No collection has"),
         ("report.html", ("--project", "ZZ"), "No project is called"),
     ],
 )

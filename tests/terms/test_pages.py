@@ -48,7 +48,7 @@ def test_a_manager_imports_a_list_and_quietens_a_term(page_as, manager):
 
     page.get_by_role("link", name="body").click()
     page.get_by_role("link", name="Settings").click()
-    page.get_by_label("Leave out a fonds").fill("farm")
+    page.get_by_label("Leave out a collection").fill("farm")
     page.get_by_role("option", name="Farm papers").click()
     page.get_by_role("button", name="Save").click()
     page.get_by_role("link", name="Settings").click()

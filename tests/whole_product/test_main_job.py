@@ -91,7 +91,7 @@ def test_a_project_from_the_first_start_to_the_download(install, blank_page, sha
     page.get_by_label("Fuller name").fill(HER_NAME)
     page.get_by_label("Source, or where you looked").fill("A fictional accession file")
     press("Record")
-    follow("Propose this name in all mentions")
+    follow("Preview this name in all mentions")
     expect(main).to_contain_text("8 descriptions can be changed")
     press("Save the ticked revisions")
     expect(page.get_by_role("button", name="Undo")).to_be_visible()
@@ -149,7 +149,7 @@ def test_a_project_from_the_first_start_to_the_download(install, blank_page, sha
     assert len(revised) == 6
     assert all(HER_NAME in title and "Mrs. H." in title for title in revised)
     notes = " ".join(texts(after, ".//processinfo"))
-    assert notes.count(NOTE) >= len(revised)
+    assert notes.count(NOTE) == 8
     assert "Title revised" not in notes
 
 

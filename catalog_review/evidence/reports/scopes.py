@@ -122,7 +122,7 @@ class Scope:
     @property
     def part(self) -> str:
         """What the scopes directly below are called."""
-        return "part" if self.subject else "fonds"
+        return "part" if self.subject else "collection"
 
     @cached_property
     def path(self) -> str:

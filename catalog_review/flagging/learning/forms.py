@@ -9,7 +9,9 @@ from classifiers.codes import BIAS_CODES
 
 
 class TeachingForm(forms.Form):
-    fonds = forms.ModelChoiceField(Fonds.objects.filter(withdrawn=False), widget=FondsPicker)
+    fonds = forms.ModelChoiceField(
+        Fonds.objects.filter(withdrawn=False), label="Collection", widget=FondsPicker
+    )
 
 
 class SpotCheckForm(TeachingForm):

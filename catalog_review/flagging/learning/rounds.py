@@ -34,10 +34,10 @@ SPOT_CHECK_SIZES = (100, 300)
 def start_teaching(fonds: Fonds, user: User) -> Round:
     fields = classified_fields(fonds.pk)
     if not fields.exists():
-        raise Refused("This fonds has no title or note of the kinds that the model reads.")
+        raise Refused("This collection has no title or note of the kinds that the model reads.")
     if not fields.exclude(assessment__analysis__outcome=Outcome.OTHER_LANGUAGE).exists():
         raise Refused(
-            "The model reads English only, and it takes none of this fonds for English, so it "
+            "The model reads English only, and it takes none of this collection for English, so it "
             "cannot be taught here. You can still read the fonds and flag words yourself."
         )
     return _start(Round.Purpose.TEACHING, fonds, ROUND, user)
@@ -51,7 +51,9 @@ def not_in_english(fonds_id: int) -> int:
 
 def start_spot_check(fonds: Fonds, size: int, user: User) -> Round:
     if classified_fields(fonds.pk).exclude(assessment__revision=F("current")).exists():
-        raise Refused("This fonds is still being classified. Start the check when that has ended.")
+        raise Refused(
+            "This collection is still being classified. Start the check when that has ended."
+        )
     return _start(Round.Purpose.SPOT_CHECK, fonds, size, user)
 
 

@@ -92,6 +92,16 @@ class ResearchForm(forms.ModelForm):
         model = Research
         fields = "outcome name source life_dates authority gender enslaved note".split()
 
+    def main(self) -> list[forms.BoundField]:
+        return list(self)[:3]
+
+    def details(self) -> list[forms.BoundField]:
+        """These are folded away, so that the usual entry fits the screen."""
+        return list(self)[3:]
+
+    def has_details(self) -> bool:
+        return any(field.value() or field.errors for field in self.details())
+
 
 class NameForm(forms.Form):
     style = forms.ChoiceField(choices=Style.choices, widget=forms.HiddenInput)

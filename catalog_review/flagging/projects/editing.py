@@ -53,7 +53,7 @@ def save_project(
     if name.casefold() in map(str.casefold, others):
         raise Refused(f"There is already a project called “{name}”.")
     if wanted.fonds_ids is not None and not wanted.fonds_ids:
-        raise Refused("Choose at least one fonds, or the whole catalogue.")
+        raise Refused("Choose at least one collection, or the whole catalogue.")
     project.name, project.topics = name, list(dict.fromkeys(wanted.topics))
     project.has_every_fonds = wanted.fonds_ids is None
     project.save()

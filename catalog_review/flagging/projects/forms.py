@@ -21,7 +21,7 @@ class ProjectForm(forms.Form):
     )
     fonds = forms.ModelMultipleChoiceField(
         Fonds.objects.only("pk"),
-        label="Or add fonds one by one",
+        label="Or add collections one by one",
         required=False,
         widget=FondsPicker(many=True),
     )

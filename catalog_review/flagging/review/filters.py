@@ -77,7 +77,10 @@ def _year(label: str) -> forms.IntegerField:
 class QueueFilter(forms.Form):
     project = forms.ModelChoiceField(Project.objects.none(), required=False)
     fonds = forms.ModelChoiceField(
-        Fonds.objects.none(), required=False, widget=FondsPicker("All, or type a title")
+        Fonds.objects.none(),
+        label="Collection",
+        required=False,
+        widget=FondsPicker("All, or type a title"),
     )
     unit = forms.ModelChoiceField(Unit.objects.none(), required=False, widget=forms.HiddenInput)
     topic = forms.CharField(max_length=120, required=False, widget=forms.Select)

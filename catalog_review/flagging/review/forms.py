@@ -38,11 +38,11 @@ CONCERNS = {
 }
 BULK_VERDICTS = {
     Status.DISMISSED: "Not an issue",
-    Status.CONFIRMED: "Confirm",
+    Status.CONFIRMED: "Confirm, to fix later",
     Status.REVISED: "Revise",
     Status.CONTEXT: "Add context",
-    Status.KEPT: "Keep, with a reason",
-    Status.WARNED: "Add a content warning",
+    Status.KEPT: "Keep as it is",
+    Status.WARNED: "Content warning",
     Status.RESEARCH: "Needs research",
     Status.REFERRED: "Refer to a colleague",
     Status.POSTPONED: "Postpone",
@@ -178,7 +178,7 @@ class PolicyForm(StrictForm):
         Fonds.objects.all(),
         label="Where",
         required=False,
-        widget=FondsPicker("The whole archive, or type a fonds"),
+        widget=FondsPicker("The whole archive, or type a collection"),
     )
     treatment = forms.ChoiceField(
         label="What to do",

@@ -53,13 +53,13 @@ def assign_all(fonds: Collection[Fonds], reviewer: User | None, *, by: User) -> 
     lock("assignments")
     held = Assignment.objects.filter(fonds__in=fonds)
     if not by.is_manager and reviewer not in (by, None):
-        raise PermissionDenied("Only a manager can assign a fonds to somebody else.")
+        raise PermissionDenied("Only a manager can assign a collection to somebody else.")
     if not by.is_manager and (taken := held.exclude(reviewer=by).first()):
         raise PermissionDenied(
             f"“{taken.fonds}” is assigned to {taken.reviewer}. Only a manager can change that."
         )
     if reviewer and not reviewers().filter(pk=reviewer.pk).exists():
-        raise Refused("A fonds can be assigned to an archivist or a manager.")
+        raise Refused("A collection can be assigned to an archivist or a manager.")
     held.delete()
     if reviewer:
         Assignment.objects.bulk_create(Assignment(fonds=one, reviewer=reviewer) for one in fonds)
@@ -71,7 +71,9 @@ def hand_over(leaver: User) -> list[str]:
     freed, _ = Assignment.objects.filter(reviewer=leaver).delete()
     referred = Flag.objects.filter(status=Status.REFERRED, current__in=[True], referred_to=leaver)
     notes = (
-        [f"Their {freed:,} fonds {'is' if freed == 1 else 'are'} now unassigned."] if freed else []
+        [f"Their {freed:,} {'collection is' if freed == 1 else 'collections are'} now unassigned."]
+        if freed
+        else []
     )
     if count := referred.count():
         notes.append(

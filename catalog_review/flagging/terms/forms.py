@@ -19,7 +19,7 @@ def _lines(rows: int) -> forms.Textarea:
 class _WithExceptedFonds(forms.ModelForm):
     excepted = forms.ModelMultipleChoiceField(
         Fonds.objects.all(),
-        label="Leave out a fonds",
+        label="Leave out a collection",
         required=False,
         widget=FondsPicker(many=True),
     )

@@ -54,6 +54,8 @@ def rate_catalogue_search(
         groups = _groups(name, related)
         result = _rate(label, groups, asked, grouping, sample, setting, seed)
         if name == "fonds":
+            # As --attribute spells it.
+            result.figures["attribute"] = name
             one_of_each = {group: unit for unit, group in groups.items()}
             units = Unit.objects.filter(pk__in=map(one_of_each.get, result.figures["groups"]))
             result.names_fonds = sorted(units.values_list("fonds", flat=True))

@@ -174,7 +174,7 @@ def _notes(schemes: Sequence[TaggedScheme], kept: int, items: int) -> list[str]:
         )
     if ARRANGEMENT in kinds:
         notes.append(
-            "Categories are the fonds, the series and every unit with units below it. "
+            "Categories are the collections, the series and every unit with units below it. "
             "Items are the units with none."
         )
     return notes

@@ -136,7 +136,7 @@ def _most(scope: Scope, code: str, parts: list[Scope], *, by_rate: bool) -> Char
         counted("Descriptions assessed", [(part, ASSESSED) for part in parts], drawn=False),
         *(rated(name, rows, drawn=by_rate) for name, rows in sides.items()),
     ]
-    which = "Parts" if scope.subject else "Fonds"
+    which = "Parts" if scope.subject else "Collections"
     return Chart(
         f"{which} with most {code}" + (" for their size" if by_rate else ""),
         [part.name for part in parts],
@@ -163,11 +163,11 @@ def _languages_of(code: str, fonds: list[Scope]) -> Chart:
         series.append(Series("Other languages", [", ".join(names) for names in others]))
     shares = ", ".join(f"{language_name(name)} ({tally[name]})" for name in common)
     return Chart(
-        f"Languages of the material in the fonds with most {code}",
+        f"Languages of the material in the collections with most {code}",
         [each.name for each in fonds],
         series,
         "table",
-        "Fonds",
+        "Collection",
         [each.url for each in fonds],
-        f"The table counts units that state each language. By number of fonds: {shares}.",
+        f"The table counts units that state each language. By number of collections: {shares}.",
     )

@@ -94,9 +94,7 @@ class Budget:
         busy = self.scope.ranked("to_review").filter(rank__gt=0)
         phrases = list(busy.values_list("rank", flat=True))
         others = len(phrases[ROWS_SHOWN:])
-        part = self.scope.part
-        rest = [count_of(others, f"other {part}", "other fonds" if part == "fonds" else "")]
-        rest = rest if others else []
+        rest = [count_of(others, f"other {self.scope.part}")] if others else []
         if sum(phrases) < self.estimate.phrases:
             rest.append("the description of the whole")
         shown = self.scope.parts(list(busy[:ROWS_SHOWN]))

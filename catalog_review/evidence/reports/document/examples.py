@@ -31,6 +31,9 @@ class ReportExample:
 
     @property
     def standing(self) -> str:
+        # The flagged words outlived the revision, so the flag is on the new wording.
+        if self.flag.status == Status.REVISED and not self.now:
+            return "As revised by our staff"
         return "High priority, not yet reviewed" if self.flag.pending else "Confirmed by our staff"
 
     @property

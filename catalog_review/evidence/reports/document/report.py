@@ -88,10 +88,9 @@ class Report:
         counts = self.scope.counts
         words = f"This report covers {count_of(counts[UNITS], 'unit')} of description"
         if not self.scope.subject:
-            words += f" in {count_of(self.scope.ranked('to_review').count(), 'fonds', 'fonds')}"
-        words += (
-            ". A unit is a fonds, series, file or item, and a description is one of its fields."
-        )
+            words += f" in {count_of(self.scope.ranked('to_review').count(), 'collection')}"
+        words += ". A unit is a collection, series, file or item, and a description is one of its"
+        words += " fields."
         if self.scope.topics:
             words += f" Only flags on these topics are counted: {'; '.join(self.scope.topics)}."
         if unread := counts.total(ALL_NOT_ASSESSED):

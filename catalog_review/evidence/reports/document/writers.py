@@ -64,7 +64,7 @@ def _sheets(report: Report) -> Iterator[Sheet]:
     if "statement" in wanted:
         public = [fonds for fonds in ([scope] if scope.subject else parts) if not fonds.hidden]
         drafts = zip((fonds.name for fonds in public), statements(public), strict=True)
-        yield Sheet("Statements for visitors", ["Fonds", "Draft statement"], list(drafts))
+        yield Sheet("Statements for visitors", ["Collection", "Draft statement"], list(drafts))
     if "method" in wanted:
         rows = [*(("Method", t) for t in report.method), *(("Limit", t) for t in report.limits)]
         yield Sheet("Method and limits", ["Part", "Text"], rows)
@@ -96,7 +96,7 @@ def _summary(report: Report) -> Iterator[Sequence[Any]]:
 def _examples(report: Report) -> Sheet:
     return Sheet(
         "Examples",
-        ["Standing", "Topic", "Kind", "Fonds", "Flagged words", "Wording", "Revised to"],
+        ["Standing", "Topic", "Kind", "Collection", "Flagged words", "Wording", "Revised to"],
         [
             [each.standing, each.topic, each.flag.kind_label, each.fonds, each.wording.marked]
             + [str(each.wording), str(each.now or "")]

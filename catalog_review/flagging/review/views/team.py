@@ -62,8 +62,9 @@ def undo_action(request: SignedInRequest) -> HttpResponse:
 class AssignmentForm(forms.Form):
     fonds = forms.ModelMultipleChoiceField(
         Fonds.objects.all(),
+        label="Collections",
         widget=FondsPicker(many=True),
-        error_messages={"required": "Type part of a title, and choose the fonds from the list."},
+        error_messages={"required": "Type part of a title, and choose it from the list."},
     )
     reviewer = forms.ModelChoiceField(reviewers(), required=False, empty_label="Nobody")
 
@@ -76,7 +77,7 @@ def assignments(request: SignedInRequest) -> HttpResponse:
         chosen, reviewer = list(form.cleaned_data["fonds"]), form.cleaned_data["reviewer"]
         try:
             assign_all(chosen, reviewer, by=request.user)
-            what = f"“{chosen[0]}” is" if len(chosen) == 1 else f"{len(chosen):,} fonds are"
+            what = f"“{chosen[0]}” is" if len(chosen) == 1 else f"{len(chosen):,} collections are"
             messages.success(request, f"{what} now assigned to {reviewer or 'nobody'}.")
             return redirect("review:assignments")
         except PermissionDenied as refusal:

@@ -73,7 +73,7 @@ def _fonds_called(name: str) -> Fonds:
     live = Fonds.objects.filter(withdrawn=False)
     found = live.filter(reference_code__iexact=name) or live.filter(title__iexact=name)
     if not found:
-        raise Refused(f"No fonds has the reference code or title “{name}”.")
+        raise Refused(f"No collection has the reference code or title “{name}”.")
     if len(found) > 1:
-        raise Refused(f"{len(found)} fonds are called “{name}”. Use the one’s own dashboard.")
+        raise Refused(f"{len(found)} collections are called “{name}”. Use the one’s own dashboard.")
     return found[0]
