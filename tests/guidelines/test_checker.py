@@ -32,7 +32,7 @@ def test_a_plain_form_post_gives_highlights_and_the_archives_own_guidance(check,
 def test_a_repeated_term_is_one_concern(db):
     install_starter_list()
     concerns = check_draft("Notes on a lunatic. The lunatic was discharged.", "scope").concerns
-    assert [f.words for f in concerns if f.page.slug == "term-lists"] == ["lunatic"]
+    assert [f.words for f in concerns if f.page.slug == "mental-health"] == ["lunatic"]
 
 
 def test_text_that_was_not_assessed_is_not_called_clean(check):
