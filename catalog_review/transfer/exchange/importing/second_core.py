@@ -5,11 +5,17 @@ import sys
 import threading
 import time
 from contextlib import suppress
+from datetime import timedelta
 from multiprocessing import get_context, parent_process
 from multiprocessing.process import BaseProcess
 
 import django
 from django.db import Error, connections
+from django.db.models import Q
+from django.utils import timezone
+
+# After the first, a job is left this long to fill up. Many small ones would hold up the import.
+TIME_TO_FILL = timedelta(seconds=3)
 
 
 def start(import_job_id: int) -> BaseProcess:
@@ -29,16 +35,20 @@ def _follow(import_job_id: int, collector_thresholds: tuple[int, int, int]) -> N
     gc.set_threshold(*collector_thresholds)
     django.setup()
     from catalog_review.core.jobs.models import UNFINISHED, Job
-    from catalog_review.core.jobs.queue import family, following
+    from catalog_review.core.jobs.queue import UNITS_PER_JOB, family, following
     from catalog_review.core.jobs.registry import Event
     from catalog_review.core.jobs.runner import run_next
     from catalog_review.core.sqlite import syncing_later
 
-    parent = parent_process()
+    parent, patience = parent_process(), timedelta(0)
     with suppress(KeyboardInterrupt, Error), syncing_later():
         unfinished = family(Job(pk=import_job_id)).filter(state__in=UNFINISHED)
-        jobs = Job.objects.filter(parent=import_job_id)
-        flagging = jobs.filter(kind__in=following(Event.TEXT_CHANGED))
         while parent and parent.is_alive() and unfinished.exists():
-            if not (run_next(flagging) or run_next(jobs)):
-                time.sleep(0.05)
+            jobs = Job.objects.filter(parent=import_job_id)
+            if unfinished.filter(pk=import_job_id).exists():
+                has_waited = Q(created_at__lte=timezone.now() - patience)
+                jobs = jobs.filter(has_waited | Q(total__gte=UNITS_PER_JOB))
+            if run_next(jobs.filter(kind__in=following(Event.TEXT_CHANGED))) or run_next(jobs):
+                patience = TIME_TO_FILL
+            else:
+                time.sleep(0.1)
