@@ -30,7 +30,7 @@ MORE_FINDINGS = [
 
 def raise_flags(findings=FINDINGS):
     """Do as classification does, with a classifier that knows a few things."""
-    texts = field_texts(Unit.objects.values("pk"))
+    texts = field_texts(Unit.objects.values_list("pk", flat=True))
     found = {
         text.field_id: [
             Span(
