@@ -199,7 +199,7 @@ def test_a_decision_makes_the_same_few_queries_however_much_there_is(papers, cli
     make_fonds("More", [{"title": "Miss Orr", "scope": "By the chairman."}] * 30)
     raise_flags()
 
-    assert queries_of("research") == before == (19 if on_postgresql() else 18)
+    assert queries_of("research") == before == (19 if on_postgresql() else 17)
 
 
 def test_deciding_together_shows_every_flag_of_a_long_description(client_as, archivist):

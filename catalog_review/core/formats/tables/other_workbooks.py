@@ -56,7 +56,7 @@ class OtherBook:
             self._hidden = {one.name for one in sheets if one.visible != SheetVisibleEnum.Visible}
             size = 0
             for name in self.names:
-                sheet = book.get_sheet_by_name(name)
+                sheet = book.get_sheet_by_name(name, load_merged_cells=not is_ods)
                 last_row, last_column = sheet.end or (0, 0)
                 if (size := size + (last_row + 1) * (last_column + 1)) > MAX_CELLS:
                     raise FormatError(_TOO_LARGE)
