@@ -115,7 +115,7 @@ class _Batch:
         keep_for_staff(Fonds.objects.filter(pk=target.pk))
         target.audience = Audience.STAFF
         self.item.messages.append(
-            f"“{target.title}” is not public, as it has units from a fonds that was marked so."
+            f"“{target.title}” is not public, as it has units from a collection that was marked so."
         )
 
     def add_new(self) -> None:

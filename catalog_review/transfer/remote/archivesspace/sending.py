@@ -39,7 +39,7 @@ def preview(run: Run, client: Client) -> None:
     transfer = _transfer_of(run)
     fonds = transfer.fonds
     if not fonds.unit and fonds.source.format != FETCHED:
-        raise Refused("The fonds is no longer a finding aid of its own.")
+        raise Refused("The collection is no longer a finding aid of its own.")
     # The agents and subjects belong to no resource.
     resource_uri = find_resource(client, fonds.unit) if fonds.unit else ""
     unit_ids = units_to_compare(transfer.instance, fonds)

@@ -44,7 +44,7 @@ def start_preview(fonds: Fonds, user: User, username: str, password: str) -> Tra
     if not (instance := Instance.current()):
         raise Refused("A manager must first set the address of ArchivesSpace.")
     if not units_to_compare(instance, fonds):
-        raise Refused("This fonds has no changes to send.")
+        raise Refused("This collection has no changes to send.")
     token = Client(instance.url).log_in(username, password)
     with transaction.atomic():
         transfer = Transfer.objects.create(instance=instance, fonds=fonds)

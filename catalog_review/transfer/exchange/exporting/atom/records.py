@@ -19,7 +19,7 @@ REPEATED_TITLE = "Another record has the same title, and AtoM might change that 
 UNSURE_IDENTIFIER = (
     "EAD does not show this record's own identifier, and a wrong one would be saved."
 )
-NOT_A_FONDS = "The file is not AtoM's export of a whole fonds, so another fonds might be changed."
+NOT_A_FONDS = "The file is not AtoM's export of a whole collection, so another might be changed."
 NO_CULTURE = "AtoM would file this as an English translation."
 TRANSLATED_NOTE = "The record has notes already, and this could overwrite a translation of one."
 NO_COLUMN = "An update cannot reach this text without replacing other text or markup."
