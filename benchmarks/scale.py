@@ -50,7 +50,10 @@ def page_milliseconds(installation: Any, requests: int) -> dict[str, float]:
     """The 95th percentile of each page over HTTP, on records picked at random."""
     installation.serve()
     session, pick = installation.first_account(), random.Random(0).choice
-    flags = installation.rows("SELECT id, field_id, fonds_id, score FROM analysis_flag")
+    # One from each description, since a verdict also decides the flags that overlap.
+    flags = installation.rows(
+        "SELECT min(id), field_id, fonds_id FROM analysis_flag GROUP BY field_id, fonds_id"
+    )
     flags = random.Random(0).sample(flags, requests)
     undecided = iter(flags)
     [(series,)] = installation.rows(
@@ -63,7 +66,7 @@ def page_milliseconds(installation: Any, requests: int) -> dict[str, float]:
     project = installation.ask("SELECT id FROM projects_project")
 
     def decide() -> None:
-        flag, field, *_ = next(undecided)
+        flag, field, _ = next(undecided)
         verdict = {"token": uuid4(), "flag": flag, "verdict": "dismissed"}
         path = f"/review/descriptions/{field}/decide/"
         session.post(path, verdict, headers={"X-Requested-With": "fetch"})
