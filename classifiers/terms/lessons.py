@@ -13,7 +13,7 @@ from typing import NamedTuple
 from classifiers.contract import Priority, Span
 from classifiers.languages import ENGLISH
 from classifiers.terms.matcher import SCORES
-from classifiers.terms.phrases import term_words
+from classifiers.terms.phrases import term_words, without_article
 
 BEFORE, AFTER, NEAR, IN_FONDS = "before", "after", "near", "in"
 # How many different descriptions must agree. A looser cue needs more.
@@ -53,9 +53,7 @@ class Case(NamedTuple):
 
 def cues_of(case: Case) -> list[Cue]:
     """The closest first."""
-    words = term_words(case.text[case.start : case.end])
-    # A flag takes in an article that its suggestion changes.
-    words = words[1:] if len(words) > 1 and words[0] in ("a", "an") else words
+    words = without_article(term_words(case.text[case.start : case.end]))
     before = term_words(_CLAUSE_END.split(case.text[max(case.start - _REACH, 0) : case.start])[-1])
     after = term_words(_CLAUSE_END.split(case.text[case.end : case.end + _REACH])[0])
     nearby = {

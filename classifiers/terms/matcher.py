@@ -12,7 +12,7 @@ from classifiers.languages.detection import is_in_language, is_surely_in
 from classifiers.terms.fitting import fitted, in_number_of, is_wording
 from classifiers.terms.inflection import is_ordinary_word
 from classifiers.terms.listed import HEADING_FIELDS, ListedTerm, Occurrence, TermIndex, code_for
-from classifiers.terms.phrases import term_words
+from classifiers.terms.phrases import term_words, without_article
 from classifiers.terms.senses import NAME, QUOTATION, TITLE, Place, Reading, Sense, read_in_context
 from classifiers.terms.vocabulary import Entry, vocabulary
 
@@ -68,8 +68,7 @@ class TermMatcher:
     def lists(self, words: str) -> list[ListedTerm]:
         """The terms that could have flagged just these words, in some context."""
         description, plain = Description(words, "Access Point"), term_words(words)
-        # A flag takes in an article that its suggestion changes.
-        wholes = (plain, plain[1:]) if plain[:1] in (["a"], ["an"]) else (plain,)
+        wholes = plain, without_article(plain)
         return [
             found.term
             for index in self._indexes.values()

@@ -36,6 +36,11 @@ def term_words(text: str) -> list[str]:
     return [_folded(word) for word in _WORD.findall(text)]
 
 
+def without_article(words: list[str]) -> list[str]:
+    """A flag takes in an article that its suggestion changes."""
+    return words[1:] if len(words) > 1 and words[0] in ("a", "an") else words
+
+
 def _folded(word: str) -> str:
     if word.isascii():
         return word.lower()

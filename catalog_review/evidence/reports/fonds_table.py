@@ -30,7 +30,7 @@ from catalog_review.evidence.reports.counts.tallies import (
 from catalog_review.evidence.reports.models import Rollup
 from catalog_review.flagging.analysis.models import Outcome
 from catalog_review.flagging.projects.models import Project
-from catalog_review.flagging.projects.scope import in_project_fonds
+from catalog_review.flagging.projects.scope import in_project_fonds, topics_in_view
 from catalog_review.flagging.reading.models import SignOff
 from catalog_review.flagging.review.filters import queue_url
 
@@ -94,7 +94,7 @@ class Collections:
 
     @property
     def topics(self) -> list[str]:
-        return [self.topic] if self.topic else self.project.topics if self.project else []
+        return topics_in_view(self.project, self.topic)
 
     @property
     def narrowing(self) -> dict[str, Any]:

@@ -31,6 +31,7 @@ from catalog_review.evidence.reports.counts.tallies import QUEUED_FLAGS, Figures
 from catalog_review.evidence.reports.models import Contribution, Rollup
 from catalog_review.flagging.analysis.models import Origin, Status
 from catalog_review.flagging.projects.models import Project
+from catalog_review.flagging.projects.scope import topics_in_view
 from catalog_review.flagging.review.filters import queue_url
 from classifiers.topics import GENDER, TERM_PREFIX
 
@@ -54,7 +55,7 @@ class Scope:
     @property
     def topics(self) -> list[str]:
         """Empty for all."""
-        return [self.topic] if self.topic else self.project.topics if self.project else []
+        return topics_in_view(self.project, self.topic)
 
     @property
     def covers_gender(self) -> bool:

@@ -28,7 +28,9 @@ _VERDICTS = dict.fromkeys(UPHELD, Verdict.ACTED_ON) | {
 def learn_senses_when_due() -> None:
     state = {"decisions": 0 if is_paused() else _decisions().count()}
     last = Job.objects.filter(kind=LEARN_SENSES).order_by("pk").last()
-    if last.payload != state if last else state["decisions"] or SenseLesson.objects.exists():
+    # Old jobs are cleared away. With none left, anything to learn or unlearn makes it due.
+    is_due = last.payload != state if last else state["decisions"] or SenseLesson.objects.exists()
+    if is_due:
         enqueue(LEARN_SENSES, state, routine=True, once=True)
 
 

@@ -29,3 +29,8 @@ def in_project_fonds(project: Project, column: str = "fonds") -> Q:
 def project_codes(project: Project) -> set[str] | None:
     """None if it covers every topic."""
     return {code for topic in project.topics for code in codes_of(topic)} or None
+
+
+def topics_in_view(project: Project | None, topic: str) -> list[str]:
+    """A chosen topic, or else the project's. Empty for all."""
+    return [topic] if topic else project.topics if project else []

@@ -42,7 +42,7 @@ def save_list(term_list: TermList, except_fonds: Iterable[Fonds], manager: User 
 @transaction.atomic
 def delete_list(term_list: TermList) -> None:
     term_list.delete()
-    _rescan()
+    queue_rescan()
 
 
 @transaction.atomic
@@ -171,9 +171,9 @@ def _changed(term_list: TermList, manager: User | None) -> None:
     TermList.objects.filter(pk=term_list.pk).update(
         edition=uuid.uuid4(), changed_at=timezone.now(), changed_by=manager
     )
-    _rescan()
+    queue_rescan()
 
 
-def _rescan() -> None:
+def queue_rescan() -> None:
     if Unit.objects.exists():
         enqueue("terms.rescan", routine=True, once=True)

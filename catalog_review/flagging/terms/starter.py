@@ -7,11 +7,9 @@ from pathlib import Path
 from django.db import transaction
 
 import classifiers
-from catalog_review.catalog.models import Unit
 from catalog_review.core.database import lock
-from catalog_review.core.jobs.queue import enqueue
 from catalog_review.flagging.analysis.texts import digest
-from catalog_review.flagging.terms.editing import add_terms, tidy
+from catalog_review.flagging.terms.editing import add_terms, queue_rescan, tidy
 from catalog_review.flagging.terms.models import OfferedTerm, Term, TermList, VocabularyEdition
 from classifiers import store
 from classifiers.languages import ENGLISH
@@ -80,8 +78,7 @@ def install_starter_list() -> None:
         VocabularyEdition.objects.all().delete()
         VocabularyEdition.objects.create(digest=edition)
         # Every list is judged by the vocabulary's senses.
-        if Unit.objects.exists():
-            enqueue("terms.rescan", routine=True, once=True)
+        queue_rescan()
 
 
 def _renew(starter: TermList) -> None:
