@@ -19,8 +19,8 @@ function showKeys() {
   }
 }
 
-// The review page puts its own in their place.
-const shortcuts = { isPaused: () => false, beforeUndo: () => null };
+// The review page puts its own in their place. Until its script has loaded, a key must do nothing.
+const shortcuts = { isPaused: () => Boolean(one("#workbench")), beforeUndo: () => null };
 
 async function pressKey(key) {
   if (key === "u") await shortcuts.beforeUndo();
@@ -91,4 +91,5 @@ if (receipt && !receipt.children.length) {
 }
 sessionStorage.removeItem("review-receipt");
 showFieldsForVerdict();
-showKeys();
+// Only once every script is listening.
+document.addEventListener("DOMContentLoaded", showKeys);

@@ -18,7 +18,7 @@ NAME = "Mrs Tom Ashby"
 def in_hand(page, words):
     expect(page.locator("#in-hand")).to_contain_text(words)
     # The keys are shown once the page's script is listening for them.
-    expect(page.locator("#workbench .key").first).to_be_attached()
+    expect(page.locator("#workbench .key:not(.chord)").first).to_be_attached()
 
 
 def receipt(page, words):
@@ -67,6 +67,21 @@ def test_a_queue_is_cleared_by_keyboard_alone(page_as, papers, archivist):
     noted = Decision.objects.filter(verdict="context")
     assert [(step.voice, step.seconds > 0) for step in noted] == [("creator", True)] * 2
     assert not Flag.objects.filter(status="open")
+
+
+def test_no_key_shows_or_acts_until_the_page_s_script_has_loaded(page_as, papers, archivist):
+    page, held = page_as(archivist, reverse("review:index")), []
+    page.route("**/workbench*.js", lambda route: held.append(route))
+    press(page, "s")
+    while not held:
+        page.wait_for_timeout(20)
+    page.wait_for_timeout(300)
+    press(page, "d")
+    assert page.locator("#workbench .key:not(.chord)").count() == 0
+
+    held[0].continue_()
+    in_hand(page, NAME)
+    assert not Decision.objects.exists()
 
 
 def test_a_verdict_waits_for_nothing_and_a_lost_one_is_reported(
