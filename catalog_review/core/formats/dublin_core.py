@@ -10,7 +10,6 @@ from .dates import parse_years
 from .headings import Authority
 from .labelled_notes import split_label, with_label
 from .languages import language_codes
-from .markup import oai
 from .markup.decoding import utf8_chunks
 from .markup.editor import Editor
 from .markup.embedded import plain
@@ -48,6 +47,7 @@ _FURTHER_ELEMENTS = {
     "accessrights": "access",
 }
 _DATES = ("date", "created", "issued")
+_FACTS = frozenset({*_DATES, "identifier", "language", "publisher", "creator"})
 _NOT_PROSE = frozenset(
     {*_DATES, "identifier", "modified", "available", "accessioned", "datesubmitted", "mimetype"}
 )
@@ -71,11 +71,18 @@ _SCHEME = "xsi:type"
 
 def _term(node: Node) -> str:
     """A qualifier that is itself a term, such as abstract, stands for its element."""
-    if node.name == "Description" and node.prefix.lower() == "rdf:":
-        return node.tag
-    element, qualifier = _spelling(node)
+    return _term_of(node.tag, *_spelling(node)) if node.name in _DSPACE else _term_of(node.tag)
+
+
+@lru_cache(maxsize=1024)
+def _term_of(tag: str, element: str = "", qualifier: str = "") -> str:
+    name = tag.rpartition(":")[2]
+    if tag.lower() == "rdf:description":
+        return tag
+    if not element:
+        element, qualifier = _undotted(name)
     if element not in _TERMS:
-        return node.name.lower()
+        return name.lower()
     return qualifier if qualifier in _TERMS or qualifier == "citation" else element
 
 
@@ -138,7 +145,7 @@ class _DublinCore(RecordFormat):
         return names
 
     def is_record(self, node: Node) -> bool:
-        return _holds_terms(node, node.elements())
+        return node.name in _WRAPPERS or _holds_terms(node, node.elements())
 
     def records(self, nodes: Iterator[Node], read_log: ReadLog) -> Iterator[Node]:
         return super().records(filter(_stands_alone, nodes), read_log)
@@ -148,7 +155,7 @@ class _DublinCore(RecordFormat):
         further: list[Passage] = []
         for node in record.elements():
             term = _term(node)
-            if _spelling(node) == ("description", "provenance"):
+            if term == "provenance" and _spelling(node)[0] == "description":
                 # DSpace logs who submitted an item here, and does not show it.
                 for log in self.passage("", node):
                     further.append(other_passage(node, "Submission Log", log.text, internal=True))
@@ -172,11 +179,11 @@ class _DublinCore(RecordFormat):
     def describe(self, record: Node, unit: UnitRecord) -> None:
         found: dict[str, list[str]] = {}
         for node in record.elements():
-            if text := plain(node.text()):
-                found.setdefault(_term(node), []).append(text)
+            if (term := _term(node)) in _FACTS and (text := plain(node.text())):
+                found.setdefault(term, []).append(text)
         identifiers = found.get("identifier", [])
         own = next(iter(identifiers), "") or record.get("rdf:about") or record.get("about")
-        unit.identifier = oai.identifier_of(record) or own
+        unit.identifier = unit.extra["oai_identifier"] or own
         unit.reference_code = next((code for code in identifiers if "://" not in code), "")
         unit.dates = ", ".join(next((found[term] for term in _DATES if term in found), []))
         unit.year_from, unit.year_to = parse_years(unit.dates)

@@ -9,7 +9,6 @@ from .elements import ELEMENTS
 from .headings import Authority
 from .labelled_notes import split_label, with_label
 from .languages import language_codes
-from .markup import oai
 from .markup.editor import Editor
 from .markup.flow import FlowRules, Passage, text_of
 from .markup.nodes import Node
@@ -174,7 +173,7 @@ class _Eac(RecordFormat):
 
     def describe(self, record: Node, unit: UnitRecord) -> None:
         own = record.text("control", "recordId")
-        unit.identifier, unit.level = own or oai.identifier_of(record), AUTHORITY_RECORD
+        unit.identifier, unit.level = own or unit.extra["oai_identifier"], AUTHORITY_RECORD
         for span in list(record.descendants("existDates"))[:1]:
             parts = list(span.descendants(*_DATES))
             written = (part.text() or part.get("standardDate") for part in parts)

@@ -38,17 +38,14 @@ def numbered(items: Iterable[Item]) -> Iterator[tuple[int, Item]]:
 def field_records(
     items: Iterable[Read], authority_of: Callable[[Read], Authority]
 ) -> list[FieldRecord]:
-    return [
-        FieldRecord(
-            item.element,
-            item.text,
-            occurrence,
-            item.internal,
-            marking=item.marking,
-            label=item.label,
-        ).having(authority_of(item) if item.element in HEADING_ELEMENTS else None)
-        for occurrence, item in numbered(items)
-    ]
+    records = []
+    for occurrence, item in numbered(items):
+        record = FieldRecord(item.element, item.text, occurrence, item.internal)
+        record.marking, record.label = item.marking, item.label
+        if item.element in HEADING_ELEMENTS:
+            record.having(authority_of(item))
+        records.append(record)
+    return records
 
 
 def revised(items: Sequence[Item], edit: UnitEdit) -> Iterator[tuple[Item, str, Authority | None]]:

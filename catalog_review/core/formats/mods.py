@@ -11,7 +11,6 @@ from .elements import ELEMENTS, OTHER
 from .headings import NAME_TYPES, SUBDIVISION, Authority
 from .labelled_notes import split_label, with_label
 from .languages import language_codes
-from .markup import oai
 from .markup.editor import Editor
 from .markup.flow import Passage, text_of
 from .markup.nodes import Node
@@ -201,7 +200,7 @@ class _Mods(RecordFormat):
         codes = [n for n in record.elements("identifier") if n.text() and n.get("invalid") != "yes"]
         codes.sort(key=lambda node: _kind(node) not in ("local", ""))
         own = record.text("recordInfo", "recordIdentifier") or (codes[0].text() if codes else "")
-        unit.identifier = oai.identifier_of(record) or own or record.get("ID")
+        unit.identifier = unit.extra["oai_identifier"] or own or record.get("ID")
         unit.reference_code = next((n.text() for n in codes if "://" not in n.text()), "")
         kinds = record.elements("typeOfResource")
         unit.level = "collection" if any(n.get("collection") == "yes" for n in kinds) else ""

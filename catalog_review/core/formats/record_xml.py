@@ -66,10 +66,11 @@ class RecordFormat(ABC):
             unread: list[Node] = []
             fields = field_records(self.passages(record, unread), self.authority_of)
             unit = UnitRecord(record.index, None, fields)
-            self.describe(record, unit)
             unit.extra["oai_identifier"] = oai.identifier_of(record)
+            self.describe(record, unit)
             unit.extra = {key: value for key, value in unit.extra.items() if value}
             name_unread(unread + [record] * record.has_own_text, unit, read_log)
+            record.discard()
             yield unit
 
     def write(self, path: Path, edits: Edits, out: IO[bytes]) -> list[LeftOut]:

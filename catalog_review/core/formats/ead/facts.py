@@ -79,17 +79,21 @@ def _first_year(date: Node) -> int | None:
 
 def line_of(node: Node | None) -> str:
     """Return the public text of an element on one line."""
-    return one_line(text_of(node, DIALECT, is_heading_or_internal)) if node else ""
+    text = text_of(node, DIALECT, is_heading_or_internal) if node else ""
+    return one_line(text) if "\n" in text else text
 
 
-def public_parts(node: Node, *names: str) -> Iterator[Node]:
-    """Yield the descendants with these names, outside anything internal."""
+def public_parts(node: Node, *names: str) -> list[Node]:
+    """Return the descendants with these names, outside anything internal."""
+    found = []
     for child in node.children:
-        if isinstance(child, Node) and not is_internal(child):
-            if child.name in names:
-                yield child
-            else:
-                yield from public_parts(child, *names)
+        if isinstance(child, str) or (child.attributes and is_internal(child)):
+            continue
+        if child.name in names:
+            found.append(child)
+        elif len(child.children) != 1 or not isinstance(child.children[0], str):
+            found += public_parts(child, *names)
+    return found
 
 
 def languages_in(node: Node) -> list[str]:
@@ -113,7 +117,7 @@ def dates_of(nodes: list[Node]) -> tuple[str, Years]:
             text, normal = line_of(node), node.get("normal")
             written.append(text or normal)
         else:
-            parts = list(public_parts(node, "datesingle", "fromdate", "todate"))
+            parts = public_parts(node, "datesingle", "fromdate", "todate")
             text = "-".join(line_of(part) or part.get("standarddate") for part in parts)
             normal = "/".join(part.get("standarddate") for part in parts)
             structured.append(text)
@@ -137,10 +141,10 @@ def year_catalogued(passages: list[Passage]) -> int | None:
     return None
 
 
-def status_markings(unit: Node) -> list[str]:
+def status_marking(note: Node) -> str:
     """AtoM exports a record's publication status as a note."""
-    notes = (note for note in unit.elements("odd") if type_of(note) == "publicationstatus")
-    return [marking("Publication status", note.text(), TO_STATUS) for note in notes]
+    is_status = type_of(note) == "publicationstatus"
+    return marking("Publication status", note.text(), TO_STATUS) if is_status else ""
 
 
 def _container_type(node: Node) -> str:
@@ -149,5 +153,10 @@ def _container_type(node: Node) -> str:
 
 
 def container_of(nodes: list[Node]) -> str:
-    parts = ((_container_type(node).capitalize(), line_of(node)) for node in nodes)
-    return ", ".join(f"{kind} {number}".strip() for kind, number in parts if number)
+    return ", ".join(
+        [
+            f"{_container_type(node).capitalize()} {number}".strip()
+            for node in nodes
+            if (number := line_of(node))
+        ]
+    )

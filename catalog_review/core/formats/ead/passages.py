@@ -1,6 +1,5 @@
 """Find the fields of one EAD unit."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from ...text.markup import placed
@@ -69,20 +68,22 @@ def passages_of(unit: Node, unread: list[Node] | None = None) -> list[Passage]:
 def markup_of(passage: Passage) -> str:
     children = passage.node.children
     is_plain = len(children) == 1 and isinstance(children[0], str) and not _is_name(passage.node)
-    return "" if is_plain or passage.attribute else placed(_names_in(passage.node), passage.text)
+    names = () if is_plain or passage.attribute else _names_in(passage.node)
+    return placed(names, passage.text) if names else ""
 
 
 def _is_name(node: Node) -> bool:
     return node.name in _NAMING or (node.name == "emph" and "italic" in node.get("render"))
 
 
-def _names_in(node: Node) -> Iterator[tuple[str, bool]]:
+def _names_in(node: Node) -> list[tuple[str, bool]]:
     if _is_name(node):
-        yield node.text(), node.name == "persname"
-    else:
-        for child in node.children:
-            if not isinstance(child, str):
-                yield from _names_in(child)
+        return [(node.text(), node.name == "persname")]
+    names = []
+    for child in node.children:
+        if not isinstance(child, str):
+            names += _names_in(child)
+    return names
 
 
 def _collect(group: Node, internal: bool, found: _Found) -> None:
@@ -91,7 +92,7 @@ def _collect(group: Node, internal: bool, found: _Found) -> None:
         if isinstance(node, str):
             has_loose_text = has_loose_text or not node.isspace()
             continue
-        name, hidden = node.name, internal or is_internal(node)
+        name, hidden = node.name, internal or bool(node.attributes and is_internal(node))
         if name in GROUPS:
             if name.startswith("dao"):
                 found.links.append((node, hidden))

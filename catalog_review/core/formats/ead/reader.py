@@ -23,16 +23,18 @@ from .vocabulary import UNITS, is_internal, type_of
 MAY_HOLD_UNPUBLISHED = "Notes in an ArchivesSpace export made with “include unpublished”"
 # ArchivesSpace publishes or hides each of the others whole.
 _WITH_PARTS = ELEMENTS.keys() - {"title", "creator", "extent", "abstract", "subject"}
+# Few finding aids have more units.
+_IN_MEMORY = 5000
 
 
 def read(path: Path, read_log: ReadLog) -> Iterator[UnitRecord]:
     """Yield the units, parents first.
 
     Notes may follow a unit's components, so a unit is complete only after its children. Units
-    wait on disk, not in memory, until the whole file has been read.
+    wait until the whole file has been read, those of a large one on disk.
     """
     with tempfile.TemporaryFile() as file:
-        spool = Spool(file)
+        spool = Spool(file, _IN_MEMORY)
         holds_internal = False
         # By top unit: the elements that may not be public, and why.
         doubts: dict[int, tuple[Collection[str], str]] = {}
@@ -58,11 +60,12 @@ def read(path: Path, read_log: ReadLog) -> Iterator[UnitRecord]:
             if unread:
                 name_unread(unread, unit, read_log)
             spool.add(unit)
+            node.discard()
         doubtful: Collection[str] = ()
         for unit in inherit(spool):
             if unit.parent is None:
                 doubtful, marking = doubts.get(unit.position, ((), ""))
-            for field in unit.fields:
+            for field in unit.fields if doubtful else ():
                 if field.element in doubtful and not field.internal and _has_parts(field):
                     field.internal, field.marking = True, marking
             yield unit
@@ -74,9 +77,10 @@ def _has_parts(field: FieldRecord) -> bool:
 
 def _has_internal_text(node: Node, unit: UnitRecord) -> bool:
     """Digital objects do not count: ArchivesSpace marks some as internal in every export."""
-    return any(field.internal and not field.marking for field in unit.fields) and any(
-        is_internal(part) and not part.name.startswith("dao") for part in node.descendants()
-    )
+    for field in unit.fields:
+        if field.internal and not field.marking:
+            return any(is_internal(n) and not n.name.startswith("dao") for n in node.descendants())
+    return False
 
 
 def is_unit(node: Node) -> bool:
@@ -93,17 +97,14 @@ def top_of(node: Node) -> Node | None:
 
 
 def _read_unit(node: Node, unread: list[Node]) -> UnitRecord:
-    parent, internal = None, is_internal(node)
-    for ancestor in node.ancestors():
-        if ancestor.name in UNITS and node.name != "archdesc":
-            parent = ancestor.index
-            break
-        internal = internal or is_internal(ancestor)
+    internal, above = is_internal(node), node.parent
+    while above and (above.name not in UNITS or node.name == "archdesc"):
+        internal, above = internal or is_internal(above), above.parent
     passages = passages_of(node, unread)
     level = node.get("level").lower()
     unit = UnitRecord(
         position=node.index,
-        parent=parent,
+        parent=above.index if above else None,
         fields=field_records(passages, authority_of),
         identifier=node.get("id"),
         level=node.get("otherlevel") or level if level == "otherlevel" else level,
@@ -111,11 +112,16 @@ def _read_unit(node: Node, unread: list[Node]) -> UnitRecord:
     )
     for field, passage in zip(unit.fields, passages, strict=True):
         field.identifier, field.markup = passage.node.get("id"), markup_of(passage)
-    for did in node.elements("did"):
-        internal = internal or is_internal(did)
-        _read_identity(did, unit)
-    mark(unit, MARKED_INTERNAL if internal else "", internal=True)
-    for found in facts.status_markings(node):
+    statuses = []
+    for part in node.elements("did", "odd"):
+        if part.name == "did":
+            internal = internal or is_internal(part)
+            _read_identity(part, unit)
+        else:
+            statuses.append(facts.status_marking(part))
+    if internal:
+        mark(unit, MARKED_INTERNAL, internal=True)
+    for found in statuses:
         mark(unit, found)
     return unit
 
@@ -134,12 +140,14 @@ def _read_identity(did: Node, unit: UnitRecord) -> None:
             containers.append(node)
         else:
             dates.append(node)
-    unit.container = facts.container_of(containers)
+    if containers:
+        unit.container = facts.container_of(containers)
     if unitids:
         unit.reference_code = facts.reference_code(unitids)
     if dates:
         unit.dates, (unit.year_from, unit.year_to) = facts.dates_of(dates)
-    unit.material_languages = list(dict.fromkeys(languages))
+    if languages:
+        unit.material_languages = list(dict.fromkeys(languages))
 
 
 def _read_top(archdesc: Node, header: facts.Header, unit: UnitRecord) -> None:

@@ -34,7 +34,8 @@ def read(path: Path, read_log: ReadLog) -> Iterator[UnitRecord]:
         else:
             fault = "" if record.has_sound_leader else "a damaged leader, but its fields were read"
             units += 1
-            guessed.update([record.encoding] * record.is_guessed)
+            if record.is_guessed:
+                guessed[record.encoding] += 1
             yield unit
         faults += bool(fault)
         if fault and faults <= _MAX_MESSAGES:

@@ -4,7 +4,7 @@ import dataclasses
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from string import ascii_lowercase
 
 from ..elements import OTHER
@@ -111,8 +111,8 @@ def passages_of(fields: list[MarcField], of_authority: bool) -> list[MarcPassage
         if element := elements.get(tag):
             found = _known(marc, index, element, of_authority)
             passages += found
-            taken = {number for passage in found for number in passage.subfields}
-            if len(taken) < len(marc.subfields):
+            if not found or len(found[0].subfields) < len(marc.subfields):
+                taken = {number for passage in found for number in passage.subfields}
                 passages += _rest(marc, index, taken, any(p.internal for p in found[:1]))
         elif marc.tag >= "100" and tag not in _CODED:
             passages += _other(marc, index, of_authority)
@@ -195,15 +195,21 @@ def _labelled(passage: MarcPassage, label: str, marking: str = "") -> MarcPassag
 
 
 def _passage(marc: MarcField, passage: MarcPassage, codes: str, of_authority: bool) -> MarcPassage:
-    tag, parts = marc.linked_tag, list[str]()
-    passage.is_heading = bool((_AUTHORITY_HEADINGS if of_authority else _HEADINGS).fullmatch(tag))
-    passage.is_subdivided = passage.is_heading and (of_authority or tag.startswith("6"))
+    parts: list[str] = []
+    passage.is_heading, passage.is_subdivided = _kind_of_heading(marc.linked_tag, of_authority)
     for number, (code, value) in enumerate(marc.subfields):
-        if code and code in codes and (text := one_line(value)):
-            parts += [separator(passage, code), text]
+        if code and code in codes and (text := value.strip()):
+            parts += separator(passage, code), text
             passage.subfields.append(number)
-    passage.text = "".join(parts[1:])
+    passage.text = one_line("".join(parts[1:]))
     return passage
+
+
+@lru_cache(maxsize=2048)
+def _kind_of_heading(tag: str, of_authority: bool) -> tuple[bool, bool]:
+    """Whether the field is a heading, and whether it may have subdivisions."""
+    is_heading = bool((_AUTHORITY_HEADINGS if of_authority else _HEADINGS).fullmatch(tag))
+    return is_heading, is_heading and (of_authority or tag.startswith("6"))
 
 
 def new_field(addition: FieldRecord, of_authority: bool) -> MarcField:

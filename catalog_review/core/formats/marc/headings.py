@@ -32,6 +32,8 @@ def authority_of(marc: MarcField) -> Authority:
     if kind == "person" and marc.indicators.startswith("3"):
         kind = "family"
     thesaurus = _THESAURI.get(marc.indicators[1:2], "") if _names_thesaurus(tag) else ""
+    if not marc.values("012"):
+        return Authority(kind, thesaurus)
     return Authority(kind, thesaurus or next(iter(marc.values("2")), ""), _uri(marc))
 
 

@@ -19,6 +19,8 @@ _LEADER_BYTES, _ENTRY_BYTES = 24, 12
 _PADDING = b"\r\n\t \x00\x1a\xef\xbb\xbf"
 _DIRECTORY = re.compile(rb"(?:[0-9A-Za-z]{3}[0-9]{9})+")
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+# A control character, a faulty byte, or a subfield without a code.
+_UNUSUAL = re.compile("[\x00-\x1f\ufffd-\uffff](?<!\x1f(?=[ -~]))")
 
 
 class DamagedRecord(Exception):
@@ -57,6 +59,13 @@ class Record:
     def _decode_field(self, tag: str, data: bytes) -> MarcField:
         if tag < "010":
             return MarcField(tag, subfields=[("", self._decode(data))])
+        if self.encoding == UTF8 or (data.isascii() and b"&#x" not in data):
+            # Most fields need no more than this.
+            text = data.decode(errors="replace")
+            if not _UNUSUAL.search(text):
+                opening, *values = text.split("\x1f")
+                if opening.isascii() and opening.isprintable():
+                    return MarcField(tag, opening, [(value[0], value[1:]) for value in values])
         indicators, *parts = data.split(SUBFIELD)
         subfields = [(_printable(part[:1]) or " ", self._decode(part[1:])) for part in parts]
         return MarcField(tag, _printable(indicators), subfields)

@@ -34,6 +34,7 @@ def read(path: Path, read_log: ReadLog) -> Iterator[UnitRecord]:
         if identifier := oai.identifier_of(record):
             unit.extra["oai_identifier"] = identifier
             unit.identifier = unit.identifier or identifier
+        record.discard()
         yield unit
 
 
@@ -67,11 +68,11 @@ def _subfield_markup(subfield: tuple[str, str], prefix: str) -> str:
 
 
 def _is_record(node: Node) -> bool:
-    return bool(node.elements(*_FIELDS)) and not oai.is_deleted(node)
+    return any(map(node.find, _FIELDS)) and not oai.is_deleted(node)
 
 
 def _content(node: Node) -> str:
-    return "".join(c if isinstance(c, str) else _content(c) for c in node.children)
+    return "".join([c if isinstance(c, str) else _content(c) for c in node.children])
 
 
 def _leader(record: Node) -> str:

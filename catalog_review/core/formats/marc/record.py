@@ -10,11 +10,11 @@ class MarcField:
     tag: str
     indicators: str = "  "
     subfields: list[tuple[str, str]] = field(default_factory=list)
+    # The tag, or for a field in another script, that of the field that it repeats.
+    linked_tag: str = field(init=False, compare=False)
+
+    def __post_init__(self) -> None:
+        self.linked_tag = "".join(self.values("6"))[:3] if self.tag == "880" else self.tag
 
     def values(self, codes: str) -> list[str]:
         return [text for code, value in self.subfields if code in codes and (text := value.strip())]
-
-    @property
-    def linked_tag(self) -> str:
-        """The tag, or for a field in another script, that of the field that it repeats."""
-        return "".join(self.values("6"))[:3] if self.tag == "880" else self.tag

@@ -21,8 +21,12 @@ def unit_of(position: int, leader: str, fields: list[MarcField], read_log: ReadL
         by_tag.setdefault(marc.tag, []).append(marc)
 
     def values(tags: str, codes: str) -> list[str]:
-        found = (" ".join(m.values(codes)) for tag in tags.split() for m in by_tag.get(tag, ()))
-        return [one_line(text) for text in found if text]
+        return [
+            one_line(" ".join(found))
+            for tag in tags.split()
+            for marc in by_tag.get(tag, ())
+            if (found := marc.values(codes))
+        ]
 
     def first(tags: str, codes: str) -> str:
         return next(iter(values(tags, codes)), "")
@@ -75,18 +79,22 @@ def unit_of(position: int, leader: str, fields: list[MarcField], read_log: ReadL
 def _name_unread(
     fields: list[MarcField], passages: list[MarcPassage], unit: UnitRecord, read_log: ReadLog
 ) -> None:
-    read = {(passage.field, number) for passage in passages for number in passage.subfields}
-    partly_read = {index for index, _ in read}
-    claims = (f"{field.heading_source} {field.heading_uri}" for field in unit.fields)
+    read: dict[int, list[int]] = {}
+    for passage in passages:
+        read[passage.field] = read.get(passage.field, []) + passage.subfields
+    claims = [f"{f.heading_source} {f.heading_uri}" for f in unit.fields if f.heading_type]
     facts = " ".join(
         (unit.dates, unit.reference_code, unit.container, unit.extra.get("repository", ""), *claims)
     )
     for index, marc in enumerate(fields):
+        taken = read.get(index, ())
+        if marc.tag < "010" or len(taken) == len(marc.subfields):
+            continue
         for number, (code, value) in enumerate(marc.subfields):
-            # Control fields have no code, and $6 and $8 only link fields.
-            is_read = code in "68" or marc.tag + code in _AS_CODES or (index, number) in read
+            # $6 and $8 only link fields.
+            is_read = number in taken or code in "68" or marc.tag + code in _AS_CODES
             if not is_read and one_line(value).rstrip(".,;: ") not in facts:
-                read_log.left_out[marc.tag + f" ${code}" * (index in partly_read)] += 1
+                read_log.left_out[marc.tag + f" ${code}" * bool(taken)] += 1
 
 
 def _call_numbers(by_tag: dict[str, list[MarcField]], *tags: str) -> list[str]:

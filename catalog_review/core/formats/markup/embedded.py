@@ -21,6 +21,7 @@ _HAS_TAGS = re.compile(
 )
 _CHARACTER = r"&(?P<entity>[A-Za-z]\w{1,30};|#\d{1,7};|#[xX][\da-fA-F]{1,6};)|[\x80-\x9f]"
 _CHARACTERS = re.compile(_CHARACTER)
+_C1 = re.compile("[\x80-\x9f]")
 _TAGS_AND_CHARACTERS = re.compile(
     rf"{_CHARACTER}|</?(?i:(?P<block>{_BLOCKS})|(?P<line>{_BREAKS})|(?P<cell>{_CELLS})|{_INLINE})"
     r"(?:\s+[\w:-]+\s*=[^<>]{0,2000})?\s*/?>"
@@ -42,7 +43,7 @@ def embedded_in(text: str) -> Iterator[tuple[int, int, str]]:
 
 def plain(text: str) -> str:
     """Return the text as a web page would show it."""
-    if "&" not in text and "<" not in text and text.isascii():
+    if "&" not in text and "<" not in text and (text.isascii() or not _C1.search(text)):
         return text
     pieces, done = list[str](), 0
     for start, end, reading in embedded_in(text):

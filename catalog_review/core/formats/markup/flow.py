@@ -78,7 +78,9 @@ class Passage:
 def text_of(node: Node, dialect: FlowRules, skips: Callable[[Node], bool]) -> str:
     children = node.children
     if len(children) == 1 and isinstance(only := children[0], str):
-        text = tidy_lines(plain(only if dialect.line_break == "\n" else only.replace("\n", " ")))
+        only = only if dialect.line_break == "\n" else only.replace("\n", " ")
+        is_simple = only.isascii() and "&" not in only and "<" not in only and "\n" not in only
+        text = " ".join(only.split()) if is_simple else tidy_lines(plain(only))
     else:
         blocks = blocks_of(node, dialect, skips, spaced=True)
         text = "".join(block.separator + block.text for block in blocks)
@@ -119,7 +121,7 @@ def _walk(
     node: Node, dialect: FlowRules, skips: Callable[[Node], bool], blocks: list[Block], spaced: bool
 ) -> None:
     is_container = node.name in dialect.containers
-    is_wrapper = dialect.is_wrapper(node)
+    is_wrapper = node.name in dialect.wrappers and not node.has_own_text
     follows_sibling = False
     for child in node.children:
         if isinstance(child, str):
@@ -131,11 +133,11 @@ def _walk(
             follows_sibling = False
         elif skips(child):
             if child.name in dialect.blocks:
-                blocks.append(Block(PARAGRAPH))
+                _start_paragraph(blocks)
         elif is_container or (child.name in dialect.blocks and not is_wrapper):
-            blocks.append(Block(PARAGRAPH))
+            _start_paragraph(blocks)
             _walk(child, dialect, skips, blocks, spaced)
-            blocks.append(Block(PARAGRAPH))
+            _start_paragraph(blocks)
         else:
             if is_wrapper and follows_sibling:
                 blocks.append(Block(dialect.separator(child)))
@@ -145,15 +147,24 @@ def _walk(
             follows_sibling = True
 
 
+def _start_paragraph(blocks: list[Block]) -> None:
+    if blocks[-1].pieces:
+        blocks.append(Block(PARAGRAPH))
+    else:
+        blocks[-1].separator = PARAGRAPH
+
+
 def _lacks_space(block: Block, node: Node, dialect: FlowRules) -> bool:
     """As in "Papers<unitdate>1907" or "</name><date>", but not after a bracket or a dash."""
-    before, holder = block.pieces[-1] if block.pieces else (None, node)
+    if not block.pieces:
+        return False
+    before, holder = block.pieces[-1]
     end = before[-1:] if isinstance(before, str) else ""
-    if not (end.isalnum() or end in {*",.;:)]"}):
+    if not (end.isalnum() or end in (",", ".", ";", ":", ")", "]")):
         return False
     if node.name in dialect.set_apart:
         start = node.text()[:1]
-        return start.isalnum() or start in {*"(["}
+        return start.isalnum() or start in ("(", "[")
     if node.name not in dialect.distinct or holder in node.ancestors():
         return False
     # Scripts without capitals may also be without spaces.

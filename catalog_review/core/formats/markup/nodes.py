@@ -40,16 +40,19 @@ class Node:
         return [
             child
             for child in self.children
-            if isinstance(child, Node) and (not names or child.name in names)
+            if not isinstance(child, str) and (not names or child.name in names)
         ]
 
     def find(self, *path: str) -> "Node | None":
         """Follow a path of names through the first child with each."""
         node = self
         for name in path:
-            if not (found := node.elements(name)):
+            for child in node.children:
+                if not isinstance(child, str) and child.name == name:
+                    node = child
+                    break
+            else:
                 return None
-            node = found[0]
         return node
 
     def descendants(self, *names: str) -> Iterator["Node"]:
@@ -57,6 +60,13 @@ class Node:
             if not names or child.name in names:
                 yield child
             yield from child.descendants(*names)
+
+    def discard(self) -> None:
+        """Let go of the content. Parents and children refer to each other, so it would linger."""
+        for child in self.children:
+            if not isinstance(child, str):
+                child.discard()
+        self.children.clear()
 
     def ancestors(self) -> Iterator["Node"]:
         node = self.parent
@@ -70,7 +80,7 @@ class Node:
 
     def text(self, *path: str) -> str:
         """Return all the text, of this element or of the one at a path, on one line."""
-        node = self.find(*path)
+        node = self.find(*path) if path else self
         if node is None:
             return ""
         if len(node.children) == 1 and isinstance(only := node.children[0], str):
@@ -81,7 +91,10 @@ class Node:
 
     @property
     def has_own_text(self) -> bool:
-        return any(isinstance(child, str) and not child.isspace() for child in self.children)
+        for child in self.children:  # noqa: SIM110 (any() takes three times as long)
+            if isinstance(child, str) and not child.isspace():
+                return True
+        return False
 
     @property
     def prefix(self) -> str:

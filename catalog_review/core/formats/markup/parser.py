@@ -23,7 +23,8 @@ _CAUSES = {
 }
 _LATE_DECLARATION = re.compile(rb"\A(\xef\xbb\xbf)?(\s+)(<\?xml\s[^>]*>)")
 _MAX_MESSAGES = 20
-_OPENING_BYTES = 1024
+_PIECE_BYTES = 8192
+_GLANCE_BYTES = 512
 _CONTROLS = bytes(set(range(0x20)) - {*b"\t\n\r"})
 _CONTROLS_AS_SPACES = bytes.maketrans(_CONTROLS, b" " * len(_CONTROLS))
 _CONTROL_REFERENCE = re.compile(
@@ -33,7 +34,7 @@ _CUT_REFERENCE = re.compile(rb"&(#\w*)?\Z")
 
 
 class Everything:
-    """For a parser that only looks for something, and keeps no tree."""
+    """For a parser that only looks for elements, and keeps no tree or text."""
 
     def __contains__(self, name: object) -> bool:
         return True
@@ -65,7 +66,8 @@ class Parser:
         parser.buffer_text = not locate
         parser.StartElementHandler = self._start
         parser.EndElementHandler = self._end
-        parser.CharacterDataHandler = self._located_text if locate else self._text
+        if not self._is_glancing:
+            parser.CharacterDataHandler = self._located_text if locate else self._text
         parser.StartDoctypeDeclHandler = self._start_doctype
         parser.EndDoctypeDeclHandler = self._end_doctype
         parser.EntityDeclHandler = self.entities.declare
@@ -100,12 +102,14 @@ class Parser:
             chunk = rest + chunk
             cut = _CUT_REFERENCE.search(chunk, max(len(chunk) - 10, 0))
             chunk, rest = (chunk[: cut.start()], cut[0]) if cut else (chunk, b"")
-            chunk = self._without_controls(chunk)
-            # The first element is often all that the caller wants.
-            is_glance = not number and self._is_glancing and b"<!ENTITY" not in chunk
-            opening_bytes = _OPENING_BYTES if is_glance else 0
-            for piece in filter(None, (chunk[:opening_bytes], chunk[opening_bytes:])):
-                yield from self._feed(piece, final=False)
+            self._chunk, start = self._without_controls(chunk), 0
+            while start < len(chunk):
+                # Small pieces keep few elements alive, and the first is often all that is wanted.
+                is_glance = self._is_glancing and not number
+                size = self._held_bytes + (_GLANCE_BYTES if is_glance else _PIECE_BYTES)
+                end = found if (found := chunk.find(b"<", start + size)) > 0 else len(chunk)
+                yield from self._feed(self._chunk[start:end], is_first=not start)
+                start = end
         yield from self._feed(rest, final=True)
 
     def _without_controls(self, chunk: bytes) -> bytes:
@@ -121,12 +125,12 @@ class Parser:
             )
         return clean
 
-    def _feed(self, chunk: bytes, final: bool) -> list[Node]:
-        self._chunk = chunk
-        self._held_bytes += len(chunk)
+    def _feed(self, piece: bytes, is_first: bool = False, final: bool = False) -> list[Node]:
+        self._held_bytes += len(piece)
         try:
-            self.entities.count_uses(chunk)
-            self._expat.Parse(chunk, final)
+            if is_first:
+                self.entities.count_uses(self._chunk)
+            self._expat.Parse(piece, final)
             if self._ready:
                 self._held_elements = self._held_bytes = 0
             elif self._held_elements > MAX_UNIT_ELEMENTS or self._held_bytes > MAX_UNIT_BYTES:
@@ -206,13 +210,13 @@ class Parser:
         # The named characters stand in for the DTD. They come last, so a file's own names win.
         stand_in = self._expat.ExternalEntityParserCreate(None)
         stand_in.EntityDeclHandler = None
-        is_dtd = system == self._dtd and not self._characters_supplied
+        is_dtd = system == self._dtd and not (self._characters_supplied or self._is_glancing)
         self._characters_supplied |= is_dtd
         stand_in.Parse(character_entities(self._whole) if is_dtd else b" ", True)
         return 1
 
     def _undeclared(self, name: str, is_parameter: bool) -> None:
-        if is_parameter:
+        if is_parameter or self._is_glancing:
             return
         if not self._has_doctype:
             raise FormatError(f"The entity &{name}; is not defined.")
