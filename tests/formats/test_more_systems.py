@@ -210,6 +210,111 @@ def test_real_files_survive_revision(shared, tmp_path):
     }
 
 
+def test_unimarc_is_refused_by_name(tmp_path):
+    with pytest.raises(FormatError, match="UNIMARC"):
+        read(save(tmp_path, marc(("100", "a19900101d1990"), ("200", "aLe moulin"))))
+
+
+def dublin_core(content):
+    return f'<rdf:RDF xmlns:rdf="r" {DC}><rdf:Description>{content}</rdf:Description></rdf:RDF>'
+
+
+HIDDEN = {
+    "Publish: no": dublin_core("<dc:title>Mill</dc:title><publish>no</publish>"),
+    "Status: Draft": dublin_core("<dc:title>Mill</dc:title><status>Draft</status>"),
+    "Confidential: Yes": "<DScribeRecord><Confidential>Yes</Confidential></DScribeRecord>",
+    "Record status: deleted": marc(("245", "aMill"), leader="00000dam a2200000 a 4500"),
+    "Maintenance status: cancelled": '<eac><control maintenanceStatus="cancelled"/></eac>',
+    "": dublin_core("<dc:title>Mill</dc:title><public>1</public><framed>no</framed>"),
+}
+
+
+@pytest.mark.parametrize("marking", HIDDEN)
+def test_a_record_that_says_it_is_not_public_is_hidden(tmp_path, marking):
+    [unit] = read(save(tmp_path, HIDDEN[marking]))
+    assert ("".join(unit.markings), unit.draft) == (marking, bool(marking))
+
+
+def test_each_value_of_an_rdf_list_is_a_field(tmp_path):
+    source = dublin_core(
+        "<dc:subject><rdf:Bag><rdf:li>Wives</rdf:li><rdf:li>Mills</rdf:li></rdf:Bag></dc:subject>"
+    )
+    edit = UnitEdit({("subject", 0): "Women"}, [FieldRecord("subject", "Weirs")])
+    [unit] = read(export(save(tmp_path, source), tmp_path / "out", {0: edit}))
+    assert [text for _, text in texts(unit)] == ["Women", "Mills", "Weirs"]
+
+
+def test_what_dspace_says_of_an_upload_is_neither_a_date_nor_public(tmp_path):
+    source = dublin_core(
+        "<dc:date>2019-03-01T10:00:00Z</dc:date><dc:date>1901</dc:date>"
+        "<dc:description>Submitted by Jo (jo@example.org) on 2019-03-01</dc:description>"
+    )
+    [unit] = read(save(tmp_path, source))
+    assert (unit.dates, unit.year_to, unit.fields[0].internal) == ("1901", 1901, True)
+
+
+def test_mods_as_other_systems_write_it(tmp_path):
+    source = """<mods><titleInfo><nonSort>L'</nonSort><title>usine</title></titleInfo>
+    <name><displayForm>Mrs Oake</displayForm></name><originInfo><dateCreated>Edwardian</dateCreated>
+    <dateCreated encoding="w3cdtf">1905</dateCreated></originInfo><location><shelfLocator>Box 3
+    </shelfLocator></location><recordInfo><recordInfoNote>Retitled</recordInfoNote></recordInfo></mods>"""
+    [unit] = read(save(tmp_path, source))
+    assert (unit.dates, unit.year_from, unit.container) == ("Edwardian", 1905, "Box 3")
+    assert texts(unit) == [
+        ("title", "L'usine"),
+        ("creator", "Mrs Oake"),
+        ("processing", "Retitled"),
+    ]
+
+
+def test_eac_cpf_keeps_its_schemas_order_and_leaves_no_note_without_its_subject(tmp_path):
+    def source(description):
+        return f"<eac><cpfDescription><identity/>{description}</cpfDescription></eac>"
+
+    term = '<localDescription localType="subject"><term>{}</term></localDescription>'.format
+    added = f"<localDescriptions>{term('Mills')}{term('Weirs')}</localDescriptions>"
+    places = "<places><place><placeName>Leith</placeName></place></places>"
+    jobs = "<occupations><occupation><term>{}</term></occupation>"
+    jobs += "<descriptiveNote><p>So listed</p></descriptiveNote></occupations>"
+    edit = UnitEdit(additions=[FieldRecord("subject", text) for text in ("Mills", "Weirs")])
+    out = export(save(tmp_path, source("")), tmp_path / "out", {0: edit})
+    assert out.read_text() == source(f"<description>{added}</description>")
+
+    edit.texts = {("subject", 0): "", ("subject", 1): ""}
+    path = save(tmp_path, source(f"<description>{jobs.format('Wives')}{places}</description>"))
+    out = export(path, tmp_path / "out", {0: edit})
+    assert out.read_text() == source(f"<description>{added}{jobs.format('')}</description>")
+
+
+def test_eac_cpf_prose_in_place_of_a_list_and_a_legal_status_are_public(tmp_path):
+    prose = "<mandates><p>An act.</p><p>A deed.</p></mandates>"
+    source = f"<eac-cpf>{prose}<legalStatus><term>Charity</term></legalStatus></eac-cpf>"
+    [unit] = read(save(tmp_path, source))
+    assert others(unit) == [
+        ("Mandates", "An act.\n\nA deed.", False),
+        ("Legal Status", "Charity", False),
+    ]
+
+
+@pytest.mark.parametrize("declared", ["Windows-1252", "utf-16"])
+def test_windows_exports_are_read_and_keep_their_bytes(tmp_path, declared):
+    odd = b"\x9d" if declared == "Windows-1252" else "é".encode()
+    source = b'<?xml version="1.0" encoding="%s"?><dc><title>Mrs Oake</title><x>%s</x></dc>'
+    source %= declared.encode(), odd
+    out = export(
+        save(tmp_path, source), tmp_path / "out", {0: UnitEdit({("title", 0): "Ann Oake"})}
+    )
+    assert out.read_bytes() == source.replace(b"Mrs", b"Ann")
+    assert texts(read(out)[0]) == [("title", "Ann Oake")]
+
+
+def test_an_escaped_tag_goes_when_it_would_be_left_as_a_word(tmp_path):
+    text = "Letters &lt;b>of his wife&lt;br>and deeds"
+    path = save(tmp_path, dublin_core(f"<dc:description>{text}</dc:description>"))
+    [unit] = read(export(path, tmp_path / "out", {0: UnitEdit({("scope", 0): "Letters of Ann"})}))
+    assert texts(unit) == [("scope", "Letters of Ann")]
+
+
 def zipped(member):
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
@@ -227,6 +332,7 @@ REFUSED = {
     "Adlib tagged": "%0 1\nTI Mill\n**\n",
     "Natural": ":Collection\r\n-RefNo\r\nOAK\r\n".encode("utf-16"),
     "MarcEdit": "=LDR  00000npc\n",
+    "Omeka": "<itemContainer><item><name>Dublin Core</name></item></itemContainer>",
     "news feed": f"<rss {DC}><item><dc:creator>Jo</dc:creator></item></rss>",
 }
 

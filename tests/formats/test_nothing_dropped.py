@@ -38,10 +38,17 @@ def runs_in_xml(path):
         for key, value in node.items() if name.startswith("dao") else ():
             if key.endswith("title"):
                 yield value, names
+        for key, value in node.items():
+            key = key.rpartition("}")[2]
+            is_worded = key.lower() in ("title", "linktitle", "displaylabel", "althead")
+            if is_worded and not name.startswith("dao") and len(re.findall("[a-z]{3} ", value)) > 1:
+                yield value, [name, f"{key} attributes"]
         yield node.text or "", names
         for child in node:
             if isinstance(child.tag, str):
                 yield from walk(child, names)
+            elif child.tag is etree.Comment and re.search("[a-z]{3} [a-z]{3}", child.text):
+                yield child.text, [name, "comments"]
             yield child.tail or "", names
 
     return walk(root, [])

@@ -3,7 +3,6 @@
 import re
 import tempfile
 from collections.abc import Iterator
-from datetime import date
 from pathlib import Path
 
 from .dates import parse_years
@@ -18,7 +17,7 @@ from .markup.flow import Passage
 from .markup.nodes import Node
 from .markup.unknown import other_passage, other_passages
 from .other_text import kept_for_staff, label_of
-from .record_xml import RecordFormat, insert_with
+from .record_xml import RecordFormat, insert_with, mark_by_answers, wrap
 from .records import AUTHORITY_RECORD, FieldRecord, FormatError, ReadLog, UnitRecord
 from .spool import Spool
 from .status import TO_PUBLISH, TO_STATUS, mark, marking
@@ -74,6 +73,7 @@ _NOT_PROSE = _STATUS_FIELDS.keys() | set(
     "refno altrefno recordid recordtype rcn identity level date descdate repository repositorycode "
     "countrycode box boxno boxnumber accessstatus created modified code".split()
 )
+_KNOWN = _NOT_PROSE | _ELEMENTS.keys() | _FURTHER_ELEMENTS.keys()
 # Calm fills these with the cataloguer's Windows login.
 _LOGINS = ("creator", "modifier")
 # In the Persons database, the first of these that a record has is its name.
@@ -123,6 +123,8 @@ class _Calm(RecordFormat):
             if public := _STATUS_FIELDS.get(node.name.lower()):
                 mark(unit, marking(node.name, text, public))
 
+        mark_by_answers([n for n in record.elements() if n.name.lower() not in _KNOWN], unit)
+
         def first(*names: str) -> str:
             return next((found[name][0] for name in names if name in found), "")
 
@@ -142,9 +144,7 @@ class _Calm(RecordFormat):
         if _STAFF_DATABASES.match(database := _database(record)):
             mark(unit, f"From Calm’s {database[:40]} database")
 
-    def add(
-        self, new: FieldRecord, record: Node, passages: list[Passage], day: date, editor: Editor
-    ) -> None:
+    def add(self, new: FieldRecord, record: Node, passages: list[Passage], editor: Editor) -> None:
         elements = _elements_of_authority(record) or _ELEMENTS | _FURTHER_ELEMENTS
         tag = _TAGS.get(new.element, _GENERAL_TAG)
         if new.element == "subject":
@@ -156,9 +156,8 @@ class _Calm(RecordFormat):
         is_plain = elements[tag.lower()] == new.element and not split_label(new.text)
         needs_label = not is_plain and tag in (_GENERAL_TAG, _INTERNAL_TAG)
         text = with_label(new.element, new.text) if needs_label else new.text
-        name = record.prefix + tag
         like = [p.node for p in passages if p.element == new.element] + record.elements(tag)
-        insert_with(like, f"<{name}>{self.escaped(text, record, editor)}</{name}>", record, editor)
+        insert_with(like, wrap(record, tag, self.escaped(text, record, editor)), record, editor)
 
 
 def _database(record: Node) -> str:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterator
-from datetime import date
 from functools import lru_cache
 from pathlib import Path
 
@@ -19,7 +18,7 @@ from .markup.parser import Everything, Parser
 from .markup.revision import revise
 from .markup.unknown import other_passage, other_passages
 from .other_text import kept_for_staff, label_of, suggests_private
-from .record_xml import RecordFormat, insert_with
+from .record_xml import RecordFormat, insert_with, mark_by_answers
 from .records import FieldRecord, ReadLog, UnitRecord
 
 _NAMESPACE = "http://purl.org/dc/elements/1.1/"
@@ -46,7 +45,15 @@ _FURTHER_ELEMENTS = {
     "medium": "physical",
     "accessrights": "access",
 }
-_DATES = ("date", "created", "issued")
+# The last is a date with a qualifier that is not a term, such as DSpace's date.copyright.
+_DATES = ("date", "created", "issued", "other date")
+_TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\dT[\d:.]+Z")
+# Some versions of DSpace give their log to harvesters as a description.
+_DSPACE_LOG = re.compile(
+    r"(Submitted|Approved for entry into archive|Rejected) by .* on \d{4}-|Made available in DSpace"
+)
+# In Europeana's model, these describe a scan or a provider.
+_NOT_RECORDS = ("WebResource", "Aggregation")
 _FACTS = frozenset({*_DATES, "identifier", "language", "publisher", "creator"})
 _NOT_PROSE = frozenset(
     {*_DATES, "identifier", "modified", "available", "accessioned", "datesubmitted", "mimetype"}
@@ -67,6 +74,7 @@ _DSPACE = ("dcvalue", "field")
 _DOTTED = re.compile(r"(?:dc(?:terms)?[._-])?([a-z]+)(?:[._-](\w+))?")
 _TAGS = {"title": "title", "creator": "creator", "subject": "subject", "reproduction": "rights"}
 _SCHEME = "xsi:type"
+_LOG = "Submission Log"
 
 
 def _term(node: Node) -> str:
@@ -83,7 +91,9 @@ def _term_of(tag: str, element: str = "", qualifier: str = "") -> str:
         element, qualifier = _undotted(name)
     if element not in _TERMS:
         return name.lower()
-    return qualifier if qualifier in _TERMS or qualifier == "citation" else element
+    if qualifier in _TERMS or qualifier == "citation":
+        return qualifier
+    return "other date" if element == "date" and qualifier not in ("", "none") else element
 
 
 def _spelling(node: Node) -> tuple[str, str]:
@@ -111,6 +121,8 @@ def _holds_terms(parent: Node, parts: list[Node]) -> bool:
     """Without a namespace, only a title with other terms beside it shows Dublin Core."""
     if parent.name in _WRAPPERS:
         return True
+    if parent.name in _NOT_RECORDS:
+        return False
     known = [node for node in parts if _term(node) in _TERMS]
     if any(map(_is_declared, known)):
         return True
@@ -158,38 +170,50 @@ class _DublinCore(RecordFormat):
             if term == "provenance" and _spelling(node)[0] == "description":
                 # DSpace logs who submitted an item here, and does not show it.
                 for log in self.passage("", node):
-                    further.append(other_passage(node, "Submission Log", log.text, internal=True))
-                    further[-1].marking = kept_for_staff(further[-1].label)
+                    further.append(other_passage(node, _LOG, log.text, internal=True))
+                    further[-1].marking = kept_for_staff(_LOG)
             elif term in _ELEMENTS and not _is_local(node):
-                passages += self.passage(_ELEMENTS[term], node, term == "description")
+                for value in _values(node):
+                    passages += self.passage(_ELEMENTS[term], value, term == "description")
             elif term in _FURTHER_ELEMENTS:
-                further += self.passage(_FURTHER_ELEMENTS[term], node)
+                for value in _values(node):
+                    further += self.passage(_FURTHER_ELEMENTS[term], value)
             elif term in _NOT_PROSE or _is_stock(term, node.text()):
                 unread.append(node)
             elif term != "language" or not all(map(language_codes, node.text().split())):
                 further += other_passages(node, _label(node), self.dialect, unread)
+        for passage in passages:
+            if passage.element == "scope" and _DSPACE_LOG.match(passage.text):
+                passage.internal, passage.marking = True, kept_for_staff(_LOG)
         return passages + further
 
     def authority_of(self, passage: Passage) -> Authority:
         kind = "name" if passage.element == "creator" else "subject"
         # Coverage may be a period.
-        is_place = {"coverage", "spatial"} & {_term(passage.node)} and not passage.text[0].isdigit()
+        term = _term(_property_of(passage.node))
+        is_place = term in ("coverage", "spatial") and not passage.text[0].isdigit()
         return Authority("place" if is_place else kind, _scheme_of(passage.node))
 
     def describe(self, record: Node, unit: UnitRecord) -> None:
         found: dict[str, list[str]] = {}
         for node in record.elements():
-            if (term := _term(node)) in _FACTS and (text := plain(node.text())):
-                found.setdefault(term, []).append(text)
+            if (term := _term(node)) not in _TERMS:
+                mark_by_answers([node], unit)
+            elif term in _FACTS:
+                # PastPerfect writes an empty date as its slashes.
+                texts = (plain(value.text()) for value in _values(node))
+                found.setdefault(term, []).extend(text for text in texts if text.strip("/ "))
         identifiers = found.get("identifier", [])
         own = next(iter(identifiers), "") or record.get("rdf:about") or record.get("about")
         unit.identifier = unit.extra["oai_identifier"] or own
         unit.reference_code = next((code for code in identifiers if "://" not in code), "")
-        unit.dates = ", ".join(next((found[term] for term in _DATES if term in found), []))
+        dates = next(filter(None, map(found.get, _DATES)), [])
+        # Without qualifiers, only its time tells the date of an upload from that of the material.
+        unit.dates = ", ".join([date for date in dates if not _TIMESTAMP.match(date)] or dates)
         unit.year_from, unit.year_to = parse_years(unit.dates)
         codes = (code for value in found.get("language", []) for code in language_codes(value))
         unit.material_languages = list(dict.fromkeys(codes))
-        unit.extra["repository"] = found.get("publisher", [""])[0]
+        unit.extra["repository"] = next(iter(found.get("publisher", ())), "")
         unit.extra["authors"] = found.get("creator", [])
 
     def revise_heading(
@@ -200,15 +224,34 @@ class _DublinCore(RecordFormat):
             passage.node.attributes.pop(_SCHEME, None)
         revise(passage, text, self.dialect, editor)
 
-    def add(
-        self, new: FieldRecord, record: Node, passages: list[Passage], day: date, editor: Editor
-    ) -> None:
+    def add(self, new: FieldRecord, record: Node, passages: list[Passage], editor: Editor) -> None:
         term = "coverage" if new.heading_type == "place" else _TAGS.get(new.element, "description")
         is_plain = _ELEMENTS[term] == new.element and not split_label(new.text)
         text = new.text if is_plain or term != "description" else with_label(new.element, new.text)
-        like = [passage.node for passage in passages if passage.element == new.element]
+        like = [p.node.up_to(record)[-1] for p in passages if p.element == new.element]
         like += [node for node in record.elements() if _term(node) == term]
         insert_with(like, _markup(record, term, self.escaped(text, record, editor)), record, editor)
+
+
+def _values(node: Node) -> list[Node]:
+    """RDF may give a term a list of values, or a resource with a name. Their tags have capitals."""
+    if len(node.children) == 1 and isinstance(node.children[0], str):
+        return [node]
+    parts = node.elements()
+    if node.has_own_text or not any(part.name[0].isupper() and part.prefix for part in parts):
+        return [node]
+    return [
+        value
+        for resource in parts
+        for part in resource.elements() or [resource]
+        for value in _values(part)
+    ]
+
+
+def _property_of(value: Node) -> Node:
+    while _term(value) not in _TERMS and value.parent:
+        value = value.parent
+    return value
 
 
 def _stands_alone(node: Node) -> bool:

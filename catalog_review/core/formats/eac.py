@@ -1,11 +1,10 @@
 """EAC-CPF authority records, of the 2010 schema and of version 2.0."""
 
+import re
 from collections.abc import Iterator
 from datetime import date
-from xml.sax.saxutils import quoteattr
 
 from .dates import parse_years
-from .elements import ELEMENTS
 from .headings import Authority
 from .labelled_notes import split_label, with_label
 from .languages import language_codes
@@ -15,8 +14,8 @@ from .markup.nodes import Node
 from .markup.revision import revise
 from .markup.unknown import other_passage, other_passages
 from .meaning import MarkupKind, words_of
-from .other_text import OTHER_NAME, label_of
-from .record_xml import RecordFormat
+from .other_text import OTHER_NAME, kept_for_staff, label_of
+from .record_xml import RecordFormat, wrap
 from .records import AUTHORITY_RECORD, MARKED_INTERNAL, FieldRecord, FormatError, UnitRecord
 from .status import TO_STATUS, mark, marking
 from .text import PARAGRAPH, one_line
@@ -37,6 +36,10 @@ _NOT_PROSE = _DATES | set(
 _HEADINGS = ("occupation", "function", "place", "localDescription")
 _TERMS = ("term", "placeEntry", "placeName")
 _ENTITY_TYPES = {"person": "person", "family": "family", "corporateBody": "body"}
+_SURNAME = re.compile(r"(surname|(primary|family|last)[ _]?name)$", re.I)
+# Version 2.0 allows no empty name.
+_NO_NAME = "-"
+_MAY_LACK_ANY = ("description", "cpfDescription", "relations")
 # In version 2.0, these follow <localDescriptions>.
 _LATER = (
     "mandates occupations otherEntityTypes places existDates generalContext structureOrGenealogy"
@@ -57,11 +60,10 @@ def _is_version_2(record: Node) -> bool:
 
 def _name_separator(part: Node) -> str:
     """A forename or dates follow a surname after a comma, which some systems leave out."""
-    earlier = (
-        [n for n in part.parent.elements("part") if n.start < part.start] if part.parent else []
-    )
-    is_surname = earlier and earlier[-1].get("localType").lower() in ("surname", "primary_name")
-    return ", " if is_surname and earlier[-1].text()[-1:].isalpha() else " "
+    earlier = [node for node in part.earlier() if node.name == "part"]
+    if not earlier or not earlier[-1].text()[-1:].isalpha():
+        return " "
+    return ", " if _SURNAME.search(earlier[-1].get("localType")) else " "
 
 
 class _Eac(RecordFormat):
@@ -84,6 +86,12 @@ class _Eac(RecordFormat):
         passages = self._text("title", name, False) if name else []
         for node in record.elements():
             passages += self._read(node, name, False, unread)
+        for passage in passages:
+            # ISAAR's legal status is public, although a local field of that name might not be.
+            if passage.label.startswith("Legal Status") and passage.marking == kept_for_staff(
+                passage.label
+            ):
+                passage.internal, passage.marking = False, ""
         return passages
 
     def _read(
@@ -108,13 +116,16 @@ class _Eac(RecordFormat):
             yield from self._text("subject", node, internal)
         elif node.name in _NOTES:
             yield from self._labelled(_NOTES[node.name] or f"{_label(above)} Note", node, internal)
+        elif node.elements(*_BLOCKS):
+            # The 2010 schema allows prose in place of a list of occupations, places and the like.
+            yield from self._labelled(_label(node), node, internal)
         elif node.name in _NOT_PROSE:
             unread.append(node)
         elif node.elements() and not node.has_own_text and node.name != "address":
             for part in node.elements():
                 yield from self._read(part, name, internal, unread)
         else:
-            label = _label(above if node.name in (*_TERMS, "citation") else node)
+            label = _label(above if node.name in (*_TERMS, "citation", "reference") else node)
             yield from other_passages(node, label, self.dialect, unread, internal)
 
     def _control(self, control: Node, internal: bool, unread: list[Node]) -> Iterator[Passage]:
@@ -145,7 +156,7 @@ class _Eac(RecordFormat):
             return part in withheld
 
         text = text_of(node, self.dialect, skips)
-        passages = [Passage(element, node, text, internal, skips)] if text else []
+        passages = [Passage(element, node, text, internal, skips)] if text.strip(_NO_NAME) else []
         if node.name == "biogHist" and (own := split_label(text)):
             passages[0].element, passages[0].text = own
             passages[0].opening = text.removesuffix(own[1])
@@ -191,6 +202,9 @@ class _Eac(RecordFormat):
                 unit.written_year = parse_years(when.get("standardDateTime")[:4] or when.text())[0]
         unit.extra["repository"] = control.text("maintenanceAgency", "agencyName")
         mark(unit, MARKED_INTERNAL if _is_internal(record) else "", internal=True)
+        upkeep = control.text("maintenanceStatus") or control.get("maintenanceStatus")
+        if upkeep.startswith(("deleted", "cancelled")):
+            mark(unit, f"Maintenance status: {upkeep}")
         if status := control.text("publicationStatus") or control.get("publicationStatus"):
             mark(unit, marking("Publication status", status, TO_STATUS))
 
@@ -206,41 +220,62 @@ class _Eac(RecordFormat):
             for name in "vocabularySource", "vocabularySourceURI", "valueURI":
                 editor.put_attribute(passage.node, name, claims.get(name))
 
-    def remove_headings(self, nodes: list[Node], editor: Editor) -> None:
-        """The schema allows no empty occupation, nor an empty list of them."""
-        gone = set(nodes)
-        for node in nodes:
-            for above in node.ancestors():
-                kept = [n for n in above.elements() if n not in gone and n.name not in _NOT_PROSE]
+    def add_and_remove(
+        self,
+        record: Node,
+        passages: list[Passage],
+        new: list[FieldRecord],
+        removed: list[Passage],
+        day: date,
+        editor: Editor,
+    ) -> None:
+        """Additions share their wrappers, which a removal may take away."""
+        gone = self._remove(removed, record, editor)
+        history = record.find("control", "maintenanceHistory")
+        terms = notes = ""
+        for field in new:
+            text = self.escaped(one_line(field.text), record, editor)
+            if field.element == "processing" and history:
+                editor.append(history, _event(record, text, day))
+            elif field.element == "subject":
+                term = wrap(record, "term", text, **_claims(field.authority, record))
+                terms += wrap(record, "localDescription", term, localType="subject")
+            else:
+                notes += self._note(field, record, editor)
+        if terms or notes:
+            _describe_further(record, terms, notes, gone, editor)
+
+    def _note(self, new: FieldRecord, record: Node, editor: Editor) -> str:
+        is_plain = new.element == "biography" and not split_label(new.text)
+        paragraphs = (new.text if is_plain else with_label(new.element, new.text)).split(PARAGRAPH)
+        content = "".join(wrap(record, "p", self.escaped(p, record, editor)) for p in paragraphs)
+        return wrap(record, "biogHist", content)
+
+    def _remove(self, headings: list[Passage], record: Node, editor: Editor) -> set[Node]:
+        """The schemas allow no empty list of occupations, nor one that has only a note.
+
+        Where a note would lose the element that it is about, that stays without its words.
+        """
+        gone: set[Node] = set()
+        for heading in headings:
+            going = {heading.node}
+            for above in heading.node.ancestors():
+                left = (n for n in above.elements() if n not in gone and n not in going)
+                kept = {node.name for node in left} - _NOT_PROSE
                 if kept or above.name in ("description", "cpfDescription"):
                     break
-                gone.add(above)
+                going.add(above)
+            last = min(going, key=lambda node: node.start)
+            is_optional = last is heading.node and not _is_version_2(record)
+            if is_optional or last.name in kept or above.name in _MAY_LACK_ANY:
+                gone |= going
+            else:
+                is_name = heading.node.name == "targetEntity"
+                revise(heading, _NO_NAME if is_name else "", self.dialect, editor)
         for node in gone:
             if node.parent not in gone:
                 editor.remove_line(node)
-
-    def add(
-        self, new: FieldRecord, record: Node, passages: list[Passage], day: date, editor: Editor
-    ) -> None:
-        history = record.find("control", "maintenanceHistory")
-        text = self.escaped(one_line(new.text), record, editor)
-        if new.element == "processing" and history:
-            editor.append(history, _event(record, text, day))
-            return
-        description = next(record.descendants("description"), None)
-        if new.element == "subject" and description:
-            _add_term(_wrap(record, "term", text, **_claims(new.authority, record)), record, editor)
-            return
-        is_plain = new.element == "biography" and not split_label(new.text)
-        paragraphs = (new.text if is_plain else with_label(new.element, new.text)).split(PARAGRAPH)
-        content = "".join(_wrap(record, "p", self.escaped(p, record, editor)) for p in paragraphs)
-        markup = _wrap(record, "biogHist", content)
-        if description:
-            editor.append(description, markup)
-        elif identity := next(record.descendants("identity"), None):
-            editor.insert_after(identity, _wrap(record, "description", markup))
-        else:
-            raise FormatError(f"The record has no <identity>, so no {ELEMENTS[new.element]} fits.")
+        return gone
 
 
 def _authorised_name(record: Node) -> Node | None:
@@ -274,11 +309,6 @@ def _label(node: Node) -> str:
     )
 
 
-def _wrap(record: Node, name: str, content: str, **attributes: str) -> str:
-    spelled = "".join(f" {key}={quoteattr(value)}" for key, value in attributes.items())
-    return f"<{record.prefix}{name}{spelled}>{content}</{record.prefix}{name}>"
-
-
 def _claims(authority: Authority | None, record: Node) -> dict[str, str]:
     source, uri = (authority.source, authority.uri) if authority else ("", "")
     if not _is_version_2(record):
@@ -286,32 +316,42 @@ def _claims(authority: Authority | None, record: Node) -> dict[str, str]:
     return {k: value for k, value in (("vocabularySource", source), ("valueURI", uri)) if value}
 
 
-def _add_term(term: str, record: Node, editor: Editor) -> None:
-    description = next(record.descendants("description"))
-    markup, later = _wrap(record, "localDescription", term, localType="subject"), ["biogHist"]
-    if _is_version_2(record):
-        if known := description.find("localDescriptions", "localDescription"):
-            editor.insert_after(known, markup)
-            return
-        markup, later = _wrap(record, "localDescriptions", markup), later + _LATER.split()
-    if following := description.elements(*later):
+def _describe_further(
+    record: Node, terms: str, notes: str, gone: set[Node], editor: Editor
+) -> None:
+    """Put new terms and notes where the schema's order has them."""
+    description = next(record.descendants("description"), None)
+    staying = [n for n in description.descendants() if n not in gone] if description else []
+    later = ["biogHist"]
+    if terms and _is_version_2(record):
+        later += _LATER.split()
+        if known := [node for node in staying if node.name == "localDescription"]:
+            editor.insert_after(known[-1], terms)
+        terms = "" if known else wrap(record, "localDescriptions", terms)
+    if not description:
+        if not (identity := next(record.descendants("identity"), None)):
+            raise FormatError("The record has no <identity>, so nothing can be added to it.")
+        editor.insert_after(identity, wrap(record, "description", terms + notes))
+        return
+    following = [node for node in description.elements(*later) if node not in gone]
+    if terms and following:
         start = following[0].start
-        editor.replace(start, start, markup + editor.indent_of(following[0]))
-    else:
-        editor.append(description, markup)
+        editor.replace(start, start, terms + editor.indent_of(following[0]))
+    elif terms:
+        editor.append(description, terms)
+    if notes:
+        editor.append(description, notes)
 
 
 def _event(record: Node, text: str, day: date) -> str:
-    when = _wrap(record, "eventDateTime", f"{day:%Y-%m-%d}", standardDateTime=f"{day:%Y-%m-%d}")
-    note = _wrap(record, "eventDescription", text)
+    when = wrap(record, "eventDateTime", f"{day:%Y-%m-%d}", standardDateTime=f"{day:%Y-%m-%d}")
+    note = wrap(record, "eventDescription", text)
     if _is_version_2(record):
-        agent = _wrap(record, "agent", "Catalog Review", agentType="machine")
-        return _wrap(
-            record, "maintenanceEvent", agent + when + note, maintenanceEventType="revised"
-        )
-    agent = _wrap(record, "agentType", "machine") + _wrap(record, "agent", "Catalog Review")
-    kind = _wrap(record, "eventType", "revised")
-    return _wrap(record, "maintenanceEvent", kind + when + agent + note)
+        agent = wrap(record, "agent", "Catalog Review", agentType="machine")
+        return wrap(record, "maintenanceEvent", agent + when + note, maintenanceEventType="revised")
+    agent = wrap(record, "agentType", "machine") + wrap(record, "agent", "Catalog Review")
+    kind = wrap(record, "eventType", "revised")
+    return wrap(record, "maintenanceEvent", kind + when + agent + note)
 
 
 _FORMAT = _Eac()

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import date
-from xml.sax.saxutils import quoteattr
+from functools import partial
 
+from . import record_xml
 from .dates import parse_years
 from .elements import ELEMENTS, OTHER
 from .headings import NAME_TYPES, SUBDIVISION, Authority
@@ -17,7 +17,7 @@ from .markup.nodes import Node
 from .markup.revision import revise
 from .markup.unknown import other_passages
 from .meaning import words_of
-from .other_text import kept_for_staff, label_of, suggests_private
+from .other_text import CONTAINER, kept_for_staff, label_of, suggests_private
 from .record_xml import HTML, RecordFormat, insert_with
 from .records import FieldRecord, UnitRecord
 
@@ -51,16 +51,24 @@ _TYPED = {
     "abstract": {"abstract": "abstract", "contentadvice": "content_warning"},
     "accesscondition": {"restrictiononaccess": "access", "restrictionsonaccess": "access"},
 }
-_UNTYPED = {"abstract": "scope", "tableofcontents": "scope", "accesscondition": "reproduction"}
+_UNTYPED = {
+    "abstract": "scope",
+    "tableofcontents": "scope",
+    "accesscondition": "reproduction",
+    "recordinfonote": "processing",
+}
 _NOTE_TYPES = {element: kind for kind, element in reversed(_NOTES.items()) if element != "note"}
 _DATES = ("dateCreated", "dateIssued", "copyrightDate", "dateOther")
 _NOT_PROSE = frozenset(
-    "identifier recordinfo typeofresource classification internetmediatype digitalorigin issuance "
+    "identifier typeofresource classification internetmediatype digitalorigin issuance "
     "reformattingquality url physicallocation nameidentifier geographiccode scriptterm "
     "datecreated dateissued copyrightdate dateother datecaptured datevalid datemodified".split()
 )
 # They only group other elements, so their names are left out of labels.
-_GROUPS = frozenset("origininfo physicaldescription location language role place agent".split())
+_GROUPS = frozenset(
+    "origininfo physicaldescription location language role place agent holdingsimple "
+    "copyinformation".split()
+)
 _LABELS = {
     "preferredcitation": "Preferred Citation",
     "roleterm": "Role",
@@ -86,15 +94,18 @@ def _separator(part: Node) -> str:
     above = part.parent.name if part.parent else ""
     if above in ("subject", "hierarchicalGeographic"):
         return SUBDIVISION
-    earlier = (
-        [n for n in part.parent.elements("namePart") if n.start < part.start] if part.parent else []
-    )
+    earlier = [node for node in part.earlier() if not _is_beside(node)]
+    if earlier and earlier[-1].name == "nonSort":
+        return "" if earlier[-1].text().endswith(("'", "’", "-")) else " "
     is_inverted = earlier and part.get("type") in ("given", "date", "termsOfAddress")
     is_second = earlier and earlier[-1].get("type") == part.get("type")
     return ", " if is_inverted and not is_second and not earlier[-1].text().endswith(",") else " "
 
 
 def _is_beside(node: Node) -> bool:
+    """A name may have nothing but the form in which it is shown."""
+    if node.name == "displayForm" and node.parent and not node.parent.text("namePart"):
+        return False
     return node.name.lower() in _BESIDE
 
 
@@ -127,6 +138,14 @@ class _Mods(RecordFormat):
             yield from self.passage("subject" if name == "genre" else "extent", node)
         elif name == "relateditem":
             yield from self._related(node, unread)
+        elif name == "recordinfo":
+            for part in node.elements():
+                if part.name == "recordInfoNote":
+                    yield from self._note(part, unread)
+                else:
+                    unread.append(part)
+        elif name == "shelflocator" and CONTAINER.match(node.text()):
+            unread.append(node)
         elif name == "extension":
             # Each system keeps its own records here.
             for passage in other_passages(node, "Extension", self.dialect, unread):
@@ -207,9 +226,17 @@ class _Mods(RecordFormat):
         origins = record.elements("originInfo")
         for name in _DATES:
             nodes = [node for origin in origins for node in origin.elements(name) if node.text()]
+            # Many records give a date in words, and again encoded.
+            nodes = [node for node in nodes if not node.get("encoding")] or nodes
             parts = (("-" if n.get("point") == "end" else ", ") + n.text() for n in nodes)
             unit.dates = unit.dates or "".join(dict.fromkeys(parts)).removeprefix(", ")
-        unit.year_from, unit.year_to = parse_years(unit.dates)
+            if nodes and unit.year_from is None:
+                every = (node.text() for origin in origins for node in origin.elements(name))
+                unit.year_from, unit.year_to = parse_years(", ".join(every))
+        shelves = (
+            n.text() for at in record.elements("location") for n in at.descendants("shelfLocator")
+        )
+        unit.container = next(filter(CONTAINER.match, shelves), "")
         terms = (
             n.text()
             for group in record.elements("language")
@@ -244,12 +271,8 @@ class _Mods(RecordFormat):
                 if len(node.elements()) == 1 or part.text() not in text.split(SUBDIVISION):
                     editor.set_attribute(part, name, None)
 
-    def add(
-        self, new: FieldRecord, record: Node, passages: list[Passage], day: date, editor: Editor
-    ) -> None:
-        def wrap(name: str, content: str, **attributes: str) -> str:
-            spelled = "".join(f" {key}={quoteattr(value)}" for key, value in attributes.items())
-            return f"<{record.prefix}{name}{spelled}>{content}</{record.prefix}{name}>"
+    def add(self, new: FieldRecord, record: Node, passages: list[Passage], editor: Editor) -> None:
+        wrap = partial(record_xml.wrap, record)
 
         def name_of(text: str) -> str:
             kinds = (key for key, kind in _NAME_TYPES.items() if kind == new.heading_type)

@@ -13,6 +13,9 @@ MOST_NAMED = 60
 # An import shows only its first fifty messages.
 LATEST_PLACE = 40
 
+# Tells a box from other places, such as the pages of an article in MARC's 773 $g.
+CONTAINER = re.compile(r"(box|folder|carton)\b", re.IGNORECASE)
+
 _ADDRESS = re.compile(r"\b(?:[a-z]{2,8}://|www\.|urn:|ark:|doi:|info:)\S+", re.I)
 # Letters that stand alone, unlike those in "MS12a", "img_01" or "scan.tif".
 _WORD = re.compile(r"(?<![\w.])[^\W\d_]{3,}(?!\w|\.\w)|[^\W\d_\x00-\u2e7f]")

@@ -3,8 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator
 from datetime import date
+from functools import lru_cache
 from pathlib import Path
 from typing import IO
+from xml.sax.saxutils import quoteattr
 
 from .copies import carried
 from .elements import OTHER
@@ -18,7 +20,10 @@ from .markup.nodes import Node
 from .markup.revision import inline_markup, revise
 from .markup.unknown import name_contents, name_unread
 from .meaning import MarkupKind
+from .other_text import label_of
 from .records import Edits, FieldRecord, ReadLog, UnitEdit, UnitRecord
+from .status import NO, TO_INTERNAL, TO_PUBLISH, TO_STATUS, YES, mark, marking, says_internal
+from .tables.privacy_headings import privacy_role
 
 # Some systems let HTML paragraphs into their text.
 HTML = FlowRules(blocks=frozenset({"p", "br", "li"}), kinds={"a": MarkupKind.PHRASE})
@@ -41,10 +46,23 @@ class RecordFormat(ABC):
     @abstractmethod
     def authority_of(self, passage: Passage) -> Authority: ...
 
-    @abstractmethod
-    def add(
-        self, new: FieldRecord, record: Node, passages: list[Passage], day: date, editor: Editor
-    ) -> None: ...
+    def add(self, new: FieldRecord, record: Node, passages: list[Passage], editor: Editor) -> None:
+        """Needed unless a format places all its additions at once."""
+        raise NotImplementedError
+
+    def add_and_remove(
+        self,
+        record: Node,
+        passages: list[Passage],
+        new: list[FieldRecord],
+        removed: list[Passage],
+        day: date,
+        editor: Editor,
+    ) -> None:
+        for passage in removed:
+            editor.remove_line(passage.node)
+        for field in new:
+            self.add(field, record, passages, editor)
 
     def names_in(self, path: Path) -> Collection[str]:
         return self.record_names
@@ -56,10 +74,6 @@ class RecordFormat(ABC):
         self, passage: Passage, text: str, authority: Authority | None, editor: Editor
     ) -> None:
         revise(passage, text, self.dialect, editor)
-
-    def remove_headings(self, nodes: list[Node], editor: Editor) -> None:
-        for node in nodes:
-            editor.remove_line(node)
 
     def read(self, path: Path, read_log: ReadLog) -> Iterator[UnitRecord]:
         for record in self.records(oai.read(path, self.names_in(path), read_log), read_log):
@@ -120,12 +134,11 @@ class RecordFormat(ABC):
         changes, removed = list(revised(passages, edit)), []
         for passage, text, authority in changes:
             if passage.element == "subject" and not text:
-                removed.append(passage.node)
+                removed.append(passage)
             elif passage.element in HEADING_ELEMENTS and not passage.opening:
                 self.revise_heading(passage, text, authority, editor)
             else:
                 revise(passage, text and passage.opening + text, self.dialect, editor)
-        self.remove_headings(removed, editor)
         retitlings = [(p.text, new) for p, new, _ in changes if p.element == "title"]
         for passage in passages if retitlings else ():
             is_citation = passage.element == OTHER and "citation" in passage.label.lower()
@@ -135,8 +148,31 @@ class RecordFormat(ABC):
                     text = carried(text, old, new)
                 if text != passage.text:
                     revise(passage, text, self.dialect, editor)
-        for addition in filter(self._can_hold, added(edit)):
-            self.add(addition, record, passages, day, editor)
+        additions = list(filter(self._can_hold, added(edit)))
+        self.add_and_remove(record, passages, additions, removed, day, editor)
+
+
+def mark_by_answers(nodes: list[Node], unit: UnitRecord) -> None:
+    """A local element may say whether its record is public, as <publish>no</publish> does."""
+    for node in nodes:
+        if (text := node.text()) and len(text) < 20:
+            mark(unit, _answered(node.name, text))
+
+
+@lru_cache(maxsize=1024)
+def _answered(name: str, answer: str) -> str:
+    label, word = label_of(name), answer.casefold()
+    if word in YES | NO and (role := privacy_role(label, [answer])):
+        return marking(label, answer, TO_PUBLISH if role == "publish" else TO_INTERNAL)
+    is_status = label.lower() in ("status", "record status", "publication status", "visibility")
+    is_hidden = is_status and (word == "draft" or says_internal(word))
+    return marking(label, answer, TO_STATUS) if is_hidden else ""
+
+
+def wrap(record: Node, name: str, content: str, **attributes: str) -> str:
+    """A new element, in the namespace of its record."""
+    spelled = "".join(f" {key}={quoteattr(value)}" for key, value in attributes.items())
+    return f"<{record.prefix}{name}{spelled}>{content}</{record.prefix}{name}>"
 
 
 def insert_with(like: list[Node], markup: str, parent: Node, editor: Editor) -> None:

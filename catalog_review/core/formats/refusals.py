@@ -64,6 +64,10 @@ _BY_ROOT = {
     "worddocument": _WORD,
     "workbook": "The file is an Excel 2003 XML spreadsheet. In Excel, save it as XLSX.",
     "fmpxmlresult": "The file is FileMaker XML. In FileMaker, export the records to Excel.",
+    "itemcontainer": (
+        "The file is Omeka’s own XML, which cannot be read. In Omeka, export CSV, or harvest it "
+        "with OAI-PMH as Dublin Core."
+    ),
     "vfpdata": (
         "The file is FoxPro XML, as PastPerfect writes it. In PastPerfect, export Dublin Core XML "
         "or Excel."

@@ -164,6 +164,11 @@ def _xml_format(path: Path) -> str:
     for slug, known in FORMATS.items():
         if node.name == known.empty_root and "metadata" not in names:
             return slug
+    if node.name == "OAI-PMH":
+        raise FormatError(
+            "The reply holds records in a format that cannot be read. Ask the repository for "
+            "oai_dc, or for EAD, MARCXML or MODS."
+        )
     if names == {"collection"}:
         return "marcxml"
     raise FormatError(

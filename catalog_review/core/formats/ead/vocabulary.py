@@ -105,8 +105,7 @@ def separator_before(child: Node) -> str:
     is_name = heading.name in NAMES or heading.name == "title"
     if heading.parent.name != "controlaccess" or (is_name and type_of(child) not in _SUBDIVISIONS):
         return " "
-    earlier = (part for part in reversed(heading.elements()) if part.start < child.start)
-    before = next(filter(None, (part.text() for part in earlier)), "")
+    before = next(filter(None, (part.text() for part in reversed(child.earlier()))), "")
     return SUBDIVISION if starts_subdivision(before, child.text()) else " "
 
 

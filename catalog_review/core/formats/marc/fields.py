@@ -10,7 +10,7 @@ from string import ascii_lowercase
 from ..elements import OTHER
 from ..headings import SUBDIVISION
 from ..labelled_notes import split_label, with_label
-from ..other_text import is_prose, staff_marking
+from ..other_text import CONTAINER, is_prose, staff_marking
 from ..records import FieldRecord
 from ..text import one_line
 from . import labels
@@ -67,12 +67,10 @@ _AUTHORITY_ELEMENTS = {"678": "biography", "680": "note", "667": "processing"} |
 _HEADINGS = re.compile(r"[167][01][01]|130|240|6..")
 _AUTHORITY_HEADINGS = re.compile(r"[1457]..")
 # Their words are terms from a fixed list, such as "unmediated".
-_CODED = ("336", "337", "338", "344", "347", "883", "884")
+_CODED = ("336", "337", "338", "344", "347", "377", "883", "884")
 # In these, $x is a nonpublic note.
 _NONPUBLIC_X = re.compile("526|8[567].")
 LOCAL_FIELDS = "Local MARC fields (59X and 9XX), which may be for staff"
-# 773 $g also gives the pages of an article.
-CONTAINER = re.compile(r"(box|folder|carton)\b", re.IGNORECASE)
 _GENERAL_NOTES = ("500", "583", "680", "667")
 # Dates and the statement of responsibility are no part of a title.
 _CODES = {"245": "abknps", "246": "abnp", "583": _WORDS.replace("x", "")}

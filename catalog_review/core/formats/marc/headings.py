@@ -23,6 +23,8 @@ _NEW = {
 _THESAURI = {"0": LCSH, "1": "lcshac", "2": "mesh", "3": "nal", "5": "cash", "6": "rvm"}
 # The Library of Congress's names count as its subject headings.
 _INDICATORS = {source: digit for digit, source in _THESAURI.items()} | {"lcnaf": "0", "": "4"}
+# These name a person or thing, not an authority record, so they go in $1.
+_THING = re.compile(r"/rwo/|//(www\.)?(wikidata|viaf|isni|orcid)\.org/")
 _LIFE_DATES = re.compile(r"(.+,) (\d{3,4}\??-(?:\d{3,4}\??)?\.?)")
 
 
@@ -55,7 +57,7 @@ def with_numbers_of_parts(new: MarcField, old: MarcField) -> MarcField:
         subfields += [part, numbers[part]] if part[0] in "vxyz" and part in numbers else [part]
     kept = MarcField(new.tag, new.indicators, subfields)
     # Alone at the end, one would pass for that of the whole heading.
-    return kept if _numbers_of_parts(kept) and not new.values("0") else new
+    return kept if _numbers_of_parts(kept) and not new.values("01") else new
 
 
 def _uri(marc: MarcField) -> str:
@@ -81,7 +83,8 @@ def with_authority(marc: MarcField, authority: Authority | None) -> MarcField:
         source = source if indicators[1] == "7" else ""
     elif source_code(source) in (LCSH, "lcnaf"):
         source = ""
-    claims = (("2", source), ("0", authority.uri if authority else ""))
+    uri = authority.uri if authority else ""
+    claims = (("2", source_code(source)), ("1" if _THING.search(uri) else "0", uri))
     return MarcField(marc.tag, indicators, subfields + [claim for claim in claims if claim[1]])
 
 
@@ -91,5 +94,8 @@ def new_heading(text: str, authority: Authority) -> MarcField:
     start, subfields = _NEW[authority.type], [("a", main)]
     if start == _NEW["person"] and (dated := _LIFE_DATES.fullmatch(main)):
         subfields = [("a", dated[1]), ("d", dated[2])]
+    if start == _NEW["person"] and "," not in subfields[0][1].rstrip(","):
+        # A name in direct order.
+        start = "6000"
     subfields += [("y" if words[:1].isdigit() else "x", words) for words in subdivisions]
     return with_authority(MarcField(start[:3], start[3] + "4", subfields), authority)

@@ -76,7 +76,9 @@ def _content(node: Node) -> str:
 
 
 def _leader(record: Node) -> str:
-    return "".join(map(_content, record.elements("leader")))
+    """Aleph and Alma may give it as a control field."""
+    nodes = record.elements("leader") or [n for n in record.elements() if n.get("tag") == "LDR"]
+    return "".join(map(_content, nodes))
 
 
 def _fields(record: Node) -> list[MarcField]:

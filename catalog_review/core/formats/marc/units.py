@@ -4,13 +4,16 @@ from ..dates import parse_years
 from ..fields import field_records
 from ..languages import language_codes
 from ..limits import check_field_length
-from ..records import AUTHORITY_RECORD, ReadLog, UnitRecord
+from ..other_text import CONTAINER
+from ..records import AUTHORITY_RECORD, FormatError, ReadLog, UnitRecord
+from ..status import mark
 from ..text import one_line
-from .fields import CONTAINER, MarcPassage, is_authority, passages_of
+from .fields import MarcPassage, is_authority, passages_of
 from .headings import authority_of
 from .record import MarcField
 
 _LEVELS = {"c": "collection", "d": "subunit", "s": "serial"}
+_HOLDINGS = ("u", "v", "x", "y")
 # Languages and call numbers, which are kept in another spelling.
 _AS_CODES = frozenset("040b 041a 050a 050b 082a 082b 090a 090b 092a 092b".split())
 
@@ -31,6 +34,10 @@ def unit_of(position: int, leader: str, fields: list[MarcField], read_log: ReadL
     def first(tags: str, codes: str) -> str:
         return next(iter(values(tags, codes)), "")
 
+    if "200" in by_tag and "245" not in by_tag and first("100", "a")[:8].isdigit():
+        raise FormatError(
+            "The file is UNIMARC, which cannot be read. Export MARC 21, EAD or Dublin Core."
+        )
     fixed = next((v for marc in by_tag.get("008", ()) for _, v in marc.subfields), "")
     dates = (first("245", "fg") or first("264 260", "c")).rstrip(".,;: ")
     year_from, year_to = parse_years(dates)
@@ -72,6 +79,9 @@ def unit_of(position: int, leader: str, fields: list[MarcField], read_log: ReadL
         years = "-".join(filter(None, (first("046", "fs")[:4], first("046", "gt")[:4])))
         unit.dates = years or first("100", "d").rstrip(".,;: ")
         unit.year_from, unit.year_to = parse_years(unit.dates)
+    if leader[6:7] in _HOLDINGS:
+        unit.level, unit.material_languages = "holdings record", []
+    mark(unit, "Record status: deleted" if leader[5:6] in ("d", "s", "x") else "")
     _name_unread(fields, passages, unit, read_log)
     return unit
 

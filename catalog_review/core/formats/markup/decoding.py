@@ -23,6 +23,25 @@ _DECLARATION = re.compile(rb"""\s*<\?xml[^>]*?encoding\s*=\s*["']([\w.-]+)["']""
 _OPENING = re.compile(r"\ufeff?\s*<[?!\w]")
 
 
+def _unassigned(error: UnicodeError) -> tuple[str | bytes, int]:
+    """Windows stores five bytes that Python's code page lacks. Other characters get references."""
+    assert isinstance(error, UnicodeDecodeError | UnicodeEncodeError)
+    part = error.object[error.start : error.start + 1]
+    if isinstance(part, bytes):
+        return part.decode("latin-1"), error.start + 1
+    is_unassigned = part in "\x81\x8d\x8f\x90\x9d"
+    return part.encode("latin-1") if is_unassigned else f"&#{ord(part)};", error.start + 1
+
+
+codecs.register_error("windows", _unassigned)
+
+
+def encoder_for(path: Path) -> codecs.IncrementalEncoder:
+    encoding = encoding_of(path)
+    errors = "windows" if encoding == "cp1252" else "xmlcharrefreplace"
+    return codecs.getincrementalencoder(encoding)(errors)
+
+
 def _head(path: Path) -> bytes:
     with path.open("rb") as file:
         return file.read(4096)
@@ -36,6 +55,9 @@ def encoding_of(path: Path) -> str:
             return encoding
     found = _DECLARATION.match(head)
     name = found[1].decode() if found else "utf-8"
+    if name.lower() == "utf-16":
+        # So says .NET of any XML that it has written to a string, however that is then saved.
+        return "utf-8"
     try:
         if b"<?xml ".decode(name) == "<?xml ":
             return codecs.lookup(name).name
@@ -53,7 +75,9 @@ def looks_like_xml(path: Path) -> bool:
 def utf8_chunks(path: Path) -> Iterator[bytes]:
     """Yield the file in pieces, as UTF-8."""
     encoding = encoding_of(path)
-    decoder = codecs.getincrementaldecoder(encoding)()
+    decoder = codecs.getincrementaldecoder(encoding)(
+        "windows" if encoding == "cp1252" else "strict"
+    )
     line = 1
     with path.open("rb") as file:
         while chunk := file.read(CHUNK_BYTES):

@@ -12,7 +12,7 @@ from xml.sax.saxutils import escape, quoteattr
 
 from ..records import ReadLog
 from . import oai
-from .decoding import CHUNK_BYTES, encoding_of, utf8_chunks
+from .decoding import CHUNK_BYTES, encoder_for, utf8_chunks
 from .nodes import Located, Node
 
 _START_TAG = re.compile(rb"""<[^>"']*(?:(?:"[^"]*"|'[^']*')[^>"']*)*>""")
@@ -148,7 +148,7 @@ def rewrite(
     plan: Callable[[Iterator[Node], Editor], None],
 ) -> None:
     """Copy a file to `out` with the patches that `plan` makes from its released elements."""
-    encoder = codecs.getincrementalencoder(encoding_of(path))("xmlcharrefreplace")
+    encoder = encoder_for(path)
     decoder = codecs.getincrementaldecoder("utf-8")()
     for chunk in edited(utf8_chunks(path), names, plan):
         out.write(encoder.encode(decoder.decode(chunk)))

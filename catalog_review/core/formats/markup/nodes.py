@@ -61,6 +61,11 @@ class Node:
                 yield child
             yield from child.descendants(*names)
 
+    def earlier(self) -> list["Node"]:
+        """Return the elements before this one in its parent."""
+        siblings = self.parent.elements() if self.parent else [self]
+        return siblings[: siblings.index(self)]
+
     def discard(self) -> None:
         """Let go of the content. Parents and children refer to each other, so it would linger."""
         for child in self.children:

@@ -9,6 +9,7 @@ from ..limits import MAX_DEPTH, MAX_UNIT_BYTES, MAX_UNIT_ELEMENTS, MEGABYTE
 from ..records import FormatError, ReadLog
 from .entities import OwnEntities, character_entities
 from .nodes import Located, Node
+from .unknown import name_attributes, name_comment
 
 _CAUSES = {
     expat.errors.XML_ERROR_INVALID_TOKEN: (
@@ -68,6 +69,7 @@ class Parser:
         parser.EndElementHandler = self._end
         if not self._is_glancing:
             parser.CharacterDataHandler = self._located_text if locate else self._text
+            parser.CommentHandler = lambda text: name_comment(text, read_log)
         parser.StartDoctypeDeclHandler = self._start_doctype
         parser.EndDoctypeDeclHandler = self._end_doctype
         parser.EntityDeclHandler = self.entities.declare
@@ -157,6 +159,10 @@ class Parser:
             self._count += 1
         else:
             self._open.children.append(node)
+        for value in attributes.values():
+            if " " in value:
+                name_attributes(node, self._read_log)
+                break
         self._open = node
         self._held_elements += 1
         self._depth += 1

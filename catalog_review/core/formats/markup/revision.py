@@ -18,7 +18,7 @@ from .flow import FlowRules, Passage, blocks_of, text_of
 from .marks import Mark, MarkedText
 from .nodes import Located, Node
 from .parts import part_of, relabel
-from .tokens import Character, Token, split
+from .tokens import Character, Token, split, stray_tags
 
 # All that may stand between a paragraph's words and its own tags, if it is to be joined.
 _CLOSING_TAGS = re.compile(rb"((?:</[^<>]*>)*)\s*")
@@ -73,6 +73,10 @@ def _revise(
     text = MarkedText(passage.node, blocks, new, dialect, editor)
     revision = _Revision(passage, text, dialect, editor)
     revision.run()
+    deleted = {character.start for character in revision.deleted}
+    for block in blocks if revision.has_tags else ():
+        for value, start, end, holder in stray_tags(block, deleted, dialect, editor):
+            editor.replace(start, end, inline_markup(value, dialect, holder, editor))
     follow_words(passage.node, passage.text, new, editor)
     outermost = [text.owners.get(node, node) for node in pinned if node.text()]
     wanted, dropped = dict.fromkeys(outermost), revision.dropped

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ..text import PARAGRAPH
 from .editor import Editor
-from .embedded import embedded_in
+from .embedded import embedded_in, has_tags
 from .flow import Block, FlowRules
 from .nodes import Located, Node
 
@@ -74,6 +74,20 @@ def characters_of(block: Block, dialect: FlowRules, editor: Editor) -> list[Char
             characters += [first._replace(value=value) for value in reading]
         done = end
     return characters + spelled[done:]
+
+
+def stray_tags(
+    block: Block, deleted: set[int], dialect: FlowRules, editor: Editor
+) -> Iterator[Character]:
+    """The escaped tags that would pass for words, once those at `deleted` offsets have gone."""
+    spelled = list(_spelled(block, dialect, editor))
+    text = "".join(character.value for character in spelled)
+    tags = [tag for tag in embedded_in(text) if text[tag[0]] == "<"]
+    left = [tag for tag in tags if spelled[tag[0]].start not in deleted]
+    if not has_tags("".join(text[start:end] for start, end, _ in left)):
+        for start, end, reading in left:
+            yield spelled[start]._replace(value=reading)
+            yield from (character._replace(value="") for character in spelled[start + 1 : end])
 
 
 def _spelled(block: Block, dialect: FlowRules, editor: Editor) -> Iterator[Character]:

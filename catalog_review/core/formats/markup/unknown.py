@@ -1,5 +1,6 @@
 """Elements that a format does not know. Prose is read under their names. The rest is named."""
 
+import re
 from collections.abc import Collection, Iterator
 
 from ..elements import OTHER
@@ -7,6 +8,13 @@ from ..other_text import is_prose, label_of, staff_marking
 from ..records import ReadLog, UnitRecord
 from .flow import FlowRules, Passage, text_of
 from .nodes import Node
+
+_PHRASE = re.compile(r"[^\W\d_]{2},? +[^\W\d_]{2}")
+# Attributes that hold codes, however these are spelled.
+_CODES = frozenset(
+    "type localtype othertype otherlevel source authority rules unit role encodinganalog "
+    "relatedencoding schemalocation publicid href altrender style".split()
+)
 
 
 def other_passage(node: Node, label: str, text: str, internal: bool = False) -> Passage:
@@ -42,7 +50,29 @@ def name_unread(nodes: list[Node], unit: UnitRecord, read_log: ReadLog) -> None:
         is_fact = text.lower() in (unit.level, unit.container.lower())
         if not is_fact and all(text != field.text for field in unit.fields):
             is_further = unit.reference_code and node.name in ("unitid", "identifier")
-            read_log.left_out[f"further {node.name}" if is_further else node.name] += 1
+            read_log.left_out[f"further {node.name}" if is_further else _name_of(node)] += 1
+
+
+def _name_of(node: Node) -> str:
+    """DSpace gives all its elements one name, and says in attributes which they are."""
+    parts = (node.get("element"), node.get("qualifier").removeprefix("none"))
+    return ".".join(filter(None, parts)) or node.name
+
+
+def name_attributes(node: Node, read_log: ReadLog) -> None:
+    """Name those that hold a phrase."""
+    for attribute, value in node.attributes.items():
+        name = attribute.rpartition(":")[2]
+        # EAD's reader reads the first. ArchivesSpace puts the second on every box.
+        is_title = node.name.startswith("dao") and name.endswith("title")
+        is_stock = value.lower().startswith("mixed material")
+        if not (is_title or is_stock or name.lower() in _CODES) and _PHRASE.search(value):
+            read_log.left_out[f"{name} attributes"] += 1
+
+
+def name_comment(text: str, read_log: ReadLog) -> None:
+    if is_prose(text):
+        read_log.left_out["comments"] += 1
 
 
 def name_contents(parent: Node, read_log: ReadLog, skipped: Collection[str] = ()) -> None:
