@@ -41,5 +41,5 @@ def plain(cell: str) -> str:
     """A cell's text in the normal form, without the control characters that pasting leaves."""
     # Most cells are short and plain, and a list has millions.
     if len(cell) < 1000 and cell.isascii() and cell.isprintable():
-        return " ".join(cell.split())
+        return " ".join(cell.split()) if "  " in cell else cell.strip()
     return clean_text(_NOT_XML.sub(" ", cell))

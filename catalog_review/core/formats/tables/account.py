@@ -6,7 +6,7 @@ from catalog_review.core.formats.elements import ELEMENTS, OTHER
 from catalog_review.core.formats.other_text import is_prose
 from catalog_review.core.formats.records import ReadLog
 from catalog_review.core.formats.tables.cells import text_of
-from catalog_review.core.formats.tables.columns import FACTS, Column
+from catalog_review.core.formats.tables.columns import FACTS
 from catalog_review.core.formats.tables.delimited import Row
 from catalog_review.core.formats.tables.grouping import Entry
 from catalog_review.core.formats.tables.header import title_among
@@ -19,9 +19,10 @@ class Account:
         self.passed_over: list[int] = []
         self.open_quotes: list[int] = []
         # The cells that are in no unit, by column, and the columns that have others too.
-        self.unread: Counter[Column] = Counter()
+        self.unread: Counter[tuple[int, str]] = Counter()
         self.partly_read: set[int] = set()
-        self.flags = {index for c in layout.columns for index in (c.publish_index, c.role_index)}
+        flags = {index for c in layout.columns for index in (c.publish_index, c.role_index)}
+        self.unknown = [c for c in layout.columns if c.role in ("", OTHER) and c.index not in flags]
 
     def pass_over(self, position: int, row: Row) -> None:
         self.passed_over.append(position)
@@ -34,22 +35,21 @@ class Account:
                 self.open_quotes += [row.line] * row.has_open_quote
 
     def _note_cells(self, row: Row, title: int | None = None) -> None:
-        for column in self.layout.columns_of(row):
-            if column.role not in ("", OTHER) or column.index in self.flags:
+        for column in self.unknown + self.layout.beyond(row):
+            if not (cell := row.cells[column.index]):
                 continue
-            cell = row.cells[column.index]
             values = cell.split(column.separator) if column.separator else [cell]
             for value in filter(None, map(str.strip, values)):
                 if column.index == title or (column.role and is_prose(text_of(value, column))):
                     self.partly_read.add(column.index)
                 elif value != "NULL":
-                    self.unread[column] += 1
+                    self.unread[column.index, column.heading or column.name] += 1
 
     def close(self, units: int, lines_with_day_counts: list[int], limit: int | None) -> None:
         layout, messages = self.layout, self.read_log.messages
-        for column in sorted(self.unread, key=lambda column: column.index):
-            part = "the codes and numbers in " if column.index in self.partly_read else ""
-            self.read_log.left_out[part + (column.heading or column.name)] += self.unread[column]
+        for (index, name), count in sorted(self.unread.items()):
+            part = "the codes and numbers in " if index in self.partly_read else ""
+            self.read_log.left_out[part + name] += count
         self._note_rows_above(limit)
         if not units and not self.passed_over:
             messages.append("The file is an empty template: it has a header and no rows.")

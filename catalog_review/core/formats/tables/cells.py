@@ -1,9 +1,9 @@
 """Locate each field of a unit within the cells of its rows."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from operator import attrgetter
 
 from catalog_review.core.formats.elements import OTHER
 from catalog_review.core.formats.other_text import is_prose, other_field
@@ -12,6 +12,7 @@ from catalog_review.core.formats.status import TO_ARCHIVESSPACE, marking
 from catalog_review.core.formats.tables import inline
 from catalog_review.core.formats.tables.columns import Column
 from catalog_review.core.formats.tables.delimited import Row
+from catalog_review.core.formats.tables.grid import header_key
 from catalog_review.core.formats.tables.layout import ATOM_CSV, Layout
 from catalog_review.core.formats.text import plain
 
@@ -46,7 +47,7 @@ def unit_rows(
         return
     first, group, group_id = 0, dict[str, Row](), ""
     for position, row in layout.rows(passed_over):
-        identifier, culture = (row.cells[column[0].index].strip() for column in (ids, cultures))
+        identifier, culture = row.cells[ids[0].index].strip(), row.cells[cultures[0].index].strip()
         if not identifier or identifier != group_id or culture in group:
             if group:
                 yield first, _english_first(group)
@@ -57,23 +58,21 @@ def unit_rows(
 
 
 def _english_first(by_culture: dict[str, Row]) -> list[Row]:
-    return [by_culture[culture] for culture in sorted(by_culture, key=lambda c: c != "en")]
+    return [by_culture[culture] for culture in sorted(by_culture, key="en".__ne__)]
 
 
 def slots_of(rows: list[Row], columns: list[Column]) -> list[Slot]:
     """The fields in these text columns. Labelled notes count after the others of their element."""
-    slots = [
-        slot
-        for row in rows
-        for column in columns
-        if row.cells[column.index]
-        for slot in _cell_slots(row, column)
-    ]
-    slots.sort(key=lambda slot: slot.labelled)
-    counts: Counter[str] = Counter()
+    slots: list[Slot] = []
+    for row in rows:
+        for column in columns:
+            if row.cells[column.index]:
+                _add_slots(slots, row, column)
+    slots.sort(key=attrgetter("labelled"))
+    counts: dict[str, int] = {}
     for slot in slots:
-        slot.field.occurrence = counts[slot.field.element]
-        counts[slot.field.element] += 1
+        element = slot.field.element
+        slot.field.occurrence = counts[element] = counts.get(element, -1) + 1
     return slots
 
 
@@ -83,24 +82,23 @@ def _marking(row: Row, column: Column) -> str:
     return marking(f"Publish {column.label}", row.cells[column.publish_index], TO_ARCHIVESSPACE)
 
 
-def _cell_slots(row: Row, column: Column) -> Iterator[Slot]:
+def _add_slots(slots: list[Slot], row: Row, column: Column) -> None:
     cell = row.cells[column.index]
+    is_creator = (
+        column.role_index is not None and header_key(row.cells[column.role_index]) == "creator"
+    )
+    own = "creator" if is_creator else column.element
     offset = 0
-    for value in cell.split(column.separator) if column.separator else [cell]:
-        element, start, labelled = _element(row, column), 0, False
-        labels = list(_LABEL.finditer(value)) if element in _SHARED or column.takes_notes else []
-        for label in [*labels, None]:
+    for value in cell.split(column.separator) if column.separator else (cell,):
+        element, start, labelled = own, 0, False
+        labels = _LABEL.finditer(value) if own in _SHARED or column.takes_notes else ()
+        for label in (*labels, None):
             end = label.start() if label else len(value)
             if field := _field(element, value[start:end], row, column):
-                yield Slot(field, row, column, offset + start, offset + end, labelled)
+                slots.append(Slot(field, row, column, offset + start, offset + end, labelled))
             if label:
                 element, start, labelled = _ELEMENT_OF[label[1]], label.end(), True
         offset += len(value) + len(column.separator)
-
-
-def _element(row: Row, column: Column) -> str:
-    role = "" if column.role_index is None else row.cells[column.role_index]
-    return "creator" if role.strip().casefold() == "creator" else column.element
 
 
 def text_of(value: str, column: Column) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 from openpyxl.utils import get_column_letter
 
@@ -42,7 +43,7 @@ _NUMBERED = re.compile(r" ?\(column \d+\)$")
 _LAST_LETTERED = 18_278
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Column:
     index: int
     # The header, made unique and never blank.
@@ -64,17 +65,17 @@ class Column:
     is_guessed: bool = False
     reads_markup: bool = False
 
-    @property
+    @cached_property
     def element(self) -> str:
         if self.role == "internal_note":
             return "note"
         return self.role if self.role in ELEMENTS else ""
 
-    @property
+    @cached_property
     def heading(self) -> str:
         return _NUMBERED.sub("", self.label)
 
-    @property
+    @cached_property
     def name(self) -> str:
         """What people see it called."""
         place = get_column_letter(self.index + 1) if self.index < _LAST_LETTERED else self.index + 1

@@ -32,7 +32,7 @@ class Row:
 
     @property
     def is_blank(self) -> bool:
-        return not "".join(self.cells).strip()
+        return not any(map(str.strip, self.cells))
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +82,9 @@ def read_rows(path: Path, dialect: Dialect) -> Iterator[Row]:
                 return
             except csv.Error as error:
                 cells, fault = [], str(error)
-            is_open = _has_open_quote(lines.taken, dialect, fault)
+            is_open = bool(fault or lines.taken[1:]) and _has_open_quote(
+                lines.taken, dialect, fault
+            )
             if is_open:
                 lines.keep_first()
                 cells = _cells_of_line(lines.taken[0], dialect)

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import islice, takewhile
 from pathlib import Path
 
@@ -20,6 +21,7 @@ _RULE = re.compile(r"\s*:?(-{3,}|={3,}):?\s*")
 _FENCE = re.compile(r"\s*(`{3,}|~{3,})\w*\s*")
 
 
+@lru_cache(maxsize=4096)
 def header_key(name: str) -> str:
     """A column name without its case, spaces and punctuation."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold().replace("&", "and"))
@@ -132,6 +134,8 @@ def candidate_tables(path: Path, code_page: str = "") -> Iterator[Table]:
 
 
 def _is_decoration(row: Row) -> bool:
+    if next(filter(None, row.cells), "").lstrip()[:1] not in ":-=`~":
+        return False
     filled = list(filter(None, row.cells))
     return all(map((_RULE if len(filled) > 1 else _FENCE).fullmatch, filled))
 

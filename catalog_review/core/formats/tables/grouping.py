@@ -4,15 +4,17 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from catalog_review.core.formats.elements import OTHER
 from catalog_review.core.formats.other_text import is_prose, suggests_private
 from catalog_review.core.formats.tables.cells import unit_rows
 from catalog_review.core.formats.tables.columns import GROUP_ROLES, STATUS_ROLES, Column
+from catalog_review.core.formats.tables.containers import holders
 from catalog_review.core.formats.tables.delimited import Row
 from catalog_review.core.formats.tables.grid import header_key
 from catalog_review.core.formats.tables.layout import BOX_LIST, MAX_SHEETS, SHEET_STEP, Layout
-from catalog_review.core.formats.tables.usual_columns import CONTENTDM, holders, is_from
+from catalog_review.core.formats.tables.usual_columns import CONTENTDM, is_from
 from catalog_review.core.formats.text import one_line, plain
 
 # A series has no row of its own, so its position is above that of any row.
@@ -50,9 +52,15 @@ class Entry:
         return self.position < FIRST_GROUP
 
     def text_columns(self, layout: Layout) -> list[Column]:
-        titles = [replace(self.title, role="title")] if self.title else []
-        others = layout.columns_of(self.rows[0]) if len(self.rows) == 1 else layout.columns
-        return titles + [c for c in others if self.has_row and c.element and c != self.title]
+        columns = (
+            layout.text_columns + layout.beyond(self.rows[0])
+            if len(self.rows) == 1
+            else layout.text_columns
+        )
+        if not self.title:
+            return columns
+        others = [column for column in columns if self.has_row and column != self.title]
+        return [replace(self.title, role="title"), *others]
 
 
 def entries(
@@ -68,7 +76,7 @@ def entries(
 
 
 def _sheet(position: int, rows: list[Row]) -> int:
-    return (position - min(row.line for row in rows)) // SHEET_STEP
+    return (position - min([row.line for row in rows])) // SHEET_STEP
 
 
 def level_named(title: str) -> str:
@@ -92,10 +100,12 @@ class _Carried:
         return self.value
 
 
+@lru_cache(maxsize=1024)
 def _key(name: str) -> str:
     return unicodedata.normalize("NFKC", name).casefold().rstrip(" .")
 
 
+@lru_cache(maxsize=1024)
 def _typed(cell: str) -> str:
     text = one_line(plain(cell)) if cell else ""
     return "" if text.casefold() in _DITTO else text
@@ -138,6 +148,9 @@ class _TypedList:
         self.carry_shelf(row, entry)
         for column, carried in self.collections:
             row.cells[column.index] = carried.next(row.cells[column.index])
+        if not self.groups:
+            yield entry
+            return
         new = list(self.new_groups(entry))
         others = [column for column in filled if column not in self.groups]
         is_untitled = all(c.role not in ("title", "reference", "id", "container") for c in others)
@@ -146,16 +159,15 @@ class _TypedList:
             last = new.pop()
             self.positions[next(reversed(self.positions))] = position
             entry = replace(last, position=position, repeats=entry.repeats)
-        elif not others and self.groups and filled:
+        elif not others and filled:
             entry.is_unit = False
         yield from new
         yield entry
 
     def is_described_heading(self, row: Row, filled: list[Column]) -> bool:
         """A heading that says that it is a series may have its dates or a note beside it."""
-        roles = {column.role for column in filled[1:]}
         is_series = level_named(row.cells[filled[0].index]).endswith("series")
-        return is_series and roles.isdisjoint(
+        return is_series and {column.role for column in filled[1:]}.isdisjoint(
             {"title", "reference", "id", "container", "level", *GROUP_ROLES}
         )
 

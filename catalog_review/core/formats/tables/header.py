@@ -9,10 +9,11 @@ from statistics import median_high
 from catalog_review.core.formats.other_text import is_prose
 from catalog_review.core.formats.status import says_internal
 from catalog_review.core.formats.tables.columns import labels_of
+from catalog_review.core.formats.tables.containers import CONTAINERS
 from catalog_review.core.formats.tables.delimited import Row
 from catalog_review.core.formats.tables.grid import Table, header_key
 from catalog_review.core.formats.tables.guessing import is_value
-from catalog_review.core.formats.tables.usual_columns import CONTAINERS, usual_role
+from catalog_review.core.formats.tables.usual_columns import usual_role
 from catalog_review.core.formats.text import one_line, plain
 
 LONGEST_TITLE = 200

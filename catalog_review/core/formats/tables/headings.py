@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 from catalog_review.core.formats.headings import NAME_TYPES, Authority
 from catalog_review.core.formats.tables.columns import Column
@@ -77,13 +78,17 @@ class Group:
 
 def authority_in(column: Column, cells: list[str], beside: Mapping[str, int]) -> Authority:
     """`beside` has the indexes of the row's columns, by the keys of their labels."""
-    if (group := Group.of(column)) and not group.agents:
+    if column.label.lower().startswith("subject_") and (group := Group.of(column)):
         kind, source = (
             "" if index is None else " ".join(cells[index].split())
             for index in (beside.get(header_key(group.label(part))) for part in ("type", "source"))
         )
         types = {header_key(term): name for name, term in _TERM_TYPES.items()}
         return Authority(types.get(header_key(kind), "subject"), source)
-    label = column.label.casefold()
-    usual = "name" if column.element == "creator" else "subject"
-    return Authority(next((kind for word, kind in _TYPE_WORDS.items() if word in label), usual))
+    return _authority_under(column.label, column.element)
+
+
+@lru_cache(maxsize=256)
+def _authority_under(label: str, element: str) -> Authority:
+    kinds = (kind for word, kind in _TYPE_WORDS.items() if word in label.casefold())
+    return Authority(next(kinds, "name" if element == "creator" else "subject"))

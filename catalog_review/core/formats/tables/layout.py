@@ -74,16 +74,23 @@ class Layout:
         return not any(map(is_prose, row.cells[1:]))
 
     def columns_of(self, row: Row) -> list[Column]:
+        return self.columns + beyond if (beyond := self.beyond(row)) else self.columns
+
+    def beyond(self, row: Row) -> list[Column]:
         """Far down a sheet, a row may have a note to the right of all columns."""
         if len(row.cells) == len(self.columns):
-            return self.columns
-        beyond = range(len(self.columns), len(row.cells))
-        return self.columns + [
-            Column(i, f"(column {i + 1})", OTHER) for i in beyond if row.cells[i]
-        ]
+            return []
+        indexes = range(len(self.columns), len(row.cells))
+        return [Column(i, f"(column {i + 1})", OTHER) for i in indexes if row.cells[i]]
 
     def with_role(self, role: str) -> list[Column]:
         return [column for column in self.columns if column.role == role]
+
+    @cached_property
+    def text_columns(self) -> list[Column]:
+        """DSpace sorts its columns, which puts an alternative title before the title."""
+        columns = [column for column in self.columns if column.element]
+        return sorted(columns, key=lambda c: c.role == "title" and "alternative" in c.label.lower())
 
     @cached_property
     def has_descriptions(self) -> bool:

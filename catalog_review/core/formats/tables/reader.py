@@ -1,7 +1,8 @@
 """Read the rows of a spreadsheet as a tree of units."""
 
-import json
+import marshal
 import tempfile
+from array import array
 from collections.abc import Iterator
 from itertools import islice
 
@@ -33,22 +34,20 @@ def read_layout(
         )
     reader, account = RowReader(layout), Account(layout, read_log)
     places: list[RowPlacement] = []
-    offsets, groups = [], dict[int | None, int]()
+    offsets, groups = array("q", [0]), dict[int | None, int]()
     looks: dict[int, Look] = {}
     hidden: dict[int, Marking] = {}
     with tempfile.TemporaryFile() as waiting:
-        size = 0
         for entry in islice(entries(layout, account.pass_over), limit):
             if not entry.is_unit:
                 continue
             index = len(places)
-            places.append(reader.place(entry)._replace(group=groups.get(entry.group)))
+            places.append(reader.place(entry, groups.get(entry.group)))
             if entry.grouping is not None or entry.is_lone:
                 looks[index], groups[entry.position] = look_of(entry), index
             if layout.format == BOX_LIST and (found := next(reader.markings(entry.rows), None)):
                 hidden[index] = found
-            offsets.append(size)
-            size += waiting.write(_packed(entry))
+            offsets.append(offsets[-1] + waiting.write(_packed(entry)))
         places = with_headings(places, looks)
         parents = _parents(layout, places, read_log)
         order = list(tree.depth_first(places, parents, MAX_DEPTH))
@@ -58,18 +57,18 @@ def read_layout(
             positions: dict[int | None, int | None] = {None: None}
             for index, parent in order:
                 waiting.seek(offsets[index])
-                entry, place = _unpacked(waiting.readline(), layout), places[index]
+                saved = waiting.read(offsets[index + 1] - offsets[index])
+                entry, place = _unpacked(saved, layout), places[index]
                 while next(reversed(positions)) != parent:
                     positions.popitem()
-                unit = reader.unit(entry, positions[parent])
-                is_answered = entry.has_row and reader.has_status(entry.rows[0])
-                has_own = is_answered or index not in below
+                unit = reader.unit(entry, place, positions[parent])
+                has_own = index not in below or (entry.has_row and reader.has_status(entry.rows[0]))
                 for found in (
                     reader.markings(entry.rows) if has_own else filter(None, [below[index]])
                 ):
                     status.mark(unit, *found)
                 if place.is_grouping:
-                    unit.level, unit.extra["is_heading"] = place.level, True
+                    unit.extra["is_heading"] = True
                 account.note(entry)
                 yield unit
                 positions[index] = entry.position
@@ -81,11 +80,11 @@ def read_layout(
 
 def _packed(entry: Entry) -> bytes:
     rows = [[row.line, row.cells, row.has_open_quote] for row in entry.rows]
-    return json.dumps([entry.position, rows, entry.title and entry.title.index]).encode() + b"\n"
+    return marshal.dumps([entry.position, rows, entry.title and entry.title.index])
 
 
 def _unpacked(saved: bytes, layout: Layout) -> Entry:
-    position, rows, title = json.loads(saved)
+    position, rows, title = marshal.loads(saved)
     rows = [Row(line, cells, has_open_quote=is_open) for line, cells, is_open in rows]
     return Entry(position, rows, None if title is None else layout.columns[title])
 

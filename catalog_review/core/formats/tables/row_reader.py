@@ -2,17 +2,17 @@
 
 import re
 import unicodedata
-from collections import defaultdict
 from collections.abc import Iterator
-from itertools import zip_longest
+from functools import lru_cache
 
 from catalog_review.core.formats import status
 from catalog_review.core.formats.dates import parse_years
 from catalog_review.core.formats.headings import HEADING_ELEMENTS
 from catalog_review.core.formats.languages import language_codes
-from catalog_review.core.formats.records import FieldRecord, UnitRecord
+from catalog_review.core.formats.records import AUTHORITY_RECORD, FieldRecord, UnitRecord
 from catalog_review.core.formats.tables.cells import slots_of
-from catalog_review.core.formats.tables.columns import FACTS, STATUS_ROLES, Column
+from catalog_review.core.formats.tables.columns import FACTS, STATUS_ROLES
+from catalog_review.core.formats.tables.containers import LISTED, container_of, holders, number_in
 from catalog_review.core.formats.tables.delimited import Row
 from catalog_review.core.formats.tables.grid import header_key
 from catalog_review.core.formats.tables.grouping import Entry
@@ -21,22 +21,14 @@ from catalog_review.core.formats.tables.layout import (
     ASPACE_BULK,
     ASPACE_UPDATE,
     ATOM_AUTHORITY,
-    ATOM_CSV,
     BOX_LIST,
     Layout,
 )
 from catalog_review.core.formats.tables.tree import RowPlacement
-from catalog_review.core.formats.tables.usual_columns import holders
 from catalog_review.core.formats.text import plain
 
 # Excel counts days from 1900, and shows the count where a cell has lost its date format.
 _DAY_COUNT = re.compile(r"[1-5]\d{4}([.,]\d+)?")
-# The containers of ArchivesSpace's first two instances, largest first.
-_LEVELS = ("1", "2", "3", "1_2", "2_2", "3_2")
-_INSTANCE_PARTS = ("top_container_{}", "sub_container_{}_2", "sub_container_{}_3")
-_NOTHING = ("", "NULL")
-# ArchivesSpace's bulk update sheet spells a value from one of its lists as "File [file]".
-_LISTED = re.compile(r"(.*\S) \[([\w -]+)\]")
 _DISCOVERY_LEVELS = dict(
     zip(
         "1234567",
@@ -51,51 +43,60 @@ class RowReader:
     def __init__(self, layout: Layout) -> None:
         self.layout, self.format = layout, layout.format
         self.lines_with_day_counts: list[int] = []
-        self.fact_columns = defaultdict(list)
-        for column in layout.columns:
-            if column.role in FACTS:
-                self.fact_columns[column.role].append(column)
+        self.fact_columns = {role: layout.with_role(role) for role in FACTS}
         self.indexes = {header_key(column.label): column.index for column in layout.columns}
-        self.holders = list(holders(layout.columns)) if self.format == BOX_LIST else []
-        to_publish = status.TO_ARCHIVESSPACE if self.format == ASPACE_BULK else status.TO_PUBLISH
-        self.public_answers = {
-            # AtoM shows every authority record, so only a draft is held back.
-            "status": status.TO_STATUS
-            | ({"", "revised"} if self.format == ATOM_AUTHORITY else set()),
-            "publish": to_publish,
-            "internal": status.TO_INTERNAL,
-        }
-
-    def values(self, row: Row, role: str) -> list[str]:
-        return [
-            text
+        self.holders = list(holders(layout.columns))
+        self.questions = [
+            (column, self._public_answers(role))
+            for role in STATUS_ROLES
             for column in self.fact_columns[role]
-            for cell in [row.cells[column.index]]
-            for value in (cell.split(column.separator) if column.separator else [cell])
-            if (text := " ".join(plain(value).split())) and text != "NULL"
         ]
 
+    def _public_answers(self, role: str) -> frozenset[str]:
+        if role == "status":
+            # AtoM shows every authority record, so only a draft is held back.
+            return status.TO_STATUS | ({"", "revised"} if self.format == ATOM_AUTHORITY else set())
+        if role == "publish":
+            return status.TO_ARCHIVESSPACE if self.format == ASPACE_BULK else status.TO_PUBLISH
+        return status.TO_INTERNAL
+
+    def values(self, row: Row, role: str) -> tuple[str, ...]:
+        found: tuple[str, ...] = ()
+        for column in self.fact_columns[role]:
+            if cell := row.cells[column.index]:
+                found += _values_in(cell, column.separator)
+        return found
+
     def value(self, row: Row, role: str) -> str:
-        return next(iter(self.values(row, role)), "") if self.fact_columns[role] else ""
+        for column in self.fact_columns[role]:
+            if found := _values_in(row.cells[column.index], column.separator):
+                return found[0]
+        return ""
 
     def level(self, row: Row) -> str:
         level = self.value(row, "level")
         if self.format == ATOM_AUTHORITY:
-            return "authority record"
+            return AUTHORITY_RECORD
         if "citablereference" in self.indexes:
             return _DISCOVERY_LEVELS.get(level, level)
-        return header_key(_LISTED.sub(r"\2", level[:200]))
+        return header_key(LISTED.sub(r"\2", level[:200]) if "[" in level else level)
 
-    def place(self, entry: Entry) -> RowPlacement:
-        row = self.facts_of(entry)
-        numbers = [self.number(c, row).casefold() for c, _, _ in self.holders]
+    def place(self, entry: Entry, group: int | None) -> RowPlacement:
+        row, value = self.facts_of(entry), self.value
+        typed = self.holders if self.format == BOX_LIST else ()
+        numbers = [number_in(row.cells[one.column.index], one.kind).casefold() for one in typed]
         while numbers and not numbers[-1]:
             numbers.pop()
-        level = entry.grouping or self.level(row)
-        own, parent, code, depth = (
-            self.value(row, r) for r in ("id", "parent", "reference", "depth")
+        return RowPlacement(
+            row.line,
+            value(row, "id"),
+            value(row, "parent"),
+            value(row, "reference"),
+            value(row, "depth"),
+            entry.grouping or self.level(row),
+            tuple(numbers),
+            group,
         )
-        return RowPlacement(row.line, own, parent, code, depth, level, tuple(numbers))
 
     def facts_of(self, entry: Entry) -> Row:
         """A series that has no row takes only its collection from the first row in it."""
@@ -114,52 +115,14 @@ class RowReader:
         """What hides a unit, and whether that makes it internal rather than a draft."""
         if self.format == ASPACE_UPDATE and not self.fact_columns["publish"]:
             yield NO_PUBLISH_COLUMN, False
-        for role, public in self.public_answers.items():
-            for column in self.fact_columns[role]:
-                # AtoM needs the status on only one of a record's translations.
-                answer = next(filter(None, (plain(row.cells[column.index]) for row in rows)), "")
-                answer = unicodedata.normalize("NFKC", answer)
-                if found := status.marking(column.label, answer, public):
-                    yield found, role != "status" or status.says_internal(answer)
+        for column, public in self.questions:
+            # AtoM needs the status on only one of a record's translations.
+            answer = next(filter(str.strip, [row.cells[column.index] for row in rows]), "")
+            if found := _marking(column.label, answer, public):
+                yield found, column.role != "status" or status.says_internal(answer)
 
     def has_status(self, row: Row) -> bool:
         return any(self.value(row, role) for role in STATUS_ROLES)
-
-    def number(self, column: Column, row: Row) -> str:
-        """Without the column's own name, which people type in "Box 1"."""
-        cell, kind = " ".join(plain(row.cells[column.index]).split()), column.label.split()[0]
-        return (
-            cell[len(kind) :].strip() if cell.casefold().startswith(f"{kind.casefold()} ") else cell
-        )
-
-    def container(self, row: Row) -> str:
-        def cell(name: str) -> str:
-            index = self.indexes.get(header_key(name)) if name else None
-            return "" if index is None else plain(row.cells[index])
-
-        if self.format == ASPACE_BULK:
-            pairs = [(cell(f"type_{n}").capitalize(), cell(f"indicator_{n}")) for n in _LEVELS]
-        elif self.format == ASPACE_UPDATE:
-            paths = [f"instances/{n}/{part}" for n in range(2) for part in _INSTANCE_PARTS]
-            pairs = [
-                (
-                    _LISTED.sub(r"\1", cell(path.format("type"))[:200]),
-                    cell(path.format("indicator")),
-                )
-                for path in paths
-            ]
-        elif self.format == ATOM_CSV:
-            kinds, names = (cell(f"physicalObject{part}").split("|") for part in ("Type", "Name"))
-            pairs = [
-                ("" if name.lower().startswith(kind.lower()) else kind, name)
-                for kind, name in zip_longest(kinds, names, fillvalue="")
-            ]
-        else:
-            pairs = [
-                (cell(type_column) or kind, self.number(column, row))
-                for column, kind, type_column in self.holders
-            ]
-        return ", ".join(" ".join(f"{kind} {n}".split()) for kind, n in pairs if n not in _NOTHING)
 
     def fields(self, entry: Entry) -> list[FieldRecord]:
         return [
@@ -169,32 +132,46 @@ class RowReader:
             for slot in slots_of(entry.rows, entry.text_columns(self.layout))
         ]
 
-    def unit(self, entry: Entry, parent: int | None) -> UnitRecord:
+    def unit(self, entry: Entry, place: RowPlacement, parent: int | None) -> UnitRecord:
         row = self.facts_of(entry)
         unit = UnitRecord(
             entry.position,
             parent,
             self.fields(entry),
-            identifier=self.value(row, "id"),
-            reference_code=self.value(row, "reference"),
-            level=self.level(row),
-            material_languages=language_codes(" ".join(self.values(row, "language"))),
-            description_language="".join(
-                language_codes(self.value(row, "description_language"))[:1]
-            ),
+            identifier=place.identifier,
+            reference_code=place.reference,
+            level=place.level,
+            material_languages=[*_languages(" ".join(self.values(row, "language")))],
+            description_language="".join(_languages(self.value(row, "description_language"))[:1]),
             written_year=parse_years(" ".join(self.values(row, "written")[-1:]))[0],
-            container=self.container(row),
+            container=container_of(row.cells, self.holders),
         )
-        ends = [*self.values(row, "start"), *self.values(row, "end")]
+        ends = self.values(row, "start") + self.values(row, "end")
         dates = self.values(row, "dates")
-        if any(map(_DAY_COUNT.fullmatch, [*dates, *ends])):
+        if any(map(_DAY_COUNT.fullmatch, dates + ends)):
             self.lines_with_day_counts.append(row.line)
         expressed = "; ".join(dates)
         unit.year_from, unit.year_to = parse_years("; ".join(ends) or expressed)
-        years = dict.fromkeys(str(year) for year in (unit.year_from, unit.year_to) if year)
-        unit.dates = expressed or "–".join(years)
-        collection = "finding_aid_id" if self.format == ASPACE_BULK else "collection"
-        for key, role in ((collection, "collection"), ("repository", "repository")):
-            if parent is None and (value := self.value(row, role)):
-                unit.extra[key] = value
+        years = (str(year) for year in (unit.year_from, unit.year_to) if year)
+        unit.dates = expressed or "–".join(dict.fromkeys(years))
+        if parent is None:
+            collection = "finding_aid_id" if self.format == ASPACE_BULK else "collection"
+            for key, role in ((collection, "collection"), ("repository", "repository")):
+                if value := self.value(row, role):
+                    unit.extra[key] = value
         return unit
+
+
+# Most facts recur on row after row.
+_languages = lru_cache(maxsize=256)(language_codes)
+
+
+@lru_cache(maxsize=4096)
+def _values_in(cell: str, separator: str) -> tuple[str, ...]:
+    texts = [plain(value) for value in (cell.split(separator) if separator else [cell])]
+    return tuple([" ".join(text.split()) for text in texts if text not in ("", "NULL")])
+
+
+@lru_cache(maxsize=256)
+def _marking(question: str, answer: str, public: frozenset[str]) -> str:
+    return status.marking(question, unicodedata.normalize("NFKC", plain(answer)), public)

@@ -28,6 +28,8 @@ LEVEL_RANKS = {
     for level in levels.split()
 }
 _RANGE = re.compile(r"(?<![\d-])(\d{1,9}) ?[-–] ?(\d{1,9})$")
+# The letters that start "MS4/2" are a step of their own.
+_STEP = re.compile(r"^[^\W\d_]+(?=\d)|[^\s/\\.:_-]+")
 
 
 class RowPlacement(NamedTuple):
@@ -54,7 +56,12 @@ class RowPlacement(NamedTuple):
 def parents_by_id(places: list[RowPlacement], read_log: ReadLog) -> list[int | None]:
     """A parent is named by id or else by reference code. Of two namesakes, the nearer above."""
     ids = {place.identifier: index for index, place in reversed(list(enumerate(places)))}
-    codes = {_steps(place.reference): index for index, place in reversed(list(enumerate(places)))}
+    by_code = (
+        reversed(list(enumerate(places)))
+        if any(p.parent not in ids for p in places if p.parent)
+        else ()
+    )
+    codes = {_steps(place.reference): index for index, place in by_code}
     parents: list[int | None] = []
     orphans = []
     for index, place in enumerate(places):
@@ -96,7 +103,7 @@ def parents_by_reference(places: list[RowPlacement]) -> list[int | None]:
 def _has_ranges(codes: list[str]) -> bool:
     """Whether the hyphen in LX 2/1-3 means "to". In MS-2-1 or 2001.5-1 it is a step down."""
     pairs = [(int(a), int(b)) for code in codes for a, b in _RANGE.findall(code)]
-    has_other_steps = any(re.search(r"[/.:]", code) for code in codes)
+    has_other_steps = any(re.search(r"[/.:]", code) for code in codes if pairs)
     return has_other_steps and all(first < last for first, last in pairs)
 
 
@@ -107,7 +114,7 @@ def parents_in_list(places: list[RowPlacement]) -> list[int | None]:
         pairs = zip(_parents_by_shelf(places), by_level, strict=True)
         parents = [level if shelf is None else shelf for shelf, level in pairs]
     else:
-        headings = parents_by_level([p if p.is_grouping else p._replace(level="") for p in places])
+        headings = _nest([_rank(p) if p.is_grouping else None for p in places])
         parents = [
             by_reference[i] if p.code else None if p.is_grouping else by_level[i]
             for i, p in enumerate(places)
@@ -139,7 +146,11 @@ def _holds(outer: tuple[str, ...], inner: tuple[str, ...]) -> bool:
 
 
 def parents_by_level(places: list[RowPlacement]) -> list[int | None]:
-    return _nest([LEVEL_RANKS.get(header_key(place.level)) for place in places])
+    return _nest(list(map(_rank, places)))
+
+
+def _rank(place: RowPlacement) -> int | None:
+    return LEVEL_RANKS.get(header_key(place.level))
 
 
 def _nest(ranks: list[int | None]) -> list[int | None]:
@@ -156,8 +167,7 @@ def _nest(ranks: list[int | None]) -> list[int | None]:
 
 
 def _steps(reference: str) -> tuple[str, ...]:
-    spaced = re.sub(r"^([^\W\d]+)(?=\d)", r"\1 ", reference[:500].casefold())
-    return tuple(re.findall(r"[^\s/\\.:_-]+", spaced))
+    return tuple(_STEP.findall(reference[:500].casefold()))
 
 
 def depth_first(

@@ -1,13 +1,14 @@
 """The columns of a box list, by the names that people and systems usually give them."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from catalog_review.core.formats.elements import ELEMENTS, OTHER
 from catalog_review.core.formats.status import says_internal
 from catalog_review.core.formats.tables.atom_columns import ATOM
 from catalog_review.core.formats.tables.columns import GROUP_ROLES, Column, by_name, labels_of
+from catalog_review.core.formats.tables.containers import CONTAINERS, HOLDERS, NUMBERED_CONTAINER
 from catalog_review.core.formats.tables.grid import header_key
 from catalog_review.core.formats.tables.guessing import Sample, is_wordy, with_guesses
 from catalog_review.core.formats.tables.privacy_headings import privacy_role
@@ -110,13 +111,6 @@ _SYSTEMS = {
         "": "Context Description, Score",
     },
 }
-# They say where a unit is on the shelf. The largest comes first.
-_HOLDERS = ("box", "carton", "container", "bundle", "volume", "folder")
-CONTAINERS = [
-    name + number for name in (*_HOLDERS, "file", "item") for number in ("", "no", "number")
-]
-# A pair such as "Container 1 type" and "Container 1 value / BOX by default".
-_NUMBERED_CONTAINER = re.compile(r"container(\d)(?:(type)$|value|indicator|number)")
 _TITLE_STAND_INS = {"description", "itemdescription", "folderdescription", "contents", "content"}
 _NOTE_WORD = re.compile(r"\b(note|comment|remark)s?\b", re.I)
 _ARCHIVISTS_OWN = re.compile(
@@ -193,9 +187,9 @@ def _settle_containers(roles: list[str], keys: list[str], sample: Sample) -> Non
         for index, key in enumerate(keys)
         if key in CONTAINERS and roles[index] == OTHER and not is_wordy(sample[index])
     ]
-    has_holders = any(keys[index].startswith(_HOLDERS) for index in found)
+    has_holders = any(keys[index].startswith(HOLDERS) for index in found)
     for index, key in enumerate(keys):
-        if (has_holders and index in found) or _NUMBERED_CONTAINER.match(key):
+        if (has_holders and index in found) or NUMBERED_CONTAINER.match(key):
             roles[index] = "container"
 
 
@@ -209,15 +203,3 @@ def _settle_groups(roles: list[str], sample: Sample) -> None:
         best = max(found, key=lambda index: len("".join(sample[index])), default=None)
         for index in found:
             roles[index] = group if index == best and not has_tree else OTHER
-
-
-def holders(columns: list[Column]) -> Iterator[tuple[Column, str, str]]:
-    """Each column of container numbers, largest first: its kind, and any header that gives that."""
-    order = {key: number for number, key in enumerate(CONTAINERS)}
-    found = [column for column in columns if column.role == "container"]
-    for column in sorted(found, key=lambda column: order.get(header_key(column.label), len(order))):
-        if not (numbered := _NUMBERED_CONTAINER.match(header_key(column.label))):
-            yield column, column.heading.rstrip(" #"), ""
-        elif not numbered[2]:
-            default = re.search(r"(\w+) by default", column.label[:200])
-            yield column, default[1].capitalize() if default else "", f"container{numbered[1]}type"
