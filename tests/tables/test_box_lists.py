@@ -10,7 +10,7 @@ from openpyxl import Workbook, load_workbook
 from openpyxl.styles import Font
 
 from catalog_review.core.formats import registry
-from catalog_review.core.formats.records import FieldRecord, ReadLog, UnitEdit
+from catalog_review.core.formats.records import FieldRecord, FormatError, ReadLog, UnitEdit
 from catalog_review.core.formats.tables import workbook
 from catalog_review.core.formats.tables.display import displayed
 from tests.tables.test_catalogues import read, save, texts, write
@@ -93,7 +93,34 @@ def test_each_case_gives_its_tree_and_name(shared, name, tree, title, said):
         ("Thing,Span,Piece|Old maps,1900,K/1|A map,1901,K/1/1", "Old maps (A map)"),
         ("Box,Folder,Item,Title|1,1,,a|1,1,1,b|1,2,,c", "a (b), c"),
         ("Box,Title|,Maps|1,a|1,b|,Deeds|2,c|Page 1 of 2,", "Maps (a, b), Deeds (c)"),
+        # Headings of one level are typed alike.
+        (
+            "Box,Title|I. Maps,|A. Leith,|1,a|B. Perth,|1,b|II. Deeds,|2,c",
+            "I. Maps (A. Leith (a), B. Perth (b)), II. Deeds (c)",
+        ),
+        ("Box,Title|MAPS,|Leith,|1,a|DEEDS,|2,b", "MAPS (Leith (a)), DEEDS (b)"),
+        ("Box,Title|Series 1,Maps|1,a|Series 2,Deeds|2,b", "Maps (a), Deeds (b)"),
+        (
+            "Ref,Title,Date|,Maps,1900|1,a,1900|2,b,1900|,Deeds,1901|3,c,1901",
+            "Maps (a, b), Deeds (c)",
+        ),
+        ("Maps,|Ref,Title|1,a|Deeds,|Ref,Title|2,b", "Maps (a), Deeds (b)"),
+        ("Oake papers,|Series 1: Maps,|Ref,Title|1,a", "Series 1: Maps (a)"),
+        (
+            "Ref,Series,File,Item|A/1,Maps,,|A/1/1,,Leith,|A/1/1/1,,,Docks|A/1/2,,Perth,",
+            "Maps (Leith (Docks), Perth)",
+        ),
+        ("Collection,Series,Title|Oake,Maps,a|Hay,Maps,b|Gow,,c", "Maps (a), Maps (b), c"),
+        # Totals, remarks and what each printed page repeats hold nothing.
+        ("Box,Title,Items|1,a,4|,Total,4|Total boxes: 1,,", "a"),
+        ("Box,Title|1,a|Box three is lost,|Listed by Jo,", "a, Box three is lost, Listed by Jo"),
+        ("Oake papers,|Ref,Title|1,a|Oake papers (continued),|REF ,TITLE|2,b", "a, b"),
+        ("Ref,Title,Date|1,Total,1900|2,Page 1,", "Total, Page 1"),
+        ("Ref,Title,Dates,|,,From,To|1,a,1900,1910", "a"),
+        ("Box,Subject,Date|1,Maps,1900", "Maps"),
+        ("Ref,Title|1,a|2,b,ask Sue|3,c", "a, b, c"),
         # These only lack their other cells.
+        ("Ref,Title,Date|1,a,1900|,Loose map,1900|2,b,1901|3,c,1901", "a, Loose map, b, c"),
         ("Box,Title|Box 1,a|,Diaries|,Maps|Box 2,b|,Wills", "a, Diaries, Maps, b, Wills"),
         ("Box,Title,Date|1,a,1900|,Loose map,|1,b,1901", "a, Loose map, b"),
         ("Title,Date|Loose map,|a,1900|Plan,", "Loose map, a, Plan"),
@@ -112,6 +139,90 @@ def test_each_case_gives_its_tree_and_name(shared, name, tree, title, said):
 )
 def test_the_tree_of_a_typed_list(tmp_path, content, tree):
     assert shape(read(typed(tmp_path, content))) == tree
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Title,Date|Maps, plans,Undated",
+        "Title,Date|Hay,Tom,1900",
+        "Title,Seen,Confidential,Notes|Hay,Tom,,Yes,Torn",
+    ],
+)
+def test_a_row_whose_cells_may_have_shifted_is_refused(tmp_path, content):
+    with pytest.raises(FormatError, match="Line 2 has . cells"):
+        read(typed(tmp_path, content), {"header": 1})
+
+
+def test_a_ditto_mark_repeats_a_place_a_date_or_an_answer(tmp_path):
+    content = "Box No.,Folder,Title,Date,Publish|1,2,a,1900,Yes|〃,〃,b,ditto,do.|OS box 3,1,c,,No"
+    assert [(u.container, u.dates, u.internal) for u in read(typed(tmp_path, content))] == [
+        ("Box 1, Folder 2", "1900", False),
+        ("Box 1, Folder 2", "1900", False),
+        ("OS box 3, Folder 1", "", True),
+    ]
+
+
+def test_words_in_a_column_of_years_or_languages_are_read_and_written_back(tmp_path):
+    content = "From,Title,Date,Language|Mrs Hay,a,1900,Some in Cree|c. 1901,b,,English and French"
+    first, second = read(path := typed(tmp_path, content))
+    assert [(f.label, f.text) for f in first.fields if f.label] == [
+        ("From", "Mrs Hay"),
+        ("Language", "Some in Cree"),
+    ]
+    assert (first.year_from, second.year_from, len(second.fields)) == (1900, 1901, 1)
+    out = write(path, {2: UnitEdit({("other", 0): "Ann Hay"})}, tmp_path / "b.csv")
+    assert out.read_text() == path.read_text().replace("Mrs", "Ann")
+
+
+def test_a_second_code_and_a_second_header_are_reported(tmp_path):
+    read_log = ReadLog()
+    read(typed(tmp_path, "Ref,Item no,Title|A/1,7,a|Title,Date,Ref"), read_log=read_log)
+    assert list(read_log.left_out) == ["Item no"]
+    assert "line 3 looks like the header of another table" in read_log.messages[0]
+
+
+def test_subjects_are_parted_by_semicolons(tmp_path):
+    path = typed(tmp_path, "Title,Subject|a,Farms; Wives; Mills")
+    edit = UnitEdit({("subject", 0): "", ("subject", 1): "Women"}, [FieldRecord("subject", "Oats")])
+    (unit,) = read(write(path, {2: edit}, tmp_path / "b.csv"))
+    assert [field.text for field in unit.fields] == ["a", "Women", "Mills", "Oats"]
+
+
+def test_the_collection_is_named_below_its_archive(tmp_path):
+    read_log = ReadLog()
+    read(typed(tmp_path, "Leith Library,|Ann Oake Papers,|Ref,Title|1,a"), read_log=read_log)
+    assert read_log.title == "Ann Oake Papers"
+
+
+def test_sheets_with_other_columns_are_one_list_and_each_takes_its_own_revisions(tmp_path):
+    book, path, read_log = Workbook(), tmp_path / "a.xlsx", ReadLog()
+    for name, rows in {
+        "Box 1": [["Ref", "Title", "Date", "Context Note"], ["A/1", "Letters", 1900]],
+        "Donors": [["Name", "Date", "Notes"], ["Jo Gow", 1990, "Unwell"]],
+        "Prints": [["Prints"], ["Year", "Artist", "Description"], [1901, "Mrs Hay", "A lady"]],
+        "Closed": [["Ref", "Title", "Date"], ["C/1", "Case notes", 1950]],
+        "Old": [["Ref", "Title", "Date"], ["D/1", "Drafts", 1950]],
+    }.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book["Old"].sheet_state = "hidden"
+    book.save(path)
+    units = read(path, read_log=read_log)
+    assert shape(units) == "Letters, A lady, Case notes, Drafts"
+    assert [unit.internal for unit in units] == [False, False, True, True]
+    assert (units[0].container, units[1].dates) == ("Box 1", "1901")
+    assert "the sheet “Donors”" in read_log.left_out
+    notes = [FieldRecord("context_note", "Why"), FieldRecord("content_warning", "Slurs")]
+    edit = UnitEdit({("title", 0): "Jo Gow", ("other", 0): "Ann Hay"}, notes)
+    out = write(path, {units[1].position: edit}, tmp_path / "b.xlsx")
+    assert list(load_workbook(out)["Prints"].values)[1:] == [
+        ("Year", "Artist", "Description", "Context Note", "Content Warning"),
+        (1901, "Ann Hay", "Jo Gow", "Why", "Slurs"),
+    ]
+    after = read(out)
+    assert len(after[1].fields) == 4 and after[:1] + after[2:] == units[:1] + units[2:]
 
 
 def test_a_bold_row_is_a_heading(tmp_path):
@@ -143,7 +254,14 @@ def test_a_series_is_revised_in_every_cell_that_names_it(tmp_path):
         subseries.position: UnitEdit({("title", 0): "Women"}),
     }
     after = content.format("Ann Oake", "Women").replace("|", "\n")
+    after = after.replace("Title", "Title,Series note").replace(",a", ",a,Context note: Why")
     assert write(path, edits, tmp_path / "b.csv").read_text() == after + "\n"
+    series, _, first, *_ = read(tmp_path / "b.csv")
+    assert texts(series) == {("title", 0): "Ann Oake", ("context_note", 0): "Why"}
+    assert texts(first) == {("title", 0): "a"}
+    edit = UnitEdit({("context_note", 0): "Because"})
+    out = write(tmp_path / "b.csv", {series.position: edit}, tmp_path / "c.csv")
+    assert out.read_text() == after.replace("Why", "Because") + "\n"
 
 
 def test_a_collection_that_is_named_once_has_all_the_rows(shared):

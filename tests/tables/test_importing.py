@@ -31,7 +31,8 @@ def test_a_series_is_revised_and_the_list_stays_one_collection(archivist, tmp_pa
     fonds = Fonds.objects.get(title="Oake papers")
     rewrite("Mrs Oake's maps", "Ann Oake's maps", archivist)
     back = exported(tmp_path)["boxes.csv"].decode()
-    assert back == SERIES.format("Oake papers: box list").replace("Mrs", "Ann")
+    assert back.count("Ann Oake's maps") == 2 and "Mrs" not in back
+    assert "Series note" in back and "Leith,1900,Revision note: " in back
     assert not changed(load(back.replace("Oake papers", "Oake family papers"), "boxes.csv"))
     assert tree() == [("Ann Oake's maps", ["Leith", "Perth"])]
     assert Fonds.objects.get(title="Oake family papers") == fonds

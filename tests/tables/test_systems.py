@@ -3,6 +3,7 @@
 import re
 import zipfile
 from datetime import date
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -107,6 +108,34 @@ def test_added_notes_go_only_in_columns_that_the_system_knows(tmp_path, before, 
     }
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "o:id,o:title,dcterms:title:literal,dcterms:identifier:literal\n1,Mill,Mill,a\n2,,b,a_1\n",
+        "id,dc.title.alternative[en],dc.title[en],dc.identifier\n1,Old mill,Mill,a\n2,,b,a_1\n",
+    ],
+)
+def test_a_repositorys_items_stand_side_by_side_under_their_main_titles(tmp_path, content):
+    (path := tmp_path / "a.csv").write_text(content)
+    assert [(texts(unit)["title", 0], unit.parent) for unit in read(path)] == [
+        ("Mill", None),
+        ("b", None),
+    ]
+    out = write(path, {2: UnitEdit({("title", 0): "Farm"})}, tmp_path / "b.csv")
+    assert out.read_text() == content.replace("Mill", "Farm")
+
+
+def test_an_xls_file_is_read_as_displayed_and_goes_back_so(tmp_path):
+    path = Path(__file__).with_name("fictional.xls")
+    out = write(path, {4: UnitEdit({("title", 0): "Perth"})}, tmp_path / "b.xlsx")
+    for units in read(path), read(out):
+        assert [(u.parent, u.reference_code, u.dates, u.internal) for u in units] == [
+            (None, "", "", True),
+            (2, "0007", "March 1901", True),
+            (2, "1.10", "1902", True),
+        ]
+
+
 def test_a_bulk_update_sheet_gains_no_column(shared, tmp_path):
     path, out = shared / "cases/reading/aspace-bulk-update.xlsx", tmp_path / "out.xlsx"
     edits = Edits({3: UnitEdit(additions=[NOTE, WARNING])}, date(2026, 3, 1), "")
@@ -177,18 +206,19 @@ def row(*cells, more=""):
 
 def test_an_ods_file_is_read_as_displayed_and_merged_and_goes_back_so(tmp_path):
     number = cell("0007", 'office:value-type="float" office:value="7"')
+    day = cell("March 1901", 'office:value-type="date" office:date-value="1901-03-01"')
     merged = cell("Yes", 'office:value-type="string" table:number-rows-spanned="2"')
     rows = (
         row("<table:table-cell/>", more='table:number-rows-repeated="2"')
-        + row(cell("Ref"), cell("Title"), cell("Confidential"))
-        + row(number, cell("Maps"), merged)
+        + row(cell("Ref"), cell("Title"), cell("Confidential"), cell("Date"))
+        + row(number, cell("Maps"), merged, day)
         + row(cell("B"), cell("Plans"), "<table:covered-table-cell/>")
     )
     path = ods(tmp_path / "a.ods", rows)
     out = write(path, {5: UnitEdit({("title", 0): "=Deeds"})}, tmp_path / "b.xlsx")
     for units in read(path), read(out):
         found = [(unit.position, unit.reference_code, unit.internal) for unit in units]
-        assert found == [(4, "0007", True), (5, "B", True)]
+        assert found == [(4, "0007", True), (5, "B", True)] and units[0].dates == "March 1901"
     assert texts(units[1]) == {("title", 0): "=Deeds"}
 
 

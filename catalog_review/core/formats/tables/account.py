@@ -12,12 +12,20 @@ from catalog_review.core.formats.tables.grouping import Entry
 from catalog_review.core.formats.tables.header import title_among
 from catalog_review.core.formats.tables.layout import ASPACE_UPDATE, BOX_LIST, SHEET_STEP, Layout
 
+_HEADER_WORDS = {
+    spelled
+    for word in ("Ref", "Reference", "Title", "Description", "Date", "Dates", "Box", "Folder")
+    for spelled in (word, word.upper())
+}
+
 
 class Account:
     def __init__(self, layout: Layout, read_log: ReadLog) -> None:
         self.layout, self.read_log = layout, read_log
         self.passed_over: list[int] = []
         self.open_quotes: list[int] = []
+        self.further_headers: list[int] = []
+        self.references = layout.with_role("reference")
         # The cells that are in no unit, by column, and the columns that have others too.
         self.unread: Counter[tuple[int, str]] = Counter()
         self.partly_read: set[int] = set()
@@ -33,6 +41,17 @@ class Account:
             for row in entry.rows:
                 self._note_cells(row, entry.title.index if entry.title else None)
                 self.open_quotes += [row.line] * row.has_open_quote
+                if len(_HEADER_WORDS.intersection(row.cells)) > 1:
+                    self.further_headers.append(entry.position)
+                if self.references[1:]:
+                    self._note_further_codes(row)
+
+    def _note_further_codes(self, row: Row) -> None:
+        """A unit has one reference code."""
+        codes = [(c, code) for c in self.references if (code := row.cells[c.index].strip())]
+        for column, code in codes:
+            if code != codes[0][1]:
+                self.unread[column.index, column.heading or column.name] += 1
 
     def _note_cells(self, row: Row, title: int | None = None) -> None:
         for column in self.unknown + self.layout.beyond(row):
@@ -63,6 +82,12 @@ class Account:
             messages.append(
                 f"Rows that are no unit, as they hold no description: {len(self.passed_over):,}, "
                 f"the first on {self._place(self.passed_over[0])}."
+            )
+        if self.further_headers:
+            messages.append(
+                f"The row on {self._place(self.further_headers[0])} looks like the header of "
+                "another table, but all rows were read by the first header. Give each table its "
+                "own sheet."
             )
         if lines := self.open_quotes:
             messages.append(

@@ -5,7 +5,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from operator import attrgetter
 
+from catalog_review.core.formats.dates import parse_years
 from catalog_review.core.formats.elements import OTHER
+from catalog_review.core.formats.languages import language_codes
 from catalog_review.core.formats.other_text import is_prose, other_field
 from catalog_review.core.formats.records import FieldRecord
 from catalog_review.core.formats.status import TO_ARCHIVESSPACE, marking
@@ -87,7 +89,7 @@ def _add_slots(slots: list[Slot], row: Row, column: Column) -> None:
     is_creator = (
         column.role_index is not None and header_key(row.cells[column.role_index]) == "creator"
     )
-    own = "creator" if is_creator else column.element
+    own = "creator" if is_creator else column.element or OTHER
     offset = 0
     for value in cell.split(column.separator) if column.separator else (cell,):
         element, start, labelled = own, 0, False
@@ -105,11 +107,18 @@ def text_of(value: str, column: Column) -> str:
     return inline.text_in(value) if column.reads_markup else plain(value)
 
 
+def _says_more(text: str, role: str) -> bool:
+    """Than the fact that its column is read for, as a name does under "From"."""
+    if role == "language":
+        return len(re.findall(r"\b(?!and\b)\w{3,}", text)) > len(language_codes(text))
+    return role == OTHER or parse_years(text)[0] is None
+
+
 def _field(element: str, value: str, row: Row, column: Column) -> FieldRecord | None:
     text = text_of(value, column)
     if not text or (column.separator and text == "NULL"):
         return None
-    if element == OTHER and not is_prose(text):
+    if element == OTHER and not (is_prose(text) and _says_more(text, column.role)):
         return None
     field = other_field(column.name, text) if element == OTHER else FieldRecord(element, text)
     if (hidden_by := _marking(row, column)) or column.internal:

@@ -37,6 +37,8 @@ FACTS = {
 # Each value of such a column is a unit, above the rows that have it. The largest comes first.
 GROUP_ROLES = ("series", "subseries", "subsubseries")
 STATUS_ROLES = ("status", "publish", "internal")
+# Only a year or a code is kept of these, so a cell that says more is also read as text.
+CODED_ROLES = ("start", "end", "written", "language")
 
 
 _NUMBERED = re.compile(r" ?\(column \d+\)$")

@@ -13,10 +13,10 @@ from catalog_review.core.formats.tables.usual_columns import hidden_by_heading, 
 OMEKA_HEADER = re.compile(r"\s*(dublin core\s*:|dcterms:)", re.I)
 DSPACE_HEADER = re.compile(r"\s*dc\.[a-z]")
 _VOCABULARY = re.compile(
-    r"^\s*(?:(dublin core|dc|dcterms)|item type metadata|bibo|foaf|local)\s*[:.]", re.I
+    r"^\s*(?:(dublin core|dc|dcterms)|item type metadata|bibo|foaf|schema|local)\s*[:.]", re.I
 )
-# A language or data type, as in "dc.title[en]" or "dcterms:title @fr".
-_SUFFIX = re.compile(r"\s*(\[[^\[\]]*\]|[@^§].*)$")
+# A language or data type, as in "dc.title[en]", "dcterms:title @fr" or "dcterms:title:literal".
+_SUFFIX = re.compile(r"\s*(\[[^\[\]]*\]|[@^§:].*)$")
 _TERMS = by_name(
     {
         "title": "title, alternative, alternative title, title.alternative",
@@ -40,11 +40,10 @@ _TERMS = by_name(
 )
 _OMEKA = by_name(
     {
-        "id": "item id, o:id",
+        "id": "item id, omeka id, o:id",
         "collection": "collection, o:item_set[dcterms:title]",
         "subject": "tags",
-        "": "item uri, itemType, featured, file, files, url, o:owner, o:resource_class, "
-        "o:resource_template, o:item_set, o:media, o:created, o:modified",
+        "": "item uri, itemType, featured, file, files, url",
     }
 )
 # Its collection is a handle, which names nothing.
@@ -61,6 +60,8 @@ def omeka_columns(
     for index, label in enumerate(labels_of(header)):
         role, name = _meaning(header[index], _OMEKA, values_of(index))
         separator = "^^" if has_carets else "|" if role in _LISTS else ""
+        if header_key(label) == "tags" and not any(separator in cell for cell in sample[index]):
+            separator = ","
         column = Column(index, label, role, separator, own_name=name, takes_notes=role == "scope")
         columns.append(hidden_by_heading(column))
     return columns
@@ -90,11 +91,14 @@ def _meaning(heading: str, own: dict[str, str], values: Iterable[str]) -> tuple[
     """The role, and the name without its vocabulary."""
     heading = heading[:200]
     vocabulary = _VOCABULARY.match(heading)
-    term = _SUFFIX.sub("", _VOCABULARY.sub("", heading))
+    term = _SUFFIX.sub("", heading[vocabulary.end() :]) if vocabulary else heading
     name = label_of(term.replace(".", " "))
     if (role := own.get(header_key(heading))) is not None:
         return role, name
     if vocabulary:
         return _TERMS.get(header_key(term), OTHER) if vocabulary[1] else OTHER, name
+    # Omeka's other own columns hold settings, or repeat a property.
+    if heading.startswith("o:") and header_key(heading) != "oispublic":
+        return "", name
     role = usual_role(heading, values)
     return OTHER if role in ("", "parent", "depth", *GROUP_ROLES) else role, name

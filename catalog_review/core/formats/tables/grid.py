@@ -7,8 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice, takewhile
+from operator import ne
 from pathlib import Path
 
+from catalog_review.core.formats.other_text import is_prose
 from catalog_review.core.formats.records import FormatError
 from catalog_review.core.formats.tables import delimited, other_workbooks, workbook
 from catalog_review.core.formats.tables.delimited import Dialect, Row
@@ -38,32 +40,42 @@ class Table:
     # The file is not Unicode, and nobody has said which code page it is in.
     assumes_western: bool = False
     book: workbook.Book | None = None
+    # Whether a line of a text file may end with a note that has no column.
+    takes_stray_notes: bool = False
+    # That of a heading which belongs to the table, though it stands above the header.
+    heading_line: int = 0
 
     def rows(self) -> Iterator[Row]:
         """The rows below the header that hold anything, each at least as wide as the header."""
         names = self.header.cells
+        spelled = [name.strip().casefold() for name in names]
         for row in self.all_rows():
-            if row.line <= self.header.line or row.is_blank or _is_decoration(row):
+            is_above = row.line <= self.header.line and row.line != self.heading_line
+            if is_above or row.is_blank or _is_decoration(row):
                 continue
-            if self.dialect and "".join(row.cells[len(names) :]).strip():
-                raise FormatError(
-                    f"Line {row.line} has {len(row.cells)} cells, but the header has {len(names)}. "
-                    f"Put quotation marks around text that contains {self.dialect.separator!r}."
-                )
+            if self.dialect and len(row.cells) > len(names):
+                self._check_width(row, self.dialect)
             row.cells += [""] * (len(names) - len(row.cells))
             # Long printed lists repeat their header on every page.
-            if len(names) == 1 or row.cells != names:
+            cells = map(str.casefold, map(str.strip, row.cells))
+            if len(names) == 1 or any(map(ne, cells, spelled)) or any(row.cells[len(names) :]):
                 yield row
 
-    def merged_below(self, columns: Sequence[int]) -> workbook.MergedCells:
-        """The cells in these columns that are merged with those below them."""
-        ranges = self.book.survey(self.sheet).merged if self.book and columns else []
-        return workbook.MergedCells(ranges, columns)
+    def _check_width(self, row: Row, dialect: Dialect) -> None:
+        """A separator within a sentence shifts the cells after it, and a space follows it."""
+        width = len(self.header.cells)
+        extra = [cell.strip() for cell in row.cells[width:] if cell.strip()]
+        is_shifted = dialect.separator != "\t" and any(cell[:1] == " " for cell in row.cells)
+        if extra and (is_shifted or not self.takes_stray_notes or not all(map(is_prose, extra))):
+            raise FormatError(
+                f"Line {row.line} has {len(row.cells)} cells, but the header has {width}. "
+                f"Put quotation marks around text that contains {dialect.separator!r}."
+            )
 
     def above(self) -> list[Row]:
         """The rows above the header that hold anything."""
         # A table with no header has a blank one, on the line before its first row.
-        last = self.header.line - (not self.header.is_blank)
+        last = (self.heading_line or self.header.line) - (not self.header.is_blank)
         rows = takewhile(lambda row: row.line <= last, self.all_rows())
         return [row for row in rows if not (row.is_blank or _is_decoration(row))]
 

@@ -14,15 +14,13 @@ from catalog_review.core.formats.tables.containers import holders
 from catalog_review.core.formats.tables.delimited import Row
 from catalog_review.core.formats.tables.grid import header_key
 from catalog_review.core.formats.tables.layout import BOX_LIST, MAX_SHEETS, SHEET_STEP, Layout
+from catalog_review.core.formats.tables.tree import level_named
 from catalog_review.core.formats.tables.usual_columns import CONTENTDM, is_from
 from catalog_review.core.formats.text import one_line, plain
 
 # A series has no row of its own, so its position is above that of any row.
 FIRST_GROUP = MAX_SHEETS * SHEET_STEP
-_LEVEL = re.compile(
-    r"((?:sub[ -]?){0,2}series|box|carton)\b ?(?:no\.? ?|#)?(?:\d|(?-i:[IVX]+|[A-Z])\b|:|–|—|-)",
-    re.I,
-)
+_PLACING = {"reference", "id", "container", "level", "parent", "depth", *GROUP_ROLES}
 _DITTO = {'"', "“", "”", "''", "〃", "ditto", "do", "do.", "as above", "same"}
 
 
@@ -38,6 +36,10 @@ class Entry:
     grouping: str | None = None
     # A row with nothing but a title. Its neighbours show whether it is a heading.
     is_lone: bool = False
+    # Whether such a row has dates or notes beside its title.
+    is_described: bool = False
+    # The indexes of its row's cells that hold the notes of a series.
+    lent: tuple[int, ...] = ()
     # The position of the series that it is in.
     group: int | None = None
     # The cells that name a series again, each with that series' position.
@@ -52,15 +54,16 @@ class Entry:
         return self.position < FIRST_GROUP
 
     def text_columns(self, layout: Layout) -> list[Column]:
-        columns = (
-            layout.text_columns + layout.beyond(self.rows[0])
-            if len(self.rows) == 1
-            else layout.text_columns
-        )
-        if not self.title:
+        columns = layout.text_columns
+        if len(self.rows) == 1:
+            columns = columns + layout.beyond(self.rows[0])
+        if not (self.title or self.lent):
             return columns
-        others = [column for column in columns if self.has_row and column != self.title]
-        return [replace(self.title, role="title"), *others]
+        own = [replace(self.title, role="title")] if self.title else []
+        if self.title and (note := layout.group_notes.get(self.title.index)):
+            own.append(note)
+        taken = {*self.lent, *(column.index for column in own)}
+        return own + [column for column in columns if self.has_row and column.index not in taken]
 
 
 def entries(
@@ -77,12 +80,6 @@ def entries(
 
 def _sheet(position: int, rows: list[Row]) -> int:
     return (position - min([row.line for row in rows])) // SHEET_STEP
-
-
-def level_named(title: str) -> str:
-    """The level that a heading such as "Series 1: Letters" gives itself."""
-    found = _LEVEL.match(title.strip())
-    return header_key(found[1]).replace("carton", "box") if found else ""
 
 
 class _Carried:
@@ -119,6 +116,11 @@ class _TypedList:
         self.collections = [(column, _Carried()) for column in layout.with_role("collection")]
         self.own = {c.index for c in layout.columns if c.role not in (*STATUS_ROLES, "collection")}
         self.first = next((c for c in layout.columns if c.heading), layout.columns[0])
+        dittoed = ("dates", "start", "end", "container", "level", *STATUS_ROLES)
+        self.above = {column.index: "" for column in layout.columns if column.role in dittoed}
+        is_numbered = len(self.containers) > 1 or layout.with_role("reference")
+        self.numbers_each_row = is_numbered and not self.groups
+        self.collection: tuple[str, ...] = ()
         self.positions: dict[tuple[str, ...], int] = {}
         self.sheet = self.lines_before = self.line = 0
         self.start_sheet()
@@ -142,9 +144,9 @@ class _TypedList:
         ]
         if len(filled) == 1 and len(self.layout.columns) > 1:
             self.note_heading(entry, filled[0])
-        elif filled and self.is_described_heading(row, filled):
-            self.note_heading(entry, filled[0])
-            entry.is_lone = False
+        elif len(filled) > 1:
+            self.note_described_heading(entry, filled)
+        self.follow_dittos(row)
         self.carry_shelf(row, entry)
         for column, carried in self.collections:
             row.cells[column.index] = carried.next(row.cells[column.index])
@@ -152,24 +154,51 @@ class _TypedList:
             yield entry
             return
         new = list(self.new_groups(entry))
-        others = [column for column in filled if column not in self.groups]
-        is_untitled = all(c.role not in ("title", "reference", "id", "container") for c in others)
-        if new and is_untitled and (not others or self.layout.with_role("title")):
-            # The row describes the series itself.
-            last = new.pop()
+        roles = {column.role for column in filled if column not in self.groups}
+        if new and self.describes_group(roles, new[-1]):
             self.positions[next(reversed(self.positions))] = position
-            entry = replace(last, position=position, repeats=entry.repeats)
-        elif not others and filled:
+            entry = replace(new.pop(), position=position, repeats=entry.repeats, lent=entry.lent)
+        elif filled and not roles:
             entry.is_unit = False
         yield from new
         yield entry
 
-    def is_described_heading(self, row: Row, filled: list[Column]) -> bool:
-        """A heading that says that it is a series may have its dates or a note beside it."""
-        is_series = level_named(row.cells[filled[0].index]).endswith("series")
-        return is_series and {column.role for column in filled[1:]}.isdisjoint(
-            {"title", "reference", "id", "container", "level", *GROUP_ROLES}
+    def describes_group(self, roles: set[str], group: Entry) -> bool:
+        """Whether a row with cells in these roles is that of the series that it names."""
+        if "title" in roles or (roles and not self.layout.with_role("title")):
+            return False
+        is_bare = roles <= {"reference", "dates", "start", "end", "extent"}
+        return (
+            is_bare
+            or group.grouping == "file"
+            or roles.isdisjoint({"reference", "id", "container"})
         )
+
+    def note_described_heading(self, entry: Entry, filled: list[Column]) -> None:
+        """A heading may have its number, its dates or a note beside it."""
+        row, first = entry.rows[0], filled[0]
+        level = level_named(row.cells[first.index])
+        if not (level or first.role == "title"):
+            return
+        roles = {column.role for column in filled[1:]}
+        if not roles.isdisjoint(_PLACING):
+            return
+        if not level.endswith("series"):
+            may_be = first.role == "title" and (row.is_bold or self.numbers_each_row)
+            entry.is_lone = entry.is_described = bool(may_be)
+        elif "title" not in roles:
+            self.note_heading(entry, first)
+            entry.is_lone = False
+        elif first.role in ("container", "reference"):
+            entry.grouping = level
+
+    def follow_dittos(self, row: Row) -> None:
+        for index, above in self.above.items():
+            if cell := row.cells[index].strip():
+                row.cells[index] = (
+                    above if above and cell.casefold() in _DITTO else row.cells[index]
+                )
+                self.above[index] = row.cells[index]
 
     def note_heading(self, entry: Entry, column: Column) -> None:
         text = entry.rows[0].cells[column.index].strip()
@@ -189,7 +218,7 @@ class _TypedList:
 
     def carry_shelf(self, row: Row, entry: Entry) -> None:
         """A folder with no box is in the last box that was named."""
-        if entry.title and entry.grouping != "box":
+        if entry.grouping not in (None, "box"):
             return
         cells = [_typed(row.cells[column.index]) for column in self.containers]
         first = next((at for at, cell in enumerate(cells) if cell), None)
@@ -200,8 +229,8 @@ class _TypedList:
 
     def new_groups(self, entry: Entry) -> Iterator[Entry]:
         """Sets the entry's group, and gives those that its row is the first to name."""
-        row, path = entry.rows[0], tuple[str, ...]()
-        has_changed = False
+        row, path = entry.rows[0], tuple(_key(carried.value) for _, carried in self.collections)
+        has_changed, self.collection = path != self.collection, path
         for depth, (column, carried) in enumerate(zip(self.groups, self.names, strict=True)):
             cell = row.cells[column.index]
             if has_changed and not cell.strip():
@@ -218,10 +247,12 @@ class _TypedList:
                     FIRST_GROUP + number,
                     [row],
                     column,
-                    column.role,
+                    "file" if header_key(column.label) in ("file", "folder") else column.role,
                     group=entry.group,
                     sheet=entry.sheet,
                 )
+                if note := self.layout.group_notes.get(column.index):
+                    entry.lent += (note.index,)
             elif _typed(cell):
                 entry.repeats.append((self.positions[path], column))
             entry.group = self.positions.get(path, entry.group)

@@ -7,15 +7,18 @@ from dataclasses import replace
 from catalog_review.core.formats.elements import OTHER
 from catalog_review.core.formats.other_text import is_prose, suggests_private
 from catalog_review.core.formats.tables.columns import Column
+from catalog_review.core.formats.tables.delimited import Row
 from catalog_review.core.formats.tables.grid import header_key
 from catalog_review.core.formats.tables.tree import LEVEL_RANKS
 
 # The filled cells of the first rows, for each column.
 Sample = list[list[str]]
+SAMPLED_ROWS = 200
 
 _CODE = re.compile(
     r"[A-Z]{1,8}[ /.-]?\d+[a-z]?([ /.:-]+\w+)*|\w{1,8}([/.]\w{1,6})*[/.]\d{1,3}[a-z]?"
 )
+_PLACE = re.compile(r"(box|folder) \d+\w?", re.I)
 _YEAR = re.compile(r"(?<![\w.])(c\.? ?)?(1[0-9]|20)\d\ds?\b")
 _DATE_WORD = re.compile(
     r"\b(jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec|circa|and|undated)\w*", re.I
@@ -26,6 +29,21 @@ _OTHER_DATE = re.compile(
     r"\w{3}(?<!\bdat)ed\b|digit|scan|birth|death|agent|life|open|review|due", re.I
 )
 _TITLE_HEADING = re.compile(r"\b(title|desc\w*|what)\b", re.I)
+
+
+def sample_of(header: list[str], rows: list[Row]) -> tuple[list[str], Sample]:
+    """The header, as wide as these rows are filled, and their cells."""
+    width = max(map(width_of, [Row(0, header), *rows]))
+    # Headings and notes stand alone in their rows, in any column.
+    full = [row for row in rows if sum(map(bool, row.cells)) > 1] or rows
+    return (header + [""] * width)[:width], [
+        [text for row in full for cell in row.cells[i : i + 1] if (text := cell.strip())]
+        for i in range(max(width, len(header)))
+    ]
+
+
+def width_of(row: Row) -> int:
+    return max((number for number, cell in enumerate(row.cells, 1) if cell.strip()), default=0)
 
 
 def is_value(cell: str) -> bool:
@@ -54,6 +72,13 @@ def with_guesses(columns: list[Column], free: set[int], sample: Sample) -> list[
             best = max(scores, key=scores.__getitem__)
             columns[best.index] = replace(best, role=role, is_guessed=True)
 
+    for column in columns:
+        if (
+            not column.heading
+            and column.index in free
+            and _mostly(sample[column.index], _PLACE.fullmatch, 0.7)
+        ):
+            columns[column.index] = replace(column, role="container", is_guessed=True)
     is_untitled = not has("title", "scope")
     if not has("start"):
         take("dates", lambda column, cells: _are_dates(column, cells, is_untitled))

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import replace
+from itertools import pairwise, zip_longest
 from statistics import median_high
 
 from catalog_review.core.formats.other_text import is_prose
@@ -13,6 +14,7 @@ from catalog_review.core.formats.tables.containers import CONTAINERS
 from catalog_review.core.formats.tables.delimited import Row
 from catalog_review.core.formats.tables.grid import Table, header_key
 from catalog_review.core.formats.tables.guessing import is_value
+from catalog_review.core.formats.tables.tree import level_named
 from catalog_review.core.formats.tables.usual_columns import usual_role
 from catalog_review.core.formats.text import one_line, plain
 
@@ -26,18 +28,75 @@ _TITLE_KEY = re.compile(
 )
 _NO_TITLE = re.compile(
     r"(export|print|generat|creat|compil|list|prepar|updat|download|revis)ed\b"
-    r"|(last updated|page|sheet|sep=|draft|version|report|notes?|date|accession|ref(erence)?)\b",
+    r"|(last updated|page|sheet|sep=|draft|version|report|notes?|date|accession|ref(erence)?)\b"
+    r"|(records? )?(transfer|transmittal)( form| sheet)?$",
     re.I,
+)
+# A list may have its archive's name above the collection's.
+_NAMES_ARCHIVE = re.compile(
+    r"\b(library|archives|collections|university|museum|record office)\b", re.I
+)
+_NAMES_COLLECTION = re.compile(
+    r"\b(papers|fonds|records|collection|archive)\b(?! (office|service))", re.I
 )
 
 
-def best_header(candidates: list[Table], chosen: Collection[str]) -> Table:
-    """`chosen` are the labels of a person's mapping. A table with no header gets a blank one."""
+def headers_among(candidates: list[Table], chosen: Collection[str]) -> list[Table]:
+    """The best for each sheet or separator. A table with no header gets a blank one.
+
+    `chosen` are the labels of a person's mapping.
+    """
+    keys = set(map(header_key, chosen))
+    return [_header_among(rows, keys) for rows in by_way(candidates).values()]
+
+
+def by_way(candidates: list[Table]) -> dict[str, list[Table]]:
+    """By their sheet or separator."""
     ways = defaultdict(list)
     for table in candidates:
         ways[_shape(table)[0]].append(table)
-    keys = set(map(header_key, chosen))
-    return most_familiar([_header_among(rows, keys) for rows in ways.values()], candidates, chosen)
+    return ways
+
+
+def with_first_heading(table: Table, ways: dict[str, list[Table]]) -> Table:
+    """Where each series has a header under its name, the first name is above the table."""
+    rows = [other.header for other in ways[_shape(table)[0]]]
+    names = [
+        (row.line, _filled(row.cells)[0])
+        for row, below in pairwise(rows)
+        if below.cells == table.header.cells and len(_filled(row.cells)) == 1
+    ]
+    if not names or names[0][0] > table.header.line:
+        return table
+    (line, name), *later = names
+    differ = later and not any(header_key(name) in header_key(other) for _, other in later)
+    is_heading = level_named(name) or (differ and not any(level_named(other) for _, other in later))
+    return replace(table, heading_line=line) if is_heading else table
+
+
+def with_two_row_headers(candidates: list[Table]) -> list[Table]:
+    """Where "From" and "To" stand under "Dates", their row takes the other names from above."""
+    found = candidates[:1]
+    for upper, table in pairwise(candidates):
+        above, own = upper.header, table.header
+        is_next = _shape(upper)[0] == _shape(table)[0] and own.line == above.line + 1
+        if is_next and _is_second_row(above.cells, own.cells):
+            pairs = zip_longest(above.cells, own.cells, fillvalue="")
+            cells = [name if name.strip() else general for general, name in pairs]
+            table = replace(table, header=replace(own, cells=cells))
+        found.append(table)
+    return found
+
+
+def _is_second_row(above: list[str], own: list[str]) -> bool:
+    """Its names start under one that is merged across, and go on where that has left a gap."""
+    pairs = [(bool(a.strip()), bool(b.strip())) for a, b in zip_longest(above, own, fillvalue="")]
+    return (
+        (True, False) in pairs
+        and ((True, True), (False, True)) in pairwise(pairs)
+        and all(_is_familiar(cell, set()) for cell in _filled(own))
+        and _familiarity(above, set()) > 1
+    )
 
 
 def most_familiar(headers: list[Table], candidates: list[Table], chosen: Collection[str]) -> Table:
@@ -140,7 +199,7 @@ def _shape(table: Table) -> tuple[str, int]:
 
 def title_among(rows: list[Row]) -> tuple[str, Row | None]:
     """The collection's name in the rows above a header, and its row."""
-    unlabelled: tuple[str, Row | None] = "", None
+    unlabelled: list[tuple[str, Row | None]] = []
     for row in rows:
         cells = [one_line(plain(cell)) for cell in _filled(row.cells)]
         key, *rest = cells[0].split(":", 1) if len(cells) == 1 else cells
@@ -151,6 +210,8 @@ def title_among(rows: list[Row]) -> tuple[str, Row | None]:
         if is_labelled:
             return title, row
         is_remark = _NO_TITLE.match(title) or says_internal(title) and len(title.split()) < 3
-        if len(cells) == 1 and not unlabelled[0] and not is_remark:
-            unlabelled = title, row
-    return unlabelled
+        if len(cells) == 1 and not is_remark:
+            unlabelled.append((title, row))
+    is_archive = unlabelled and _NAMES_ARCHIVE.search(unlabelled[0][0])
+    named = [found for found in unlabelled if is_archive and _NAMES_COLLECTION.search(found[0])]
+    return (*named, *unlabelled, ("", None))[0]

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -14,11 +14,17 @@ from catalog_review.core.formats.elements import OTHER
 from catalog_review.core.formats.other_text import is_prose
 from catalog_review.core.formats.records import FormatError
 from catalog_review.core.formats.tables import aspace_columns, atom_columns, dc_columns, header
-from catalog_review.core.formats.tables.columns import GROUP_ROLES, Column
+from catalog_review.core.formats.tables.columns import CODED_ROLES, GROUP_ROLES, Column
 from catalog_review.core.formats.tables.delimited import Row, quotes_are_text
 from catalog_review.core.formats.tables.grid import Table, candidate_tables, header_key
-from catalog_review.core.formats.tables.guessing import Sample
-from catalog_review.core.formats.tables.usual_columns import CONTENTDM, box_list_columns, is_from
+from catalog_review.core.formats.tables.guessing import SAMPLED_ROWS, sample_of
+from catalog_review.core.formats.tables.sheets import Sheet, is_list, joined
+from catalog_review.core.formats.tables.usual_columns import (
+    CONTENTDM,
+    box_list_columns,
+    is_from,
+    usual_role,
+)
 
 ATOM_CSV = "atom-csv"
 ATOM_AUTHORITY = "atom-authority"
@@ -36,17 +42,22 @@ ColumnMapping = dict[str, Any]
 # A unit's position is its line, counted on from this step in each further sheet.
 SHEET_STEP = 2_000_000
 MAX_SHEETS = 1000
-SAMPLED_ROWS = 200
-_TOTAL = re.compile(r" *((grand |sub-?)?totals?:?|page \d+( of \d+)?) *", re.I)
+_TOTAL = re.compile(r"(grand |sub-?)?totals?( [a-z. ]{1,30}(?=:))?(:? *(\d[\d,.]* ?\w*)?)", re.I)
+_PAGE = re.compile(r"page \d+( of \d+)?", re.I)
+_CONTINUED = re.compile(r"(continued|contd|cont)$")
 
 
 @dataclass(frozen=True)
 class Layout:
     format: str
     # A workbook may repeat the table on several sheets, such as one for each box.
-    tables: list[Table]
+    sheets: list[Sheet]
     columns: list[Column]
     unread_sheets: list[str]
+
+    @cached_property
+    def tables(self) -> list[Table]:
+        return [sheet.table for sheet in self.sheets]
 
     def rows(
         self, passed_over: Callable[[int, Row], None] = lambda position, row: None
@@ -54,24 +65,35 @@ class Layout:
         """The position and cells of each row that holds anything that is read."""
         # Text stays in the one cell that a revision can be written back to.
         shared = [column.index for column in self.columns if _holds_for_merged_rows(column)]
-        for number, table in enumerate(self.tables):
-            merged = table.merged_below(shared)
-            for row in table.rows():
+        for number, sheet in enumerate(self.sheets):
+            merged = sheet.merged_below(shared)
+            captions = cache(partial(_captions, sheet.table))
+            for row in sheet.rows():
                 if self.format == ASPACE_BULK and header_key(row.cells[0]) == "fieldname":
                     continue
                 row.cells += [""] * (len(self.columns) - len(row.cells))
                 is_used = any(_is_read(c, row.cells[c.index]) for c in self.columns_of(row))
                 merged.fill(row)
-                if is_used and not self._is_total(row):
+                if is_used and not self._is_furniture(row, captions):
                     yield number * SHEET_STEP + row.line, row
                 else:
                     passed_over(number * SHEET_STEP + row.line, row)
 
-    def _is_total(self, row: Row) -> bool:
-        """The sums under a table or a page number, which would pass for a heading or a series."""
-        if not _TOTAL.fullmatch(row.cells[0]) or self.columns[0].element not in ("", OTHER):
+    def _is_furniture(self, row: Row, captions: Callable[[], set[str]]) -> bool:
+        """A sum, a page number or the list's title again, which would pass for a heading."""
+        first = next(filter(None, row.cells), "").strip()[:200]
+        is_alone = row.cells.count("") + 1 == len(row.cells) > 1
+        if not (is_alone or _TOTAL.fullmatch(first) or _PAGE.fullmatch(first)):
             return False
-        return not any(map(is_prose, row.cells[1:]))
+        column, *others = (c for c in self.columns_of(row) if row.cells[c.index])
+        if any(is_prose(row.cells[other.index]) for other in others):
+            return False
+        if column.element not in ("", OTHER):
+            is_dated = any(other.role in ("dates", "start", "reference") for other in others)
+            return bool(_TOTAL.fullmatch(first)) and self.format == BOX_LIST and not is_dated
+        is_margin = is_alone and column.role not in ("collection", *GROUP_ROLES)
+        is_caption = is_margin and _CONTINUED.sub("", header_key(first)) in captions()
+        return bool(is_caption or _TOTAL.fullmatch(first) or _PAGE.fullmatch(first))
 
     def columns_of(self, row: Row) -> list[Column]:
         return self.columns + beyond if (beyond := self.beyond(row)) else self.columns
@@ -89,8 +111,21 @@ class Layout:
     @cached_property
     def text_columns(self) -> list[Column]:
         """DSpace sorts its columns, which puts an alternative title before the title."""
-        columns = [column for column in self.columns if column.element]
+        coded = CODED_ROLES if self.format in (BOX_LIST, OMEKA) else ()
+        columns = [column for column in self.columns if column.element or column.role in coded]
         return sorted(columns, key=lambda c: c.role == "title" and "alternative" in c.label.lower())
+
+    @cached_property
+    def group_notes(self) -> dict[int, Column]:
+        """Columns such as "Series note", by the index of the column that names the series."""
+        notes = {header_key(c.label).removesuffix("s"): c for c in self.with_role(OTHER)}
+        return {
+            group.index: replace(
+                notes[key], role="note", internal=group.internal, marking=group.marking
+            )
+            for group in self.columns
+            if group.role in GROUP_ROLES and (key := header_key(f"{group.label} note")) in notes
+        }
 
     @cached_property
     def has_descriptions(self) -> bool:
@@ -104,15 +139,33 @@ def find_layout(path: Path, mapping: ColumnMapping | None = None, format: str = 
     if not candidates:
         raise FormatError("The file is empty.")
     held = _held(path, mapping)
-    best = _with_quoting(_header_of(candidates, mapping, format, held), held)
-    tables = _sheets_like(best, candidates)
+    known = _systems_headers(candidates, format)
+    if known:
+        best, lists = header.most_familiar(known, candidates, ()), []
+    else:
+        candidates = candidates if held else header.with_two_row_headers(candidates)
+        best, lists = _header_of(candidates, mapping, held)
     format = format or _format_of(best.header.cells)
-    columns = _columns(best, format, mapping.get("columns", {}))
+    # A shifted row could lose the answer that hides it.
+    is_typed = format == BOX_LIST and "internal" not in map(usual_role, best.header.cells)
+    best = replace(_with_quoting(best, held), takes_stray_notes=is_typed)
+    tables = _sheets_of(best, lists if format == BOX_LIST else [], candidates)
+    if format == BOX_LIST and not held:
+        ways = header.by_way(candidates)
+        tables = {name: header.with_first_heading(t, ways) for name, t in tables.items()}
+    if all(_keys(table) == _keys(best) for table in tables.values()):
+        sheets = list(map(Sheet, tables.values()))
+        columns = _columns([Sheet(best)], best.header.cells, format, mapping.get("columns", {}))
+    else:
+        sheets, names = joined(list(tables.values()))
+        columns = _columns(sheets, names, format, mapping.get("columns", {}))
     # AtoM's cells are Markdown, in which a tag is text.
     if format not in (ATOM_CSV, ATOM_AUTHORITY) and not held.get("verbatim"):
         columns = [replace(column, reads_markup=True) for column in columns]
+    if format == BOX_LIST and held:
+        columns = [replace(column, separator="") for column in columns]
     unread = dict.fromkeys(table.sheet for table in candidates if table.sheet not in tables)
-    return Layout(format, list(tables.values()), columns, list(unread))
+    return Layout(format, sheets, columns, list(unread))
 
 
 def _held(path: Path, mapping: ColumnMapping) -> dict[str, Any]:
@@ -123,18 +176,30 @@ def _held(path: Path, mapping: ColumnMapping) -> dict[str, Any]:
         return held if hashlib.file_digest(file, "sha256").hexdigest() == held["sha256"] else {}
 
 
+def _systems_headers(candidates: list[Table], format: str) -> list[Table]:
+    if format == BOX_LIST:
+        return []
+    formats = ((table, _format_of(table.header.cells)) for table in candidates)
+    return [table for table, its in formats if its != BOX_LIST and format in ("", its)]
+
+
 def _header_of(
-    candidates: list[Table], mapping: ColumnMapping, format: str, held: dict[str, Any]
-) -> Table:
+    candidates: list[Table], mapping: ColumnMapping, held: dict[str, Any]
+) -> tuple[Table, list[Table]]:
+    """That of a typed list, and those of its sheets that have other columns."""
     chosen = mapping.get("columns", {})
-    if format != BOX_LIST:
-        known = [t for t in candidates if _format_of(t.header.cells) != BOX_LIST]
-        if known := [t for t in known if format in ("", _format_of(t.header.cells))]:
-            return header.most_familiar(known, candidates, ())
-    if above := [table for table in candidates if table.header.line < held.get("line", 0)]:
-        best = header.most_familiar(above, candidates, chosen)
-    else:
-        best = header.best_header(candidates, chosen)
+    above = [table for table in candidates if table.header.line < held.get("line", 0)]
+    headers = above or header.headers_among(candidates, chosen)
+    best, lists = header.most_familiar(headers, candidates, chosen), []
+    if best.sheet and not held and not best.header.is_blank:
+        lists = [t for t in headers if _keys(t) == _keys(best) or is_list(t)]
+        # The first, whose header the preview offers to change.
+        best = lists[0]
+    return _chosen_header(best, candidates, mapping), lists
+
+
+def _chosen_header(best: Table, candidates: list[Table], mapping: ColumnMapping) -> Table:
+    chosen = mapping.get("columns", {})
     if (line := mapping.get("header")) is None:
         return best
     rows = [t for t in candidates if (t.sheet, _separator(t)) == (best.sheet, _separator(best))]
@@ -163,32 +228,31 @@ def _with_quoting(table: Table, held: dict[str, Any]) -> Table:
     return replace(table, dialect=dialect)
 
 
-def _sheets_like(best: Table, candidates: list[Table]) -> dict[str, Table]:
-    tables: dict[str, Table] = {}
-    wanted = _keys(best)
-    for table in candidates:
-        if best.sheet and wanted and _keys(table) == wanted:
-            tables.setdefault(table.sheet, table)
-    tables[best.sheet] = best
-    if len(tables) > MAX_SHEETS:
+def _sheets_of(best: Table, lists: list[Table], candidates: list[Table]) -> dict[str, Table]:
+    """By their names, in the workbook's order."""
+    found = {table.sheet: table for table in lists if not best.header.is_blank}
+    wanted = _keys(best) if best.sheet else []
+    found |= {t.sheet: t for t in reversed(candidates) if wanted and _keys(t) == wanted}
+    found[best.sheet] = best
+    if len(found) > MAX_SHEETS:
         raise FormatError(f"A list can have at most {MAX_SHEETS:,} sheets. Save it in parts.")
-    return tables
+    return {table.sheet: found[table.sheet] for table in candidates if table.sheet in found}
 
 
-def _columns(table: Table, format: str, chosen: dict[str, str]) -> list[Column]:
+def _columns(
+    sheets: list[Sheet], own: list[str], format: str, chosen: dict[str, str]
+) -> list[Column]:
     rows: list[Row] = []
     # Reading reports a fault, once a person has been able to choose another header.
     with suppress(FormatError):
-        rows += islice(table.rows(), SAMPLED_ROWS)
-    width = max(_width(row) for row in (table.header, *rows))
-    names = (table.header.cells + [""] * width)[: width if table.sheet else len(table.header.cells)]
-    # Headings and notes stand alone in their rows, in any column.
-    full = [row for row in rows if sum(map(bool, row.cells)) > 1] or rows
-    sample: Sample = [
-        [text for row in full for cell in row.cells[i : i + 1] if (text := cell.strip())]
-        for i in range(len(names))
-    ]
-    values_of = partial(_values_of, table)
+        for sheet in sheets:
+            rows += islice(sheet.rows(), max(10, SAMPLED_ROWS // len(sheets)))
+    names, sample = sample_of(own, rows)
+    if sheets[0].places or sheets[0].table.dialect:
+        names += own[len(names) :]
+    if sheets[0].places:
+        del names[len(own) :]
+    values_of = partial(_values_of, sheets)
     by_format = {
         ATOM_CSV: atom_columns.atom_columns,
         ATOM_AUTHORITY: atom_columns.authority_columns,
@@ -201,14 +265,15 @@ def _columns(table: Table, format: str, chosen: dict[str, str]) -> list[Column]:
     return by_format[format](names)
 
 
-def _width(row: Row) -> int:
-    return max((number for number, cell in enumerate(row.cells, 1) if cell.strip()), default=0)
-
-
-def _values_of(table: Table, index: int) -> Iterator[str]:
+def _values_of(sheets: list[Sheet], index: int) -> Iterator[str]:
     """Lazy, as few headings need their column read."""
-    for row in table.rows():
-        yield from row.cells[index : index + 1]
+    for sheet in sheets:
+        for row in sheet.rows():
+            yield from row.cells[index : index + 1]
+
+
+def _captions(table: Table) -> set[str]:
+    return {header_key("".join(row.cells)[:200]) for row in table.above()} - {""}
 
 
 def _is_read(column: Column, cell: str) -> bool:

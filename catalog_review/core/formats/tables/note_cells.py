@@ -78,6 +78,16 @@ class NoteCells:
         has_header = not self.layout.tables[0].header.is_blank
         return NoteCell(self.add(*free[0])) if free and has_header else None
 
+    def cell_for_series(self, element: str, series: Column) -> NoteCell | None:
+        """One that has no row keeps its notes beside its name, in the first row that gives it."""
+        if element not in LABELS or not series.heading:
+            return None
+        name = f"{series.label} note"
+        if column := self.layout.group_notes.get(series.index):
+            return NoteCell(column)
+        column = self.named(name) or self.add(name, OTHER)
+        return NoteCell(column) if column in self.added else None
+
     def _empty_note(self, element: str, cells: dict[int, str]) -> NoteCell | None:
         """ArchivesSpace refuses a column that it did not write, and a note may be unpublished."""
         roles = ("processing", "note") if element == "processing" else ("note", "processing")
@@ -119,8 +129,8 @@ class NoteCells:
         return self._by_key.get(header_key(name))
 
     def add(self, name: str, role: str, separator: str = "") -> Column:
-        if not self.added and self.layout.tables[0].sheet:
-            # A workbook may have cells under no header. They must not be written over.
+        if not self.added and (self.layout.tables[0].sheet or self.layout.format == BOX_LIST):
+            # A row may have cells under no header. They must not be written over.
             self.width = max(len(row.cells) for _, row in self.layout.rows())
         if self.layout.format == ATOM_CSV and is_piped(name):
             separator = "|"

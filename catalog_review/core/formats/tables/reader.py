@@ -15,7 +15,7 @@ from catalog_review.core.formats.tables.account import Account
 from catalog_review.core.formats.tables.delimited import Row
 from catalog_review.core.formats.tables.grouping import Entry, entries
 from catalog_review.core.formats.tables.heading_rows import Look, look_of, with_headings
-from catalog_review.core.formats.tables.layout import ATOM_CSV, BOX_LIST, Layout
+from catalog_review.core.formats.tables.layout import ATOM_CSV, BOX_LIST, DSPACE, OMEKA, Layout
 from catalog_review.core.formats.tables.row_reader import RowReader
 from catalog_review.core.formats.tables.tree import RowPlacement
 
@@ -45,7 +45,7 @@ def read_layout(
             places.append(reader.place(entry, groups.get(entry.group)))
             if entry.grouping is not None or entry.is_lone:
                 looks[index], groups[entry.position] = look_of(entry), index
-            if layout.format == BOX_LIST and (found := next(reader.markings(entry.rows), None)):
+            if layout.format == BOX_LIST and (found := next(reader.markings(entry), None)):
                 hidden[index] = found
             offsets.append(offsets[-1] + waiting.write(_packed(entry)))
         places = with_headings(places, looks)
@@ -63,9 +63,7 @@ def read_layout(
                     positions.popitem()
                 unit = reader.unit(entry, place, positions[parent])
                 has_own = index not in below or (entry.has_row and reader.has_status(entry.rows[0]))
-                for found in (
-                    reader.markings(entry.rows) if has_own else filter(None, [below[index]])
-                ):
+                for found in reader.markings(entry) if has_own else filter(None, [below[index]]):
                     status.mark(unit, *found)
                 if place.is_grouping:
                     unit.extra["is_heading"] = True
@@ -80,18 +78,22 @@ def read_layout(
 
 def _packed(entry: Entry) -> bytes:
     rows = [[row.line, row.cells, row.has_open_quote] for row in entry.rows]
-    return marshal.dumps([entry.position, rows, entry.title and entry.title.index])
+    title = entry.title and entry.title.index
+    return marshal.dumps([entry.position, rows, title, entry.lent, entry.sheet])
 
 
 def _unpacked(saved: bytes, layout: Layout) -> Entry:
-    position, rows, title = marshal.loads(saved)
+    position, rows, title, lent, sheet = marshal.loads(saved)
     rows = [Row(line, cells, has_open_quote=is_open) for line, cells, is_open in rows]
-    return Entry(position, rows, None if title is None else layout.columns[title])
+    column = None if title is None else layout.columns[title]
+    return Entry(position, rows, column, lent=lent, sheet=sheet)
 
 
 def _parents(layout: Layout, places: list[RowPlacement], read_log: ReadLog) -> list[int | None]:
     if layout.format == ATOM_CSV or any(place.parent for place in places):
         return tree.parents_by_id(places, read_log)
+    if layout.format in (OMEKA, DSPACE):
+        return tree.parents_by_level(places)
     if any(place.depth for place in places):
         return tree.parents_by_depth(places)
     return tree.parents_in_list(places)

@@ -29,6 +29,7 @@ from catalog_review.core.formats.text import plain
 
 # Excel counts days from 1900, and shows the count where a cell has lost its date format.
 _DAY_COUNT = re.compile(r"[1-5]\d{4}([.,]\d+)?")
+_BOX = re.compile(r"box ?\d+\w?", re.I)
 _DISCOVERY_LEVELS = dict(
     zip(
         "1234567",
@@ -46,6 +47,8 @@ class RowReader:
         self.fact_columns = {role: layout.with_role(role) for role in FACTS}
         self.indexes = {header_key(column.label): column.index for column in layout.columns}
         self.holders = list(holders(layout.columns))
+        has_several = self.format == BOX_LIST and len(layout.sheets) > 1
+        self.sheet_markings = [sheet.marking if has_several else "" for sheet in layout.sheets]
         self.questions = [
             (column, self._public_answers(role))
             for role in STATUS_ROLES
@@ -96,6 +99,7 @@ class RowReader:
             entry.grouping or self.level(row),
             tuple(numbers),
             group,
+            value(row, "collection").casefold(),
         )
 
     def facts_of(self, entry: Entry) -> Row:
@@ -111,18 +115,27 @@ class RowReader:
         ]
         return Row(row.line, cells)
 
-    def markings(self, rows: list[Row]) -> Iterator[tuple[str, bool]]:
+    def markings(self, entry: Entry) -> Iterator[tuple[str, bool]]:
         """What hides a unit, and whether that makes it internal rather than a draft."""
         if self.format == ASPACE_UPDATE and not self.fact_columns["publish"]:
             yield NO_PUBLISH_COLUMN, False
+        if found := self.sheet_markings[entry.sheet]:
+            yield found, True
         for column, public in self.questions:
             # AtoM needs the status on only one of a record's translations.
-            answer = next(filter(str.strip, [row.cells[column.index] for row in rows]), "")
+            answer = next(filter(str.strip, [row.cells[column.index] for row in entry.rows]), "")
             if found := _marking(column.label, answer, public):
                 yield found, column.role != "status" or status.says_internal(answer)
 
     def has_status(self, row: Row) -> bool:
         return any(self.value(row, role) for role in STATUS_ROLES)
+
+    def container(self, entry: Entry, row: Row) -> str:
+        """A workbook may have a sheet for each box."""
+        own, sheet = container_of(row.cells, self.holders), self.layout.tables[entry.sheet].sheet
+        if not (sheet and _BOX.fullmatch(sheet)) or entry.title or "box" in own.casefold():
+            return own
+        return f"{sheet}, {own}" if own else sheet
 
     def fields(self, entry: Entry) -> list[FieldRecord]:
         return [
@@ -144,14 +157,15 @@ class RowReader:
             material_languages=[*_languages(" ".join(self.values(row, "language")))],
             description_language="".join(_languages(self.value(row, "description_language"))[:1]),
             written_year=parse_years(" ".join(self.values(row, "written")[-1:]))[0],
-            container=container_of(row.cells, self.holders),
+            container=self.container(entry, row),
         )
         ends = self.values(row, "start") + self.values(row, "end")
         dates = self.values(row, "dates")
         if any(map(_DAY_COUNT.fullmatch, dates + ends)):
             self.lines_with_day_counts.append(row.line)
         expressed = "; ".join(dates)
-        unit.year_from, unit.year_to = parse_years("; ".join(ends) or expressed)
+        span = parse_years("; ".join(ends))
+        unit.year_from, unit.year_to = span if span[0] else parse_years(expressed)
         years = (str(year) for year in (unit.year_from, unit.year_to) if year)
         unit.dates = expressed or "–".join(dict.fromkeys(years))
         if parent is None:

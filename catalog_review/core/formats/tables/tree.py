@@ -27,6 +27,10 @@ LEVEL_RANKS = {
     )
     for level in levels.split()
 }
+_LEVEL = re.compile(
+    r"((?:sub[ -]?){0,2}series|box|carton)\b ?(?:no\.? ?|#)?(?:\d|(?-i:[IVX]+|[A-Z])\b|:|–|—|-)",
+    re.I,
+)
 _RANGE = re.compile(r"(?<![\d-])(\d{1,9}) ?[-–] ?(\d{1,9})$")
 # The letters that start "MS4/2" are a step of their own.
 _STEP = re.compile(r"^[^\W\d_]+(?=\d)|[^\s/\\.:_-]+")
@@ -45,12 +49,19 @@ class RowPlacement(NamedTuple):
     shelf: tuple[str, ...] = ()
     # The index of the unit that its Series or Sub-series cell names.
     group: int | None = None
+    collection: str = ""
     # A heading row, or a unit that such a cell names.
     is_grouping: bool = False
 
     @property
     def code(self) -> str:
         return self.reference or self.identifier
+
+
+def level_named(title: str) -> str:
+    """The level that a heading such as "Series 1: Letters" gives itself."""
+    found = _LEVEL.match(title.strip())
+    return header_key(found[1]).replace("carton", "box") if found else ""
 
 
 def parents_by_id(places: list[RowPlacement], read_log: ReadLog) -> list[int | None]:
@@ -120,6 +131,12 @@ def parents_in_list(places: list[RowPlacement]) -> list[int | None]:
             for i, p in enumerate(places)
         ]
         parents = [headings[i] if parent is None else parent for i, parent in enumerate(parents)]
+    for index, parent in enumerate(parents):
+        if (
+            parent is not None
+            and len({"", places[index].collection, places[parent].collection}) > 2
+        ):
+            parents[index] = None
     # A series that a column names holds just the rows that name it.
     groups = {None, *(place.group for place in places)}
     return [

@@ -29,7 +29,7 @@ USUAL = (
             "title": "unit title, item title, folder title, file title, name, caption, heading, "
             "title of item, title description, folder title description, "
             "item name, folder name, titre, titel, intitulé, título",
-            "level": "level, description level, level of arrangement, level type",
+            "level": "level, description level, level of arrangement, level type, niveau",
             "depth": "depth, hierarchy, level number",
             "collection": "collection, collection name, collection title, fonds, fonds title",
             "series": "series, series title, series name, record series, série",
@@ -38,14 +38,14 @@ USUAL = (
             "repository": "held by",
             "dates": "date, dates, unit date, date range, covering dates, covering date, year, "
             "years, date created, creation date, dates of creation, date of creation, "
-            "inclusive dates, date expression, datum, laufzeit, fecha",
+            "inclusive dates, date expression, datum, laufzeit, fecha, dates extrêmes",
             "start": "start date, date from, from, begin, begin date, start year, earliest date, "
             "year begin, production date start",
             "end": "end date, date to, to, end, end year, latest date, year end, "
             "production date end",
             "creator": "name of creator, name of creators, creator name, author, origination",
-            "extent": "extent, quantity, physical description, extent and form, "
-            "extent and medium of the unit of description",
+            "extent": "extent, extents, extent value, quantity, physical description, "
+            "extent and form, extent and medium of the unit of description",
             "biography": "biography, biographical history, biographical note, bioghist, "
             "admin history, administrative history, administrative biographical history, "
             "administrative and biographical history, admin biog history, biography history, "
@@ -55,7 +55,8 @@ USUAL = (
             "immediate source of acquisition or transfer",
             "scope": "scope, scope content, scope note, scope and content note, description, "
             "scope and contents note, content, contents, summary, details, item description, "
-            "folder description, text, beschreibung, content description, descrip",
+            "folder description, text, beschreibung, content description, descrip, "
+            "présentation du contenu",
             "appraisal": "appraisal destruction and scheduling information",
             "arrangement": "system of arrangement, arrangement note",
             "access": "access, access restrictions, restrictions, conditions governing access",
@@ -69,7 +70,9 @@ USUAL = (
             "internal_note": "internal note, internal notes, staff note, staff notes, "
             "private note, private notes",
             "content_warning": "content warnings, content advice, content advisory",
-            "subject": "subject, subjects, keywords, access points, index terms, tags",
+            "subject": "subject, subjects, keywords, access points, index terms, tags, "
+            "subject headings, subject terms, geographic location, geographic coverage",
+            "publication": "publn note",
             "processing": "processing, processing note, processing notes, processinfo, "
             "archivists note, archivists notes, arch note",
             "language": "languages, language of material, language of materials, "
@@ -97,8 +100,9 @@ _SYSTEMS = {
     },
     # Calm. Its Creator is the cataloguer's login, and AccessStatus is about the material.
     re.compile(
-        r"^(?=.*\bRefNo\t).*\b(AltRefNo|AdminHistory|CatalogueStatus|RecordID|ArchNote)\t"
-    ): {"": "Creator, Modifier, Created, Modified, AccessStatus"},
+        r"^(?=.*\bRefNo\t).*\b(AltRefNo|AdminHistory|CatalogueStatus|RecordID|RecordType|ArchNote"
+        r"|CreatorName|AccessStatus|AccessConditions|CustodialHistory|Modifier)\t"
+    ): {"": "Creator, Modifier, Created, Modified, AccessStatus", "subject": "Term"},
     # PastPerfect. Its Status is the object's.
     re.compile(r"^(?=.*\bOBJECTID\t).*\b(OBJNAME|DESCRIP)\t", re.I): {
         "reference": "OBJECTID",
@@ -112,6 +116,8 @@ _SYSTEMS = {
     },
 }
 _TITLE_STAND_INS = {"description", "itemdescription", "folderdescription", "contents", "content"}
+_TITLE_WORD = re.compile("title|desc")
+_ENTITY = re.compile(r"&#?\w{1,32};")
 _NOTE_WORD = re.compile(r"\b(note|comment|remark)s?\b", re.I)
 _ARCHIVISTS_OWN = re.compile(
     r"\b(archivist|catalogu?er)['’]?s?['’]? (note|comment|remark)|^arch ?note$", re.I
@@ -146,14 +152,15 @@ def box_list_columns(
             roles = [own.get(key, role) for key, role in zip(keys, roles, strict=True)]
     _settle_titles(roles, keys)
     _settle_containers(roles, keys, sample)
-    _settle_groups(roles, sample)
+    _settle_groups(roles, keys, sample)
     corrections = {header_key(label): role for label, role in chosen.items()}
     columns = []
     for index, label in enumerate(labels_of(header)):
         role = corrections.get(header_key(label), roles[index])
         # Boxes and folders are read even from a list that leaves them out.
         is_container = not role and roles[index] == "container"
-        columns.append(Column(index, label, "container" if is_container else role))
+        is_list = role == "subject" and not any(map(_ENTITY.search, sample[index]))
+        columns.append(Column(index, label, "container" if is_container else role, ";" * is_list))
     free = {column.index for column in columns if header_key(column.label) not in corrections}
     return list(map(hidden_by_heading, with_guesses(columns, free, sample)))
 
@@ -178,6 +185,12 @@ def _settle_titles(roles: list[str], keys: list[str]) -> None:
             roles[index] = "title" if "title" in keys[index] else OTHER
     elif not titles and (found := [key for key in keys if key in _TITLE_STAND_INS]):
         roles[keys.index(found[0])] = "title"
+    elif (
+        "subject" in keys
+        and not any(_TITLE_WORD.search(key) for key in keys)
+        and {"title", "scope"}.isdisjoint(roles)
+    ):
+        roles[keys.index("subject")] = "title"
 
 
 def _settle_containers(roles: list[str], keys: list[str], sample: Sample) -> None:
@@ -193,7 +206,7 @@ def _settle_containers(roles: list[str], keys: list[str], sample: Sample) -> Non
             roles[index] = "container"
 
 
-def _settle_groups(roles: list[str], sample: Sample) -> None:
+def _settle_groups(roles: list[str], keys: list[str], sample: Sample) -> None:
     """A list with rows for its series needs no further units for them."""
     levels = {header_key(v) for i, role in enumerate(roles) if role == "level" for v in sample[i]}
     has_tree = "series" in levels or "parent" in roles or "depth" in roles
@@ -203,3 +216,13 @@ def _settle_groups(roles: list[str], sample: Sample) -> None:
         best = max(found, key=lambda index: len("".join(sample[index])), default=None)
         for index in found:
             roles[index] = group if index == best and not has_tree else OTHER
+    wordy = {key: i for i, key in enumerate(keys) if roles[i] == OTHER and is_wordy(sample[i])}
+    file = wordy.get("file", wordy.get("folder"))
+    # Each level has a column of its own for its titles.
+    if (
+        file is not None
+        and "item" in wordy
+        and not has_tree
+        and {"title", GROUP_ROLES[-1]}.isdisjoint(roles)
+    ):
+        roles[file], roles[wordy["item"]] = GROUP_ROLES[-1], "title"

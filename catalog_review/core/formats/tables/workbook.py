@@ -3,7 +3,7 @@
 import io
 import warnings
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -38,6 +38,7 @@ class Book(Protocol):
     """An opened workbook. Opening costs time for each sheet, so its tables share one."""
 
     names: list[str]
+    hidden: set[str]
 
     def rows(self, name: str) -> Iterator[Row]: ...
 
@@ -67,6 +68,7 @@ class XlsxBook:
         self._sheets = {sheet.title: sheet for sheet in book.worksheets}
         self._surveys: dict[str, Survey] = {}
         self.names = list(self._sheets)
+        self.hidden = {sheet.title for sheet in book.worksheets if sheet.sheet_state != "visible"}
 
     def rows(self, name: str) -> Iterator[Row]:
         with damage_reported():
@@ -117,19 +119,20 @@ def _is_bold(cell: Any) -> bool:
 class MergedCells:
     """Gives each row, in order, the value of a cell that is merged down into it."""
 
-    def __init__(self, ranges: Iterable[CellRange], columns: Sequence[int]) -> None:
-        self.starting: dict[int, list[CellRange]] = {}
+    def __init__(self, ranges: Iterable[CellRange], places: Mapping[int, int]) -> None:
+        """`places` has the sheet's columns that are wanted, each with its index in the rows."""
+        self.starting: dict[int, list[tuple[int, int]]] = {}
         for cells in ranges:
-            if cells.min_col - 1 in columns:
-                self.starting.setdefault(cells.min_row, []).append(cells)
+            if (index := places.get(cells.min_col - 1)) is not None:
+                self.starting.setdefault(cells.min_row, []).append((index, cells.max_row))
         self.open: dict[int, tuple[int, str]] = {}
 
     def fill(self, row: Row) -> None:
         for index, (last_row, value) in self.open.items():
             if row.line <= last_row:
                 row.cells[index] = value
-        for cells in self.starting.get(row.line, ()):
-            self.open[cells.min_col - 1] = cells.max_row, row.cells[cells.min_col - 1]
+        for index, last_row in self.starting.get(row.line, ()):
+            self.open[index] = last_row, row.cells[index]
 
 
 @contextmanager

@@ -33,7 +33,7 @@ from catalog_review.core.formats.tables.spacing import respelled
 from catalog_review.core.formats.tables.workbook_patch import Changes, patch_workbook
 
 # Columns that repeat the title.
-_COPIES = frozenset({"digitalobjecttitle", "citation", "preferredcitation", "findingaidtitle"})
+_COPIES = {"digitalobjecttitle", "citation", "preferredcitation", "findingaidtitle", "otitle"}
 
 
 def write_layout(layout: Layout, edits: Edits, out: IO[bytes]) -> list[LeftOut]:
@@ -49,9 +49,11 @@ def write_layout(layout: Layout, edits: Edits, out: IO[bytes]) -> list[LeftOut]:
             changes[entry.sheet][line][index] = guard_for_catalogue(text)
     check_all_found(edits.units, found)
     note_cells = writer.note_cells
-    for table, sheet in zip(layout.tables, changes, strict=True):
-        for column in () if table.header.is_blank else note_cells.added:
-            sheet[table.header.line][column.index] = column.label
+    labels = {column.index: column.label for column in (*layout.columns, *note_cells.added)}
+    for number, sheet in enumerate(layout.sheets):
+        for column in () if sheet.table.header.is_blank or sheet.places else note_cells.added:
+            changes[number][sheet.table.header.line][column.index] = column.label
+        changes[number] = sheet.own_changes(changes[number], labels)
     first = layout.tables[0]
     if first.dialect:
         # Importers such as AtoM's refuse rows shorter than the header. Spreadsheets do not.
@@ -123,7 +125,8 @@ class _RowWriter:
         # In AtoM, a note on a translation's row would overwrite the translation of another note.
         first = min(rows, key=lambda row: row.line)
         for addition in edit.additions:
-            if not (entry.has_row and self._add(addition, first, cells)):
+            series = None if entry.has_row else entry.title
+            if not self._add(addition, first, cells, series):
                 self.left_out.append((entry.position, addition))
         return cells
 
@@ -135,7 +138,14 @@ class _RowWriter:
             if text != before.get(index, ""):
                 cells[row.line, index] = text
 
-    def _add(self, addition: FieldRecord, row: Row, cells: dict[tuple[int, int], str]) -> bool:
+    def _add(
+        self,
+        addition: FieldRecord,
+        row: Row,
+        cells: dict[tuple[int, int], str],
+        series: Column | None,
+    ) -> bool:
+        """`series` is the column that names the unit, if it has no row of its own."""
         # A staff-only note has no safe place in a shared cell.
         if addition.internal:
             return False
@@ -147,7 +157,11 @@ class _RowWriter:
                 headings.add_for_atom(text, authority)
                 return True
         own = _as_edited(row, cells)
-        if not (target := self.note_cells.cell_for(addition.element, own)):
+        if series:
+            target = self.note_cells.cell_for_series(addition.element, series)
+        else:
+            target = self.note_cells.cell_for(addition.element, own)
+        if not target:
             return False
         column, index = target.column, target.column.index
         text = _kept_whole(inline.escaped(text) if column.reads_markup else text, column)
@@ -191,7 +205,7 @@ def _kept_whole(text: str, column: Column) -> str:
     """Text that holds the column's separator would be read as two values."""
     if column.separator == "^^":
         return re.sub(r"\^(?=\^)", "^ ", text)
-    return fit(text) if column.separator else text
+    return fit(text) if "|" in column.separator else text
 
 
 def fit(text: str) -> str:
@@ -202,7 +216,7 @@ def fit(text: str) -> str:
 def _appended(cell: str, element: str, text: str, column: Column) -> str:
     if cell.strip() or column.role != element or element == "processing":
         text = LABELS.get(element, "") + text
-    separator = column.separator or ("; " if element == "subject" else "\n\n")
+    separator = column.separator.strip(";") or ("; " if element == "subject" else "\n\n")
     return cell + separator + text if cell.strip() else text
 
 

@@ -144,7 +144,8 @@ def _show_columns(preview: Preview, layout: Layout, shown: Callable[[str], str])
     if any(shown(cell) != cell for cell in table.header.cells):
         raise FormatError("That row has restricted text, so it cannot be the header.")
     preview.columns = [(column, []) for column in layout.columns]
-    for row in islice(table.rows(), 50):
+    sheets = {sheet.places: sheet for sheet in reversed(layout.sheets)}
+    for row in (row for sheet in reversed(sheets.values()) for row in islice(sheet.rows(), 50)):
         for (_, cells), cell in zip(preview.columns, row.cells, strict=False):
             if (cell := shown(cell.strip())) and cell not in cells:
                 cells.append(cell)
