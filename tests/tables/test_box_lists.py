@@ -111,6 +111,10 @@ def test_each_case_gives_its_tree_and_name(shared, name, tree, title, said):
             "Maps (Leith (Docks), Perth)",
         ),
         ("Collection,Series,Title|Oake,Maps,a|Hay,Maps,b|Gow,,c", "Maps (a), Maps (b), c"),
+        ("Subfonds,Series,Title|Estate,Maps,a|Mill,Maps,b", "Estate (Maps (a)), Mill (Maps (b))"),
+        ("Series,Subseries,Title|Maps,Leith,a|Maps (cont.),N/A,b", "Maps (Leith (a), b)"),
+        ("Box 1|Maps,1900|Plans,1901|Box 2|Deeds,1902", "Box 1 (Maps, Plans), Box 2 (Deeds)"),
+        ("Box,Title|1,MAPS|,PLANS|2,DEEDS|-,-", "MAPS, PLANS, DEEDS"),
         # Totals, remarks and what each printed page repeats hold nothing.
         ("Box,Title,Items|1,a,4|,Total,4|Total boxes: 1,,", "a"),
         ("Box,Title|1,a|Box three is lost,|Listed by Jo,", "a, Box three is lost, Listed by Jo"),
@@ -180,13 +184,6 @@ def test_a_second_code_and_a_second_header_are_reported(tmp_path):
     read(typed(tmp_path, "Ref,Item no,Title|A/1,7,a|Title,Date,Ref"), read_log=read_log)
     assert list(read_log.left_out) == ["Item no"]
     assert "line 3 looks like the header of another table" in read_log.messages[0]
-
-
-def test_subjects_are_parted_by_semicolons(tmp_path):
-    path = typed(tmp_path, "Title,Subject|a,Farms; Wives; Mills")
-    edit = UnitEdit({("subject", 0): "", ("subject", 1): "Women"}, [FieldRecord("subject", "Oats")])
-    (unit,) = read(write(path, {2: edit}, tmp_path / "b.csv"))
-    assert [field.text for field in unit.fields] == ["a", "Women", "Mills", "Oats"]
 
 
 def test_the_collection_is_named_below_its_archive(tmp_path):

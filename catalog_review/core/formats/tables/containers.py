@@ -87,5 +87,5 @@ def _named(numbers: str, kinds: str, is_typed: bool) -> str:
         kind = LISTED.sub(r"\1", one_line(plain(kind))[:200])
         if (number := number_in(cell, kind)) not in ("", "NULL"):
             is_whole = SAYS_KIND.search(number) or number.casefold().startswith(kind.casefold())
-            parts.append(number if is_whole else f"{kind[:1].upper()}{kind[1:]} {number}")
+            parts.append(number if is_whole else f"{kind.capitalize()} {number}")
     return ", ".join(parts)

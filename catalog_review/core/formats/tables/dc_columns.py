@@ -10,8 +10,8 @@ from catalog_review.core.formats.tables.grid import header_key
 from catalog_review.core.formats.tables.guessing import Sample
 from catalog_review.core.formats.tables.usual_columns import hidden_by_heading, usual_role
 
-OMEKA_HEADER = re.compile(r"\s*(dublin core\s*:|dcterms:)", re.I)
-DSPACE_HEADER = re.compile(r"\s*dc\.[a-z]")
+OMEKA_HEADER = re.compile(r"\s*(dublin core\s*:|dc(terms)?:)", re.I)
+DSPACE_HEADER = re.compile(r"\s*dc(terms)?\.[a-z]")
 _VOCABULARY = re.compile(
     r"^\s*(?:(dublin core|dc|dcterms)|item type metadata|bibo|foaf|schema|local)\s*[:.]", re.I
 )

@@ -75,7 +75,8 @@ class Table:
     def above(self) -> list[Row]:
         """The rows above the header that hold anything."""
         # A table with no header has a blank one, on the line before its first row.
-        last = (self.heading_line or self.header.line) - (not self.header.is_blank)
+        last = self.header.line - (not self.header.is_blank)
+        last = self.heading_line - 1 if self.heading_line else last
         rows = takewhile(lambda row: row.line <= last, self.all_rows())
         return [row for row in rows if not (row.is_blank or _is_decoration(row))]
 

@@ -13,14 +13,21 @@ from catalog_review.core.formats.tables.columns import GROUP_ROLES, STATUS_ROLES
 from catalog_review.core.formats.tables.containers import holders
 from catalog_review.core.formats.tables.delimited import Row
 from catalog_review.core.formats.tables.grid import header_key
-from catalog_review.core.formats.tables.layout import BOX_LIST, MAX_SHEETS, SHEET_STEP, Layout
-from catalog_review.core.formats.tables.tree import level_named
+from catalog_review.core.formats.tables.layout import (
+    BOX_LIST,
+    CONTINUED,
+    MAX_SHEETS,
+    SHEET_STEP,
+    Layout,
+)
+from catalog_review.core.formats.tables.tree import LEVEL_RANKS, level_named
 from catalog_review.core.formats.tables.usual_columns import CONTENTDM, is_from
 from catalog_review.core.formats.text import one_line, plain
 
 # A series has no row of its own, so its position is above that of any row.
 FIRST_GROUP = MAX_SHEETS * SHEET_STEP
 _PLACING = {"reference", "id", "container", "level", "parent", "depth", *GROUP_ROLES}
+_NONE = {"-", "–", "—", "n/a", "none"}
 _DITTO = {'"', "“", "”", "''", "〃", "ditto", "do", "do.", "as above", "same"}
 
 
@@ -38,6 +45,8 @@ class Entry:
     is_lone: bool = False
     # Whether such a row has dates or notes beside its title.
     is_described: bool = False
+    # Whether the list's ordinary rows are in capitals too.
+    follows_capitals: bool = False
     # The indexes of its row's cells that hold the notes of a series.
     lent: tuple[int, ...] = ()
     # The position of the series that it is in.
@@ -82,6 +91,11 @@ def _sheet(position: int, rows: list[Row]) -> int:
     return (position - min([row.line for row in rows])) // SHEET_STEP
 
 
+def _level_of(group: Column) -> str:
+    key = header_key(group.label).removesuffix("title").removesuffix("name")
+    return key.replace("folder", "file") if key in LEVEL_RANKS and key != "box" else group.role
+
+
 class _Carried:
     """A column whose value holds for the rows below, unless the typist repeats it on each."""
 
@@ -92,20 +106,20 @@ class _Carried:
     def next(self, cell: str) -> str:
         typed = _typed(cell)
         self.is_repeated |= bool(typed) and _key(typed) == _key(self.value)
-        if typed or (self.is_repeated and not cell.strip()):
+        if typed or (cell.strip().casefold() in _NONE if cell.strip() else self.is_repeated):
             self.value = typed
         return self.value
 
 
 @lru_cache(maxsize=1024)
 def _key(name: str) -> str:
-    return unicodedata.normalize("NFKC", name).casefold().rstrip(" .")
+    return CONTINUED.sub("", unicodedata.normalize("NFKC", name).casefold()).rstrip(" .")
 
 
 @lru_cache(maxsize=1024)
 def _typed(cell: str) -> str:
     text = one_line(plain(cell)) if cell else ""
-    return "" if text.casefold() in _DITTO else text
+    return "" if text.casefold() in _DITTO or text.casefold() in _NONE else text
 
 
 class _TypedList:
@@ -120,6 +134,7 @@ class _TypedList:
         self.above = {column.index: "" for column in layout.columns if column.role in dittoed}
         is_numbered = len(self.containers) > 1 or layout.with_role("reference")
         self.numbers_each_row = is_numbered and not self.groups
+        self.titles, self.has_capitals = layout.with_role("title"), False
         self.collection: tuple[str, ...] = ()
         self.positions: dict[tuple[str, ...], int] = {}
         self.sheet = self.lines_before = self.line = 0
@@ -146,6 +161,10 @@ class _TypedList:
             self.note_heading(entry, filled[0])
         elif len(filled) > 1:
             self.note_described_heading(entry, filled)
+        if entry.is_lone:
+            entry.follows_capitals = self.has_capitals
+        elif self.titles and entry.grouping is None:
+            self.has_capitals = row.cells[self.titles[0].index].isupper()
         self.follow_dittos(row)
         self.carry_shelf(row, entry)
         for column, carried in self.collections:
@@ -165,7 +184,7 @@ class _TypedList:
 
     def describes_group(self, roles: set[str], group: Entry) -> bool:
         """Whether a row with cells in these roles is that of the series that it names."""
-        if "title" in roles or (roles and not self.layout.with_role("title")):
+        if "title" in roles or (roles and not self.titles):
             return False
         is_bare = roles <= {"reference", "dates", "start", "end", "extent"}
         return (
@@ -247,7 +266,7 @@ class _TypedList:
                     FIRST_GROUP + number,
                     [row],
                     column,
-                    "file" if header_key(column.label) in ("file", "folder") else column.role,
+                    _level_of(column),
                     group=entry.group,
                     sheet=entry.sheet,
                 )

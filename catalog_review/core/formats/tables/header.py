@@ -64,7 +64,12 @@ def with_first_heading(table: Table, ways: dict[str, list[Table]]) -> Table:
     names = [
         (row.line, _filled(row.cells)[0])
         for row, below in pairwise(rows)
-        if below.cells == table.header.cells and len(_filled(row.cells)) == 1
+        if len(_filled(row.cells)) == 1
+        and (
+            below.line == table.header.line + 1
+            if table.header.is_blank
+            else below.cells == table.header.cells
+        )
     ]
     if not names or names[0][0] > table.header.line:
         return table

@@ -41,7 +41,9 @@ def look_of(entry: Entry) -> Look:
     style = Style(
         entry.grouping or "", column, numbering and numbering.lastgroup, text.isupper(), row.is_bold
     )
-    stands_out = row.is_bold or text.isupper() or text.endswith(":")
+    stands_out = (
+        row.is_bold or (text.isupper() and not entry.follows_capitals) or text.endswith(":")
+    )
     return Look(entry.grouping is not None, stands_out, entry.is_described, style)
 
 

@@ -44,7 +44,7 @@ SHEET_STEP = 2_000_000
 MAX_SHEETS = 1000
 _TOTAL = re.compile(r"(grand |sub-?)?totals?( [a-z. ]{1,30}(?=:))?(:? *(\d[\d,.]* ?\w*)?)", re.I)
 _PAGE = re.compile(r"page \d+( of \d+)?", re.I)
-_CONTINUED = re.compile(r"(continued|contd|cont)$")
+CONTINUED = re.compile(r"[ ,(\[–-]{1,4}cont(inued|['’]?d)?\.?[)\]]?$", re.I)
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,7 @@ class Layout:
             is_dated = any(other.role in ("dates", "start", "reference") for other in others)
             return bool(_TOTAL.fullmatch(first)) and self.format == BOX_LIST and not is_dated
         is_margin = is_alone and column.role not in ("collection", *GROUP_ROLES)
-        is_caption = is_margin and _CONTINUED.sub("", header_key(first)) in captions()
+        is_caption = is_margin and header_key(CONTINUED.sub("", first)) in captions()
         return bool(is_caption or _TOTAL.fullmatch(first) or _PAGE.fullmatch(first))
 
     def columns_of(self, row: Row) -> list[Column]:
@@ -162,8 +162,6 @@ def find_layout(path: Path, mapping: ColumnMapping | None = None, format: str = 
     # AtoM's cells are Markdown, in which a tag is text.
     if format not in (ATOM_CSV, ATOM_AUTHORITY) and not held.get("verbatim"):
         columns = [replace(column, reads_markup=True) for column in columns]
-    if format == BOX_LIST and held:
-        columns = [replace(column, separator="") for column in columns]
     unread = dict.fromkeys(table.sheet for table in candidates if table.sheet not in tables)
     return Layout(format, sheets, columns, list(unread))
 
@@ -280,7 +278,7 @@ def _is_read(column: Column, cell: str) -> bool:
     """Whether the cell makes its row a unit. A number in an unknown or a box column does not."""
     if column.role in (OTHER, "container"):
         return bool(cell) and is_prose(cell.strip())
-    return bool(column.role and cell.strip())
+    return bool(column.role and cell.strip().strip("-–—"))
 
 
 def _holds_for_merged_rows(column: Column) -> bool:

@@ -31,7 +31,8 @@ USUAL = (
             "item name, folder name, titre, titel, intitulé, título",
             "level": "level, description level, level of arrangement, level type, niveau",
             "depth": "depth, hierarchy, level number",
-            "collection": "collection, collection name, collection title, fonds, fonds title",
+            "collection": "collection, collection name, collection title, fonds, fonds title, "
+            "record group",
             "series": "series, series title, series name, record series, série",
             "subseries": "subseries, subseries title, subseries name, sous-série",
             "subsubseries": "subsubseries, subsubseries title, subsubseries name",
@@ -40,8 +41,8 @@ USUAL = (
             "years, date created, creation date, dates of creation, date of creation, "
             "inclusive dates, date expression, datum, laufzeit, fecha, dates extrêmes",
             "start": "start date, date from, from, begin, begin date, start year, earliest date, "
-            "year begin, production date start",
-            "end": "end date, date to, to, end, end year, latest date, year end, "
+            "start, begin year, year begin, year from, production date start",
+            "end": "end date, date to, to, end, end year, latest date, year end, year to, "
             "production date end",
             "creator": "name of creator, name of creators, creator name, author, origination",
             "extent": "extent, extents, extent value, quantity, physical description, "
@@ -102,7 +103,7 @@ _SYSTEMS = {
     re.compile(
         r"^(?=.*\bRefNo\t).*\b(AltRefNo|AdminHistory|CatalogueStatus|RecordID|RecordType|ArchNote"
         r"|CreatorName|AccessStatus|AccessConditions|CustodialHistory|Modifier)\t"
-    ): {"": "Creator, Modifier, Created, Modified, AccessStatus", "subject": "Term"},
+    ): {"": "Creator, Modifier, Created, Modified, AccessStatus, RecordType", "subject": "Term"},
     # PastPerfect. Its Status is the object's.
     re.compile(r"^(?=.*\bOBJECTID\t).*\b(OBJNAME|DESCRIP)\t", re.I): {
         "reference": "OBJECTID",
@@ -117,7 +118,6 @@ _SYSTEMS = {
 }
 _TITLE_STAND_INS = {"description", "itemdescription", "folderdescription", "contents", "content"}
 _TITLE_WORD = re.compile("title|desc")
-_ENTITY = re.compile(r"&#?\w{1,32};")
 _NOTE_WORD = re.compile(r"\b(note|comment|remark)s?\b", re.I)
 _ARCHIVISTS_OWN = re.compile(
     r"\b(archivist|catalogu?er)['’]?s?['’]? (note|comment|remark)|^arch ?note$", re.I
@@ -159,8 +159,7 @@ def box_list_columns(
         role = corrections.get(header_key(label), roles[index])
         # Boxes and folders are read even from a list that leaves them out.
         is_container = not role and roles[index] == "container"
-        is_list = role == "subject" and not any(map(_ENTITY.search, sample[index]))
-        columns.append(Column(index, label, "container" if is_container else role, ";" * is_list))
+        columns.append(Column(index, label, "container" if is_container else role))
     free = {column.index for column in columns if header_key(column.label) not in corrections}
     return list(map(hidden_by_heading, with_guesses(columns, free, sample)))
 
@@ -216,6 +215,11 @@ def _settle_groups(roles: list[str], keys: list[str], sample: Sample) -> None:
         best = max(found, key=lambda index: len("".join(sample[index])), default=None)
         for index in found:
             roles[index] = group if index == best and not has_tree else OTHER
+    larger = [i for i, key in enumerate(keys) if key in ("subfonds", "subgroup") and sample[i]]
+    if larger and not has_tree and GROUP_ROLES[-1] not in roles:
+        nested = larger[:1] + [roles.index(role) for role in GROUP_ROLES if role in roles]
+        for index, role in zip(nested, GROUP_ROLES, strict=False):
+            roles[index] = role
     wordy = {key: i for i, key in enumerate(keys) if roles[i] == OTHER and is_wordy(sample[i])}
     file = wordy.get("file", wordy.get("folder"))
     # Each level has a column of its own for its titles.

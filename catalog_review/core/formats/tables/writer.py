@@ -216,7 +216,7 @@ def fit(text: str) -> str:
 def _appended(cell: str, element: str, text: str, column: Column) -> str:
     if cell.strip() or column.role != element or element == "processing":
         text = LABELS.get(element, "") + text
-    separator = column.separator.strip(";") or ("; " if element == "subject" else "\n\n")
+    separator = column.separator or ("; " if element == "subject" else "\n\n")
     return cell + separator + text if cell.strip() else text
 
 
