@@ -11,7 +11,7 @@ from openpyxl.styles import Font
 
 from catalog_review.core.formats import registry
 from catalog_review.core.formats.records import FieldRecord, FormatError, ReadLog, UnitEdit
-from catalog_review.core.formats.tables import workbook
+from catalog_review.core.formats.tables import xlsx
 from catalog_review.core.formats.tables.display import displayed
 from tests.tables.test_catalogues import read, save, texts, write
 
@@ -369,10 +369,8 @@ def test_a_workbook_is_opened_once_however_many_sheets_it_has(tmp_path, monkeypa
         for row in ["Series", "Title", "Date"], ["Maps", f"Map {number}", 1900]:
             sheet.append(row)
     book.save(tmp_path / "a.xlsx")
-    real = workbook.load_workbook
-    monkeypatch.setattr(
-        workbook, "load_workbook", lambda *a, **k: opened.append(1) or real(*a, **k)
-    )
+    real = xlsx.load_workbook
+    monkeypatch.setattr(xlsx, "load_workbook", lambda *a, **k: opened.append(1) or real(*a, **k))
     units = list(registry.read(tmp_path / "a.xlsx", "box-list", ReadLog()))
     assert (depths(units), len(opened)) == ("0" + "1" * 12, 1)
     out = write(

@@ -8,6 +8,9 @@ from .records import FormatError
 
 PARAGRAPH = "\n\n"
 
+# What a spreadsheet program may run.
+FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+
 _NOT_XML = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 # Word processors paste a manual line break as a vertical tab.
 _LINE_END = re.compile("\r\n?|[\x0b\x0c]")
@@ -35,6 +38,10 @@ def tidy_lines(text: str) -> str:
 def one_line(text: str) -> str:
     """Collapse all white space. No-break spaces too, or a search would miss the phrase."""
     return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
+def xml_safe(text: str) -> str:
+    return _NOT_XML.sub(" ", text).replace("\x0b", " ").replace("\x0c", " ")
 
 
 def plain(cell: str) -> str:

@@ -7,7 +7,6 @@ from ..marc.iso2709 import DamagedRecord, parse, pieces
 from ..registry import FORMATS
 from ..tables.layout import ColumnMapping, Layout, find_layout
 from ..tables.workbook import is_workbook
-from .in_workbook import in_workbook
 from .in_xml import in_xml
 from .place import Hit, Place, Search
 
@@ -21,6 +20,9 @@ def places_with(
     if FORMATS[format].syntax == "xml":
         return in_xml(search, path)
     if is_workbook(path):
+        # Loading its library would slow the start of every command.
+        from .in_workbook import in_workbook
+
         return in_workbook(search, path)
     return _in_table(search, find_layout(path, mapping, format))
 

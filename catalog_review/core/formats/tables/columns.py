@@ -4,8 +4,6 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from openpyxl.utils import get_column_letter
-
 from catalog_review.core.formats.elements import ELEMENTS
 from catalog_review.core.formats.other_text import label_of
 from catalog_review.core.formats.tables.grid import header_key
@@ -42,7 +40,6 @@ CODED_ROLES = ("start", "end", "written", "language")
 
 
 _NUMBERED = re.compile(r" ?\(column \d+\)$")
-_LAST_LETTERED = 18_278
 
 
 @dataclass(frozen=True)
@@ -80,8 +77,11 @@ class Column:
     @cached_property
     def name(self) -> str:
         """What people see it called."""
-        place = get_column_letter(self.index + 1) if self.index < _LAST_LETTERED else self.index + 1
-        return self.own_name or label_of(self.heading) or f"Column {place}"
+        return self.own_name or label_of(self.heading) or f"Column {_letters(self.index)}"
+
+
+def _letters(index: int) -> str:
+    return _letters(index // 26 - 1) + chr(ord("A") + index % 26) if index >= 0 else ""
 
 
 def by_name(names: dict[str, str]) -> dict[str, str]:

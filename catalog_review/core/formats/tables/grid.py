@@ -12,7 +12,7 @@ from pathlib import Path
 
 from catalog_review.core.formats.other_text import is_prose
 from catalog_review.core.formats.records import FormatError
-from catalog_review.core.formats.tables import delimited, other_workbooks, workbook
+from catalog_review.core.formats.tables import delimited, workbook
 from catalog_review.core.formats.tables.delimited import Dialect, Row
 
 # How far down a header is looked for, in rows that are not blank.
@@ -126,8 +126,7 @@ def candidate_tables(path: Path, code_page: str = "") -> Iterator[Table]:
         raise FormatError(f"{path} cannot be opened: {error.strerror}.") from error
     start = head[:4]
     if start in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
-        is_xlsx = workbook.is_workbook(path)
-        book = workbook.XlsxBook(path) if is_xlsx else other_workbooks.OtherBook(path)
+        book = _opened(path)
         for sheet in book.names:
             for row in _first_rows(book.rows(sheet)):
                 yield Table(path, row, sheet=sheet, book=book)
@@ -144,6 +143,14 @@ def candidate_tables(path: Path, code_page: str = "") -> Iterator[Table]:
                 if _is_split_by(row, separator):
                     spaced = len(row.cells) > 1 and all(c.startswith(" ") for c in row.cells[1:])
                     yield Table(path, row, replace(dialect, spaced=spaced), "", assumes_western)
+
+
+def _opened(path: Path) -> workbook.Book:
+    # Loading their libraries would slow the start of every command.
+    from catalog_review.core.formats.tables.other_workbooks import OtherBook
+    from catalog_review.core.formats.tables.xlsx import XlsxBook
+
+    return XlsxBook(path) if workbook.is_workbook(path) else OtherBook(path)
 
 
 def _is_decoration(row: Row) -> bool:

@@ -60,7 +60,7 @@ def by_way(candidates: list[Table]) -> dict[str, list[Table]]:
 
 def with_first_heading(table: Table, ways: dict[str, list[Table]]) -> Table:
     """Where each series has a header under its name, the first name is above the table."""
-    rows = [other.header for other in ways[_shape(table)[0]]]
+    rows = table.first_rows() if table.dialect else [other.header for other in ways[table.sheet]]
     names = [
         (row.line, _filled(row.cells)[0])
         for row, below in pairwise(rows)

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import xlrd
 from lxml import etree
@@ -19,11 +19,10 @@ from openpyxl.worksheet.cell_range import CellRange
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from catalog_review.core.formats.records import FormatError
-from catalog_review.core.formats.spreadsheet import sheet_title, text_cell
 from catalog_review.core.formats.tables.delimited import Row
 from catalog_review.core.formats.tables.display import displayed
-from catalog_review.core.formats.tables.workbook import Survey, damage_reported, has_part
-from catalog_review.core.formats.tables.workbook_patch import Changes
+from catalog_review.core.formats.tables.workbook import Changes, Survey, damage_reported, has_part
+from catalog_review.core.formats.xlsx_sheets import sheet_title, text_cell
 from catalog_review.core.formats.zips import check_expansion
 
 # calamine holds every cell up to the last filled one in memory, however few have a value.
@@ -39,10 +38,6 @@ _BOLD_STYLES = etree.XPath(
 _NO_WORKBOOK = (
     "The file is not an XLSX, XLS or ODS workbook, or it is damaged or has a password. "
     "Save it as XLSX or CSV."
-)
-WRITTEN_AS_XLSX = (
-    "Revisions cannot be written into an ODS or XLS file, so this is an XLSX workbook. It has the "
-    "values of every sheet, without their formatting, formulas or comments."
 )
 _TOO_LARGE = f"An ODS or XLS workbook can span {MAX_CELLS:,} cells. Save this one as XLSX or CSV."
 
@@ -76,9 +71,9 @@ class OtherBook:
     def survey(self, name: str) -> Survey:
         return self._surveys[name]
 
-    def as_xlsx(self, changes: dict[str, Changes]) -> bytes:
+    def write(self, changes: dict[str, Changes], out: IO[bytes]) -> None:
         """Every sheet's values and merged cells, without formatting, formulas or comments."""
-        book, out = Workbook(write_only=True), io.BytesIO()
+        book = Workbook(write_only=True)
         for name in self.names:
             page = book.create_sheet(sheet_title(name))
             page.sheet_state = "hidden" if name in self.hidden else "visible"
@@ -103,7 +98,6 @@ class OtherBook:
                 ):
                     page.merged_cells.add(merged)
         book.save(out)
-        return out.getvalue()
 
     def _read_xls(self, content: bytes) -> None:
         try:

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 from lxml import etree
 from openpyxl.utils.escape import unescape
 
-from catalog_review.core.formats.spreadsheet import xml_safe
+from catalog_review.core.formats.text import xml_safe
 from catalog_review.core.text.diff import WORD_OR_SIGN, compare
 
 MAIN = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"

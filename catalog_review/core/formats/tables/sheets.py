@@ -13,8 +13,7 @@ from catalog_review.core.formats.tables.delimited import Row
 from catalog_review.core.formats.tables.grid import Table, header_key
 from catalog_review.core.formats.tables.guessing import SAMPLED_ROWS, sample_of, width_of
 from catalog_review.core.formats.tables.usual_columns import box_list_columns
-from catalog_review.core.formats.tables.workbook import MergedCells
-from catalog_review.core.formats.tables.workbook_patch import Changes
+from catalog_review.core.formats.tables.workbook import Changes, MergedCells
 
 # Whatever each sheet calls these, they are one column.
 _SHARED_ROLES = ("title", "reference", "dates")

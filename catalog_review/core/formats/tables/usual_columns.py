@@ -31,8 +31,7 @@ USUAL = (
             "item name, folder name, titre, titel, intitulé, título",
             "level": "level, description level, level of arrangement, level type, niveau",
             "depth": "depth, hierarchy, level number",
-            "collection": "collection, collection name, collection title, fonds, fonds title, "
-            "record group",
+            "collection": "collection, collection name, collection title, fonds, fonds title",
             "series": "series, series title, series name, record series, série",
             "subseries": "subseries, subseries title, subseries name, sous-série",
             "subsubseries": "subsubseries, subsubseries title, subsubseries name",
@@ -117,6 +116,7 @@ _SYSTEMS = {
     },
 }
 _TITLE_STAND_INS = {"description", "itemdescription", "folderdescription", "contents", "content"}
+_ABOVE_SERIES = ("recordgroup", "subfonds", "subgroup")
 _TITLE_WORD = re.compile("title|desc")
 _NOTE_WORD = re.compile(r"\b(note|comment|remark)s?\b", re.I)
 _ARCHIVISTS_OWN = re.compile(
@@ -215,7 +215,7 @@ def _settle_groups(roles: list[str], keys: list[str], sample: Sample) -> None:
         best = max(found, key=lambda index: len("".join(sample[index])), default=None)
         for index in found:
             roles[index] = group if index == best and not has_tree else OTHER
-    larger = [i for i, key in enumerate(keys) if key in ("subfonds", "subgroup") and sample[i]]
+    larger = [i for i, key in enumerate(keys) if key in _ABOVE_SERIES and is_wordy(sample[i])]
     if larger and not has_tree and GROUP_ROLES[-1] not in roles:
         nested = larger[:1] + [roles.index(role) for role in GROUP_ROLES if role in roles]
         for index, role in zip(nested, GROUP_ROLES, strict=False):

@@ -1,35 +1,31 @@
-"""Rows of an XLSX workbook, read as a stream."""
+"""What workbooks of all kinds share. Their libraries are slow to load, so they are not imported."""
 
-import io
-import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Protocol
-
-from lxml import etree
-from openpyxl import load_workbook
-from openpyxl.utils.escape import unescape
-from openpyxl.worksheet.cell_range import CellRange
+from typing import IO, TYPE_CHECKING, Protocol
 
 from catalog_review.core.formats.records import FormatError
 from catalog_review.core.formats.tables.delimited import Row
-from catalog_review.core.formats.tables.display import displayed
-from catalog_review.core.formats.zips import check_expansion
 
-MAX_ROWS = 1_048_576
+if TYPE_CHECKING:
+    from openpyxl.worksheet.cell_range import CellRange
 
-# openpyxl warns about styles and extensions that it would not save. It saves no source here.
-warnings.filterwarnings("ignore", module=r"openpyxl\..*")
+# New text by row number, then by column index.
+Changes = dict[int, dict[int, str]]
+WRITTEN_AS_XLSX = (
+    "Revisions cannot be written into an ODS or XLS file, so this is an XLSX workbook. It has the "
+    "values of every sheet, without their formatting, formulas or comments."
+)
 
 
 @dataclass
 class Survey:
     """What a sheet has besides the values of its cells."""
 
-    merged: list[CellRange] = field(default_factory=list)
+    merged: list["CellRange"] = field(default_factory=list)
     # Cells, such as B2, whose formula has no saved result.
     uncomputed: list[str] = field(default_factory=list)
 
@@ -44,6 +40,9 @@ class Book(Protocol):
 
     def survey(self, name: str) -> Survey: ...
 
+    def write(self, changes: dict[str, Changes], out: IO[bytes]) -> None:
+        """As XLSX, with these changes to its sheets."""
+
 
 def is_workbook(path: Path) -> bool:
     return has_part(path, "xl/workbook.xml")
@@ -57,69 +56,10 @@ def has_part(path: Path, name: str) -> bool:
         return False
 
 
-class XlsxBook:
-    def __init__(self, path: Path) -> None:
-        with zipfile.ZipFile(path) as archive:
-            check_expansion(archive.infolist())
-        # From memory, so that no open file keeps Windows from deleting it.
-        packed = io.BytesIO(path.read_bytes())
-        with damage_reported():
-            book = load_workbook(packed, read_only=True, data_only=True, keep_links=False)
-        self._sheets = {sheet.title: sheet for sheet in book.worksheets}
-        self._surveys: dict[str, Survey] = {}
-        self.names = list(self._sheets)
-        self.hidden = {sheet.title for sheet in book.worksheets if sheet.sheet_state != "visible"}
-
-    def rows(self, name: str) -> Iterator[Row]:
-        with damage_reported():
-            sheet = self._sheets[name]
-            # Many programs record a wrong size, which would cut rows off.
-            sheet.reset_dimensions()
-            for number, cells in enumerate(sheet.iter_rows(), 1):
-                if number > MAX_ROWS:
-                    raise ValueError(f"it has over {MAX_ROWS:,} rows")
-                first = next((cell for cell in cells if cell.value is not None), None)
-                yield Row(number, list(map(_text_of, cells)), is_bold=_is_bold(first))
-
-    def survey(self, name: str) -> Survey:
-        """Merged cells stand after the rows, where a streaming openpyxl never looks."""
-        if name in self._surveys:
-            return self._surveys[name]
-        found = Survey()
-        with damage_reported(), self._sheets[name]._get_source() as sheet:
-            wanted = ("{*}row", "{*}mergeCell")
-            for _, element in etree.iterparse(sheet, tag=wanted, resolve_entities=False):
-                if reference := element.get("ref"):
-                    found.merged.append(CellRange(reference))
-                for formula in element.iter("{*}f"):
-                    cell = next(formula.iterancestors())
-                    if cell.get("t") != "str" and not cell.findtext("{*}v"):
-                        found.uncomputed.append(cell.get("r", ""))
-                element.clear()
-        return self._surveys.setdefault(name, found)
-
-
-def _text_of(cell: Any) -> str:
-    if isinstance(cell.value, str):
-        return unescape(cell.value)
-    try:
-        return "" if cell.value is None else displayed(cell.value, cell.number_format)
-    except IndexError:
-        # Some programs name a style that they do not define.
-        return displayed(cell.value)
-
-
-def _is_bold(cell: Any) -> bool:
-    try:
-        return bool(cell and cell.font.b)
-    except IndexError:
-        return False
-
-
 class MergedCells:
     """Gives each row, in order, the value of a cell that is merged down into it."""
 
-    def __init__(self, ranges: Iterable[CellRange], places: Mapping[int, int]) -> None:
+    def __init__(self, ranges: Iterable["CellRange"], places: Mapping[int, int]) -> None:
         """`places` has the sheet's columns that are wanted, each with its index in the rows."""
         self.starting: dict[int, list[tuple[int, int]]] = {}
         for cells in ranges:

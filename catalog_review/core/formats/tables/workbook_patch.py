@@ -12,11 +12,10 @@ from lxml import etree
 from openpyxl.utils import column_index_from_string, get_column_letter, range_boundaries
 
 from catalog_review.core.formats.records import FormatError
-from catalog_review.core.formats.spreadsheet import XLSX_MAX_CHARACTERS
 from catalog_review.core.formats.tables.rich_text import MAIN, inline_string
+from catalog_review.core.formats.tables.workbook import Changes
+from catalog_review.core.formats.xlsx_sheets import XLSX_MAX_CHARACTERS
 
-# New text by row number, then by column index.
-Changes = dict[int, dict[int, str]]
 # The shared strings that have fonts of their own, as XML, by the number that cells refer to.
 RichStrings = dict[str, bytes]
 

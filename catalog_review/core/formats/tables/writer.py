@@ -28,9 +28,8 @@ from catalog_review.core.formats.tables.layout import (
     Layout,
 )
 from catalog_review.core.formats.tables.note_cells import NoteCells
-from catalog_review.core.formats.tables.other_workbooks import OtherBook
 from catalog_review.core.formats.tables.spacing import respelled
-from catalog_review.core.formats.tables.workbook_patch import Changes, patch_workbook
+from catalog_review.core.formats.tables.workbook import Changes
 
 # Columns that repeat the title.
 _COPIES = {"digitalobjecttitle", "citation", "preferredcitation", "findingaidtitle", "otitle"}
@@ -63,12 +62,9 @@ def write_layout(layout: Layout, edits: Edits, out: IO[bytes]) -> list[LeftOut]:
             else 0
         )
         _patch_text(first.path, first.dialect, changes[0], width, out)
-    else:
-        by_name = {table.sheet: sheet for table, sheet in zip(layout.tables, changes, strict=True)}
-        if isinstance(first.book, OtherBook):
-            out.write(first.book.as_xlsx(by_name))
-        else:
-            patch_workbook(first.path, by_name, out)
+    elif first.book:
+        names = (table.sheet for table in layout.tables)
+        first.book.write(dict(zip(names, changes, strict=True)), out)
     return writer.left_out
 
 

@@ -25,8 +25,7 @@ from catalog_review.core.formats.records import (
     RecordTooLong,
     UnitEdit,
 )
-from catalog_review.core.formats.tables.other_workbooks import WRITTEN_AS_XLSX
-from catalog_review.core.formats.tables.workbook import is_workbook
+from catalog_review.core.formats.tables.workbook import WRITTEN_AS_XLSX, is_workbook
 from catalog_review.transfer.exchange.exporting.changes import (
     UnsentChange,
     changes_by_unit,
