@@ -162,6 +162,12 @@ def test_a_marc_authority_record(tmp_path):
     assert out.read_bytes() == AUTHORITY.replace(b"devoted wife", b"skilled poet")
 
 
+def test_an_authority_record_is_known_without_a_sound_leader(tmp_path):
+    field = '<datafield tag="{}"><subfield code="a">{}</subfield></datafield>'.format
+    source = f"<record><leader>nz a22 n</leader>{field(100, 'Oake')}{field(678, 'A wife')}</record>"
+    assert texts(read(save(tmp_path, source))[0]) == [("title", "Oake"), ("biography", "A wife")]
+
+
 @pytest.mark.parametrize("source", WRAPPED.values(), ids=WRAPPED)
 def test_dublin_core_in_any_wrapper(tmp_path, source):
     path = save(tmp_path, source.format("Mrs Oake"))

@@ -165,7 +165,7 @@ def _answered(name: str, answer: str) -> str:
     if word in YES | NO and (role := privacy_role(label, [answer])):
         return marking(label, answer, TO_PUBLISH if role == "publish" else TO_INTERNAL)
     is_status = label.lower() in ("status", "record status", "publication status", "visibility")
-    is_hidden = is_status and (word == "draft" or says_internal(word))
+    is_hidden = is_status and (word.startswith("draft") or says_internal(word))
     return marking(label, answer, TO_STATUS) if is_hidden else ""
 
 

@@ -88,7 +88,7 @@ def write_as_marcxml(path: Path, edits: Edits, out: IO[bytes]) -> None:
 
 def _edit(record: Record, edit: UnitEdit, when: date) -> bool:
     fields = record.decoded()
-    of_authority = is_authority(record.leader.decode("latin-1"))
+    of_authority = is_authority(record.leader.decode("latin-1"), fields)
     changed = revised_fields(fields, of_authority, edit, when)
     following: dict[int, list[tuple[bytes, bytes]]] = {}
     for index, marc in new_fields(fields, of_authority, edit):

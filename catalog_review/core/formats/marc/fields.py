@@ -64,6 +64,7 @@ _ELEMENTS = {tag: element for element, tags in _TABLE.items() for tag in tags.sp
 _AUTHORITY_ELEMENTS = {"678": "biography", "680": "note", "667": "processing"} | dict.fromkeys(
     "100 110 111 130 147 148 150 151 155 162 180 181 182 185".split(), "title"
 )
+_OF_AUTHORITIES = frozenset("150 151 155 400 410 411 450 451 667 670 678".split())
 _HEADINGS = re.compile(r"[167][01][01]|130|240|6..")
 _AUTHORITY_HEADINGS = re.compile(r"[1457]..")
 # Their words are terms from a fixed list, such as "unmediated".
@@ -92,8 +93,10 @@ _NEW = {
 }
 
 
-def is_authority(leader: str) -> bool:
-    return leader[6:7] == "z"
+def is_authority(leader: str, fields: list[MarcField]) -> bool:
+    """Editors of XML often squeeze a leader's blanks, so the fields may have to show it."""
+    tags = {marc.tag for marc in fields}
+    return leader[6:7] == "z" or ("245" not in tags and not tags.isdisjoint(_OF_AUTHORITIES))
 
 
 def separator(passage: MarcPassage, code: str) -> str:

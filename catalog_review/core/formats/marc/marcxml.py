@@ -96,7 +96,7 @@ def _fields(record: Node) -> list[MarcField]:
 
 def _edit(record: Node, edit: UnitEdit, when: date, editor: Editor) -> None:
     fields, nodes = _fields(record), record.elements(*_FIELDS)
-    of_authority = is_authority(_leader(record))
+    of_authority = is_authority(_leader(record), fields)
     for index, marc in revised_fields(fields, of_authority, edit, when).items():
         node = nodes[index]
         if not all(map(editor.is_literal, (node, *node.elements()))):

@@ -48,7 +48,8 @@ def unit_of(position: int, leader: str, fields: list[MarcField], read_log: ReadL
     # Older records run several codes together in one subfield.
     spoken = "".join(values("041", "a")).replace(" ", "")
     codes = [fixed[35:38], *(spoken[n : n + 3] for n in range(0, len(spoken), 3))]
-    passages = passages_of(fields, is_authority(leader))
+    of_authority = is_authority(leader, fields)
+    passages = passages_of(fields, of_authority)
     for passage in passages:
         check_field_length(passage.text)
     extra = {
@@ -73,7 +74,7 @@ def unit_of(position: int, leader: str, fields: list[MarcField], read_log: ReadL
         written_year=_year_entered(fixed),
         extra={key: value for key, value in extra.items() if value},
     )
-    if is_authority(leader):
+    if of_authority:
         # Its fixed field has other meanings, and its dates are those of a life.
         unit.level, unit.material_languages, unit.extra = AUTHORITY_RECORD, [], {}
         years = "-".join(filter(None, (first("046", "fs")[:4], first("046", "gt")[:4])))

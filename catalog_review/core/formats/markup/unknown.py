@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 
 from ..elements import OTHER
 from ..other_text import is_prose, label_of, staff_marking
@@ -9,7 +10,8 @@ from ..records import ReadLog, UnitRecord
 from .flow import FlowRules, Passage, text_of
 from .nodes import Node
 
-_PHRASE = re.compile(r"[^\W\d_]{2},? +[^\W\d_]{2}")
+# Two words, other than the label that ArchivesSpace puts on every box.
+_PHRASE = re.compile(r"(?is)(?!mixed material).*?[^\W\d_]{2},? +[^\W\d_]{2}")
 # Attributes that hold codes, however these are spelled.
 _CODES = frozenset(
     "type localtype othertype otherlevel source authority rules unit role encodinganalog "
@@ -62,12 +64,16 @@ def _name_of(node: Node) -> str:
 def name_attributes(node: Node, read_log: ReadLog) -> None:
     """Name those that hold a phrase."""
     for attribute, value in node.attributes.items():
-        name = attribute.rpartition(":")[2]
-        # EAD's reader reads the first. ArchivesSpace puts the second on every box.
-        is_title = node.name.startswith("dao") and name.endswith("title")
-        is_stock = value.lower().startswith("mixed material")
-        if not (is_title or is_stock or name.lower() in _CODES) and _PHRASE.search(value):
-            read_log.left_out[f"{name} attributes"] += 1
+        name = " " in value and _unread_name(node.name, attribute)
+        if name and name not in read_log.left_out and _PHRASE.match(value):
+            read_log.left_out[name] += 1
+
+
+@lru_cache(maxsize=1024)
+def _unread_name(element: str, attribute: str) -> str:
+    name = attribute.rpartition(":")[2]
+    is_read = element.startswith("dao") and name.endswith("title")
+    return "" if is_read or name.lower() in _CODES else f"{name} attributes"
 
 
 def name_comment(text: str, read_log: ReadLog) -> None:
