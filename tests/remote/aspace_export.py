@@ -17,13 +17,6 @@ class Export:
     def resource(self, uri):
         resource = self.records[uri]
         code = ".".join(resource[f"id_{n}"] for n in range(4) if f"id_{n}" in resource)
-        title = self.inline(resource.get("finding_aid_title", resource["title"]))
-        titles = f"<filedesc><titlestmt><titleproper>{title}</titleproper></titlestmt></filedesc>"
-        header = (
-            f"<control><recordid/>{titles}</control>"
-            if self.ead3
-            else f"<eadheader><eadid/>{titles}</eadheader>"
-        )
         components = "".join(
             f'<c id="{prefixed(record["ref_id"])}"{audience(record)}>{self.description(record)}</c>'
             for record in self.wanted(self.records.values())
@@ -31,17 +24,48 @@ class Export:
         )
         description = self.description(resource, f"<unitid>{code}</unitid>")
         return (
-            f'<ead>{header}<archdesc level="collection">{description}<dsc>{components}</dsc>'
-            "</archdesc></ead>"
+            f'<ead>{self.header(resource, code)}<archdesc level="collection">{description}'
+            f"<dsc>{components}</dsc></archdesc></ead>"
         )
+
+    def header(self, resource, code):
+        def part(name, *tags):
+            found = self.inline(resource.get(f"finding_aid_{name}", ""))
+            for tag in reversed(tags):
+                found = found and f"<{tag}>{found}</{tag}>"
+            return found
+
+        title = self.inline(resource.get("finding_aid_title", resource["title"]))
+        titles = title if self.ead3 else f"{title} <num>{code}</num>"
+        titles = f"{part('filing_title', 'titleproper')}<titleproper>{titles}</titleproper>"
+        titles += "".join(part(name, name) for name in ("subtitle", "author", "sponsor"))
+        file = (
+            f"<filedesc><titlestmt>{titles}</titlestmt>"
+            f"{part('edition_statement', 'editionstmt', 'p')}"
+            f"{part('series_statement', 'seriesstmt', 'p')}"
+            f"{part('note', 'notestmt', 'controlnote' if self.ead3 else 'note', 'p')}</filedesc>"
+        )
+        if self.ead3:
+            return f"<control><recordid/>{file}</control>"
+        language = part("language_note", "profiledesc", "langusage")
+        return f"<eadheader><eadid/>{file}{language}</eadheader>"
 
     def description(self, record, did=""):
         did += f"<unittitle>{self.inline(record['title'])}</unittitle>"
         if self.include_uris:
             did += f'<unitid type="aspace_uri">{record["uri"]}</unitid>'
-        for link in record.get("linked_agents", ()):
-            name = self.name("persname", self.records[link["ref"]]["title"])
-            did += f"<origination>{name}</origination>"
+        headings = ""
+        for link in (*record.get("subjects", ()), *record.get("linked_agents", ())):
+            terms = [term["term"] for term in link.get("terms", ())]
+            heading = " -- ".join([self.records[link["ref"]]["title"], *terms])
+            name = self.name("persname" if "role" in link else "subject", heading)
+            if link.get("role") == "creator":
+                did += f"<origination>{name}</origination>"
+            else:
+                headings += name
+        for language in record.get("lang_materials", ()):
+            for note in self.wanted(language.get("notes", ())):
+                did += self.element("langmaterial", " ".join(note["content"]))
         for extent in record.get("extents", ()):
             did += f"<physdesc>{self.inline(extent['container_summary'])}</physdesc>"
         for instance in record.get("instances", ()):
@@ -51,7 +75,8 @@ class Export:
         notes = self.wanted(record["notes"])
         did += "".join(self.did_note(note) for note in notes if note.get("type") in DID_NOTES)
         others = "".join(self.note(note) for note in notes if note.get("type") not in DID_NOTES)
-        return f"<did>{did}</did>{others}"
+        headings = headings and f"<controlaccess>{headings}</controlaccess>"
+        return f"<did>{did}</did>{others}{headings}"
 
     def did_note(self, note):
         texts = [part["content"] for part in self.wanted(note.get("subnotes", ()))]

@@ -28,6 +28,13 @@ LISTS = re.compile(
 SINGLE_PART_TYPES = ("abstract", "physdesc", "materialspec", "physloc", "physfacet")
 LONGEST = {"title": 8192, **dict.fromkeys(("event_date", "sort_name", "term"), 255)}
 REQUIRED = {"note_text": "content", "note_singlepart": "content", "note_multipart": "type"}
+NEEDED = {"resources": ("id_0", "title", "level"), "archival_objects": ("resource", "level")}
+# Every record has these.
+BOOKKEEPING = dict.fromkeys(("created_by", "last_modified_by", "display_string"), "Ann Gow") | {
+    "repository": {"ref": "/repositories/2"},
+    "external_ids": [],
+    "suppressed": False,
+}
 
 
 def text(content, publish=True):
@@ -56,7 +63,8 @@ def note(type, *parts, publish=True, **more):
 
 
 def _component(ref_id, title, *notes, resource=RESOURCE):
-    return {"ref_id": ref_id, "title": title, "notes": list(notes), "resource": {"ref": resource}}
+    place = {"ref_id": ref_id, "level": "file", "resource": {"ref": resource}}
+    return place | {"title": title, "notes": list(notes)}
 
 
 def _records():
@@ -90,6 +98,7 @@ def _records():
     }
     for uri, record in records.items():
         record.update(uri=uri, lock_version=3, publish=True)
+        record.setdefault("level", "collection")
         record["instances"] = [{"instance_type": "mixed_materials"}]
     life = {"jsonmodel_type": "note_bioghist", "persistent_id": "life", "publish": True}
     life["subnotes"] = [text("A weaver’s wife")]
@@ -129,6 +138,9 @@ class AspaceServer(Loopback):
         self.sessions = set()
         self.saved = []
         self.max_page_size = 250
+        # The account's permissions. Every account may read agents and subjects.
+        self.sees_suppressed = False
+        self.may_save = ("/repositories/2/", "/agents/", "/subjects")
         # Each record's system_mtime, if it is not long ago, and the components from first to last.
         self.changed_at = {}
         self.order = [uri for uri, record in self.records.items() if "resource" in record]
@@ -161,8 +173,8 @@ class AspaceServer(Loopback):
                 return _json({"error": "Login failed"}, 403)
             self.sessions.add(token := secrets.token_hex())
             return _json({"session": token})
-        if request.path == "/":
-            return _json({"archivesSpaceVersion": "stand-in"})
+        if request.path == "/version":
+            return Response("ArchivesSpace (stand-in)")
         if not token or request.path.startswith(f"{CLOSED}/") or request.path in NOT_FOR_STAFF:
             return _json({"error": "Access denied"}, 403)
         if token not in self.sessions:
@@ -172,6 +184,8 @@ class AspaceServer(Loopback):
             return _json({"status": "session_logged_out"})
         if request.path == "/repositories":
             return _json([self.records["/repositories/2"], self.records[CLOSED]])
+        if request.method == "POST" and not request.path.startswith(self.may_save):
+            return _json({"error": "Access denied"}, 403)
         if request.method == "POST" and request.path == "/subjects":
             return self._save(f"/subjects/{100 + len(self.records)}", json.loads(request.body))
         if LISTS.fullmatch(request.path):
@@ -180,7 +194,8 @@ class AspaceServer(Loopback):
             return self._search(request.query)
         if found := re.fullmatch(r"(/repositories/\d+)/find_by_id/(\w+)", request.path):
             return _json({found[2]: self._find(f"{found[1]}/{found[2]}/", request.query)})
-        if request.path not in self.records:
+        record = self.records.get(request.path)
+        if not record or (record.get("suppressed") and not self.sees_suppressed):
             return _json({"error": "Not found"}, 404)
         if request.method == "GET":
             return _json(self._resolved(request.path, request.query.get("resolve[]", ())))
@@ -193,7 +208,7 @@ class AspaceServer(Loopback):
             for uri, record in self.records.items()
             if uri.rpartition("/")[0] == path
             and self.changed_at.get(uri, 0) >= since
-            and not record.get("suppressed")
+            and (self.sees_suppressed or not record.get("suppressed"))
         }
         if "page" in query:
             size = min(int(query.get("page_size", 10)), self.max_page_size)
@@ -211,7 +226,8 @@ class AspaceServer(Loopback):
         return _json([self._listed(uris[n], positions) for n in sorted(numbers & uris.keys())])
 
     def _listed(self, uri, positions):
-        record = above = self.records[uri] | {"system_mtime": str(self.changed_at.get(uri, 0))}
+        record = above = BOOKKEEPING | self.records[uri]
+        record["system_mtime"] = time.ctime(self.changed_at.get(uri, 0))
         if uri in positions:
             record |= {"position": positions[uri], "has_unpublished_ancestor": False}
             while link := above.get("parent") or above.get("resource"):
@@ -241,6 +257,7 @@ class AspaceServer(Loopback):
             {"ref": uri} | ({"_resolved": record} if "resolve[]" in query else {})
             for uri, record in self.records.items()
             if uri.startswith(prefix)
+            and (self.sees_suppressed or not record.get("suppressed"))
             and (
                 record.get("ref_id") in query.get("ref_id[]", ())
                 or [value for key, value in record.items() if key.startswith("id_")] in identifiers
@@ -255,6 +272,13 @@ class AspaceServer(Loopback):
             link["_resolved"] = self.records[link["ref"]]
         return record
 
+    def _touch_below(self, uri):
+        """Saving a record moves the dates of all that is under it."""
+        for child, record in self.records.items():
+            if (record.get("parent") or record.get("resource")) == {"ref": uri}:
+                self.changed_at[child] = time.time()
+                self._touch_below(child)
+
     def _save(self, uri, record):
         before = self.records.get(uri, {})
         if before.get("suppressed"):
@@ -262,14 +286,15 @@ class AspaceServer(Loopback):
         if record.get("lock_version") != before.get("lock_version"):
             return _json({"error": "The record has been modified since you fetched it."}, 409)
         found = faults(record) + shared_faults(record)
+        found += [key for key in NEEDED.get(uri.split("/")[-2], ()) if key not in record]
         found += [
             "ref" for link in record.get("subjects", ()) if link.get("ref") not in self.records
         ]
         if found:
-            return _json({"error": dict.fromkeys(found, "is invalid")}, 400)
-        for other, twin in self.records.items() if "terms" in record else ():
-            if other != uri and "terms" in twin and identity(twin) == identity(record):
-                error = {"terms": ["Subject must be unique"], "conflicting_record": [other]}
+            return _json({"error": {key: ["is invalid"] for key in found}}, 400)
+        for other, twin in self.records.items() if identity(derived(record)) else ():
+            if other != uri and identity(twin) == identity(record):
+                error = {"title": ["must be unique"], "conflicting_record": [other]}
                 return _json({"error": error}, 400)
         for stored in record.get("notes", ()):
             stored.setdefault("persistent_id", secrets.token_hex(16))
@@ -277,6 +302,7 @@ class AspaceServer(Loopback):
                 part.setdefault("publish", False)
         # The record is replaced whole, so whatever was left out is gone.
         version = before.get("lock_version", -1) + 1
-        self.put(uri, derived(record) | {"lock_version": version})
+        self.put(uri, record | {"lock_version": version})
+        self._touch_below(uri)
         self.saved.append(uri)
         return _json({"status": "Updated", "uri": uri, "lock_version": version})

@@ -1,6 +1,7 @@
 """Fictional agents and subjects, with the rules by which ArchivesSpace saves them."""
 
 TERM_TYPES = {"topical", "geographic", "genre_form", "temporal", "uniform_title", "occupation"}
+AGENT_NOTES = {"note_bioghist", "note_general_context", "note_legal_status", "note_mandate"}
 SOURCES = {"subject": {"aat", "lcsh", "local", "mesh"}, "name": {"local", "naf", "nad", "ulan"}}
 
 
@@ -26,8 +27,9 @@ def derived(record):
         record["title"] = " -- ".join(term["term"] for term in record["terms"])
     if "names" in record:
         for name in record["names"]:
-            if name.get("sort_name_auto_generate", True):
-                name["sort_name"] = _sort_name(name, record)
+            for form in (name, *name.get("parallel_names", ())):
+                if form.get("sort_name_auto_generate", True):
+                    form["sort_name"] = _sort_name(form, record)
         record["display_name"] = dict(next(n for n in record["names"] if n.get("is_display_name")))
         record["title"] = record["display_name"]["sort_name"]
     return record
@@ -56,10 +58,13 @@ def shared_faults(record):
         found += ["source"] * (name.get("source", "local") not in SOURCES["name"])
         found += [key for key in ("primary_name", "name_order") if key not in name]
     if "names" in record:
-        found += ["notes"] * any(n["jsonmodel_type"] != "note_bioghist" for n in record["notes"])
+        found += ["notes"] * any(n["jsonmodel_type"] not in AGENT_NOTES for n in record["notes"])
     return found
 
 
 def identity(record):
-    """What no two subjects may have alike."""
-    return record.get("source"), [(term["term"], term["term_type"]) for term in record["terms"]]
+    """What no two subjects, or two agents, may have alike."""
+    if "names" in record:
+        return record["title"], record["notes"]
+    terms = [(term["term"], term["term_type"]) for term in record.get("terms", ())]
+    return terms and (record.get("source"), terms)

@@ -56,7 +56,7 @@ def fetch(aspace, manager, archivist):
         if connection := Connection.objects.first():
             connections.start_fetch(connection, archivist, "ann", PASSWORD, everything)
         else:
-            offer = connections.list_repositories(aspace.url, manager, "ann", PASSWORD)
+            offer = connections.list_repositories(manager, aspace.url, "ann", PASSWORD)
             connections.connect(offer, "/repositories/2")
         job = work()
         assert bool(job.error) == expect_error, job.error

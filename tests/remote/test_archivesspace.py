@@ -120,7 +120,7 @@ def test_one_refused_record_does_not_hold_up_the_rest(aspace, change, preview, s
     invalid = Response('{"error": {"dates": ["missing"]}}', 400)
     aspace.intercept = lambda r: invalid if r.body and r.path == LETTER else aspace.answer(r)
     assert send(transfer) == ["by_hand", "refused", "sent"]
-    assert "dates" in transfer.entries.get(outcome="refused").explanation
+    assert "Dates: missing." in transfer.entries.get(outcome="refused").explanation
 
 
 def test_restricted_wording_is_neither_quoted_nor_shown(
@@ -201,6 +201,8 @@ def test_a_suppressed_record_is_named_as_such_before_and_after_the_preview(
     change("Mrs John", "Ann")
     change("spinster", "weaver")
     aspace.records[LETTER]["suppressed"] = True
+    assert "that your account can see" in preview().entries.get(outcome="by_hand").explanation
+    aspace.sees_suppressed = True
     transfer = preview()
     aspace.intercept = suppress_in_between
     assert send(transfer) == ["by_hand", "refused"]

@@ -1,9 +1,9 @@
 import json
+from contextlib import closing
 
 import pytest
 from django.core.management import call_command
 from django.urls import reverse
-from django.utils import timezone
 
 from catalog_review.catalog.models import Field, Fonds, Source, Unit
 from catalog_review.core.errors import Refused
@@ -19,10 +19,20 @@ from catalog_review.transfer.remote.models import Connection, FetchedRecord, Log
 from tests.exchange.helpers import ead, load
 from tests.factories import unit_titled
 
-from .aspace_server import AGENT, DIARY, LETTER, NAMESAKE, PASSWORD, RESOURCE, note, text
+from .aspace_server import (
+    AGENT,
+    DIARY,
+    LETTER,
+    NAMESAKE,
+    PASSWORD,
+    RESOURCE,
+    AspaceServer,
+    note,
+    text,
+)
 from .aspace_shared import person, subject
 from .helpers import outcomes, to_send
-from .loopback import Response, work
+from .loopback import Response, work, work_after_waiting
 
 BOX = "/repositories/2/top_containers/1"
 
@@ -56,7 +66,6 @@ def test_a_manager_signs_in_chooses_and_gets_the_records(aspace, manager, client
         dates=[{"begin": "1901-05", "end": "1903"}],
         extents=[{"number": "2", "extent_type": "linear_feet", "portion": "whole"}],
         subjects=[{"ref": "/subjects/1"}],
-        repository_processing_note="Ask the donor",
         local_remarks={"text_1": "A plug-in’s words"},
     )
     aspace.records[LETTER]["notes"] += [note("prefercite", "Cite as Reid", label="For Miss Gow")]
@@ -80,7 +89,6 @@ def test_a_manager_signs_in_chooses_and_gets_the_records(aspace, manager, client
         ("Extent and Medium", "2 Linear Feet", False),
         ("Scope and Contents", "Gossip & news", False),
         ("Preferred Citation", "Cite as Reid", False),
-        ("Repository Processing Note", "Ask the donor", True),
         ("Local Remarks: Text 1", "A plug-in’s words", True),
         ("Heading", "For Miss Gow", False),
     ]
@@ -160,6 +168,31 @@ def test_siblings_keep_their_order_though_their_dates_do_not_move(aspace, fetch)
     assert titles()[1:] == ["Map", "Deed", "Letter from Mrs John Reid", "Diary of a spinster"]
 
 
+@pytest.mark.one_database
+def test_what_is_moved_out_from_under_an_unpublished_series_becomes_public(aspace, fetch):
+    series, file = (f"/repositories/2/archival_objects/{number}" for number in (72, 73))
+    aspace.add_component(72, "Closed series", publish=False)
+    aspace.add_component(73, "File", parent=series)
+    aspace.add_component(74, "Item", parent=file)
+    fetch()
+    assert titles(internal=True) == ["Closed series", "File", "Item"]
+    aspace.edit(file, parent=None)
+    fetch()
+    assert titles(internal=True) == ["Closed series"]
+
+
+@pytest.mark.one_database
+def test_pages_shrink_when_a_server_in_front_gives_up_on_them(aspace, fetch, monkeypatch):
+    def give_up(request):
+        is_slow = "," in request.query.get("id_set", [""])[0]
+        return Response("Gateway time-out", 504) if is_slow else aspace.answer(request)
+
+    monkeypatch.setattr(download, "PAGE_SIZE", 4)
+    aspace.intercept = give_up
+    assert "status 504" in fetch(expect_error=True)
+    assert work_after_waiting().result["created"] == 6
+
+
 def test_a_stopped_fetch_goes_on_from_its_page(aspace, fetch, monkeypatch, archivist):
     def expire(request):
         if request.query.get("id_set") == ["99"]:
@@ -191,15 +224,6 @@ def test_a_faulty_record_or_a_small_page_limit_holds_up_no_others(aspace, fetch)
     assert titles() == ["Reid papers", "Letter from Mrs John Reid"]
     aspace.intercept = None
     assert (fetch()["unreadable"], titles()[-1]) == (0, "Diary of a spinster")
-
-
-def test_a_session_that_no_choice_follows_is_ended(aspace, manager):
-    connections.list_repositories(aspace.url, manager, "ann", PASSWORD)
-    connections.end_unused_offers()
-    assert len(aspace.sessions) == 1
-    Offer.objects.update(made_at=timezone.now() - connections.TIME_TO_CHOOSE)
-    connections.end_unused_offers()
-    assert (aspace.sessions, Offer.objects.count()) == (set(), 0)
 
 
 def test_an_empty_list_withdraws_nothing(aspace, fetch):
@@ -242,6 +266,17 @@ def test_an_archive_that_began_from_ead_keeps_its_work(
     assert (Fonds.objects.filter(title="Reid papers").count(), len(titles())) == (1, 4)
 
 
+@pytest.mark.one_database
+def test_a_new_address_continues_the_collections_and_drops_the_old_copies(aspace, fetch, manager):
+    fetch()
+    before = Unit.objects.count(), FetchedRecord.objects.count()
+    with closing(AspaceServer()) as moved:
+        offer = connections.list_repositories(manager, moved.url, "ann", PASSWORD)
+        connections.connect(offer, "/repositories/2")
+        assert work().error == ""
+    assert (Unit.objects.count(), FetchedRecord.objects.count()) == before
+
+
 def test_a_finding_aid_is_taken_out_of_a_harvested_page(aspace, fetch):
     records = (
         f"<record><header><identifier>oai:x:{name}</identifier></header><metadata>{xml}</metadata>"
@@ -253,32 +288,6 @@ def test_a_finding_aid_is_taken_out_of_a_harvested_page(aspace, fetch):
     assert (fetch()["continued"], len(kept)) == (1, 2)
     assert Fonds.objects.filter(pk__in=kept, withdrawn=False).count() == 2
     assert Fonds.objects.filter(title="Reid papers").count() == 1
-
-
-def test_fetched_text_of_every_kind_goes_back_to_its_place(aspace, fetch, change, preview, send):
-    outline = {"jsonmodel_type": "note_outline", "publish": True}
-    outline["levels"] = [{"items": ["Men", {"items": ["Their girls"]}]}]
-    aspace.records[RESOURCE]["notes"].append(note("arrangement", outline, label="The squire"))
-    aspace.edit(RESOURCE, finding_aid_sponsor="The lady donor", user_defined={"text_1": "Old maid"})
-    fetch()
-    for old, new in [
-        ("Staff only", "Staff"),
-        ("lady ", ""),
-        ("Old maid", "Aunt"),
-        ("girls", "kin"),
-        ("squire", "laird"),
-    ]:
-        change(old, new)
-    assert send(preview()) == ["sent"] * 5
-    saved = aspace.records[RESOURCE]
-    assert (saved["finding_aid_sponsor"], saved["user_defined"]) == (
-        "The donor",
-        {"text_1": "Aunt"},
-    )
-    assert saved["notes"][1]["label"] == "The laird"
-    assert saved["notes"][0]["subnotes"][1] == text("Staff", publish=False)
-    assert saved["notes"][1]["subnotes"][0]["levels"][0]["items"][1] == {"items": ["Their kin"]}
-    assert (fetch()["conflicts"], to_send()) == (0, 0)
 
 
 def test_wording_changed_on_both_sides_is_a_conflict(aspace, fetch, change, preview):

@@ -6,6 +6,7 @@ import pytest
 from django.urls import reverse
 
 from catalog_review.catalog.models import Field, Fonds
+from catalog_review.core.formats.archivesspace.headings import reword_subject
 from catalog_review.core.formats.archivesspace.names import rename
 from tests.exchange.helpers import rewrite
 from tests.factories import add_field, unit_titled
@@ -52,6 +53,30 @@ def test_a_name_is_divided_so_that_the_server_makes_the_same_one(name, text, par
     keys = ("rest_of_name", "prefix", "dates", "qualifier")
     assert {key: stored[key] for key in keys if key in stored} == parts
     assert (derived(agent)["title"], stored["sort_name_auto_generate"]) == (text, is_generated)
+
+
+@pytest.mark.parametrize("ending", [". Loft, 1900-1950 (Fife)", ". Loft (Fife) (1900-1950)"])
+def test_a_name_keeps_its_additions_however_the_server_joins_them(ending):
+    additions = {"subordinate_name_1": "Loft", "dates": "1900-1950", "qualifier": "Fife"}
+    name = {"jsonmodel_type": "name_corporate_entity", "sort_name_auto_generate": True, **additions}
+    before = name | {"primary_name": "Ladies’ Guild", "sort_name": f"Ladies’ Guild{ending}"}
+    rename(before, f"Guild{ending}", {})
+    assert before == name | {"primary_name": "Guild", "sort_name": f"Guild{ending}"}
+
+
+@pytest.mark.parametrize(
+    ("text", "types", "guessed"),
+    [
+        ("Fyfe -- Diaries", ["geographic", "genre_form"], []),
+        ("Fyfe -- History -- Diaries", ["geographic", "topical", "genre_form"], ["History"]),
+        ("Fyfe -- Journals -- Women", ["geographic", "genre_form", "topical"], ["Women"]),
+        ("Diaries", ["genre_form"], []),
+    ],
+)
+def test_a_reworded_term_keeps_its_type_and_a_new_one_is_named(text, types, guessed):
+    record = subject(("Fife", "geographic"), ("Diaries", "genre_form"))
+    assert reword_subject(record, text) == guessed
+    assert [term["term_type"] for term in record["terms"]] == types
 
 
 @pytest.mark.usefixtures("linked")
@@ -126,6 +151,16 @@ class TestSending:
         assert (send(transfer := preview()), aspace.saved) == (["by_hand"] * 3, [])
         reasons = " ".join(transfer.entries.values_list("explanation", flat=True))
         assert all(words in reasons for words in ("Merge the two", "other wording", "subdivisions"))
+
+    @pytest.mark.one_database
+    def test_an_account_that_may_not_change_agents_sends_the_rest(
+        self, aspace, change, preview, send
+    ):
+        aspace.may_save = "/repositories/2/"
+        change("Reid, Mrs -- Diaries", "Reid, Ann -- Diaries")
+        change("a spinster", "a weaver")
+        assert sorted(send(transfer := preview())) == ["refused", "sent"]
+        assert "no permission" in transfer.entries.get(uri=AGENT).explanation
 
     def test_a_shared_record_can_be_left_out_even_if_it_cannot_be_counted(
         self, aspace, client_as, archivist, change, preview, send

@@ -64,6 +64,10 @@ class Job(models.Model):
         return self.state in UNFINISHED
 
     @property
+    def has_stopped(self) -> bool:
+        return self.state in (State.FAILED, State.CANCELLED)
+
+    @property
     def time_left(self) -> timedelta | None:
         if self.state != State.RUNNING or not self.started_at or not 0 < self.done < self.total:
             return None

@@ -1,3 +1,4 @@
+import re
 from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
@@ -10,20 +11,24 @@ from catalog_review.transfer.remote.network import check_address
 _OAI_ARGUMENTS = {"verb", "metadataPrefix", "set", "from", "until", "identifier", "resumptionToken"}
 
 
-def _web_address(url: str) -> None:
-    try:
-        check_address(url)
-    except Refused as refusal:
-        raise forms.ValidationError(str(refusal)) from None
+class AddressField(forms.CharField):
+    def __init__(self, label: str, help_text: str) -> None:
+        super().__init__(label=label, help_text=help_text, max_length=1000)
+
+    def clean(self, value: Any) -> str:
+        url = super().clean(value)
+        # Browsers hide the scheme, so people leave it out.
+        if re.match(r"[\w-]+(\.\w|:\d)", url):
+            url = f"https://{url}"
+        try:
+            check_address(url)
+        except Refused as refusal:
+            raise forms.ValidationError(str(refusal)) from None
+        return url
 
 
 class RepositoryForm(forms.ModelForm):
-    url = forms.CharField(
-        label="Address",
-        max_length=1000,
-        validators=[_web_address],
-        help_text="In ArchivesSpace it usually ends in /oai, and in AtoM in /;oai.",
-    )
+    url = AddressField("Address", "In ArchivesSpace it usually ends in /oai, and in AtoM in /;oai.")
 
     class Meta:
         model = Repository
@@ -52,12 +57,7 @@ class RepositoryForm(forms.ModelForm):
 
 
 class InstanceForm(forms.Form):
-    url = forms.CharField(
-        label="Address of the API",
-        max_length=1000,
-        validators=[_web_address],
-        help_text="It usually ends in /api or :8089. Use https:// if the server offers it.",
-    )
+    url = AddressField("Address of the API", "It usually ends in /api or :8089.")
 
 
 class SignInForm(forms.Form):
@@ -74,7 +74,11 @@ class SignInForm(forms.Form):
     )
 
 
-class ConnectForm(SignInForm, InstanceForm):
+class ConnectForm(SignInForm):
+    url = AddressField(
+        "Address of ArchivesSpace",
+        "Its API usually ends in /api or :8089. Or paste the address of any staff page.",
+    )
     field_order = ["url"]
 
 

@@ -10,7 +10,7 @@ from catalog_review.core.jobs.run import Run
 from catalog_review.core.sqlite import syncing_later
 from catalog_review.core.text.counts import count_of
 from catalog_review.transfer.remote.archivesspace import sending
-from catalog_review.transfer.remote.archivesspace.transfers import end_spent_logins, signed_in
+from catalog_review.transfer.remote.archivesspace.sessions import end_spent_logins, signed_in
 from catalog_review.transfer.remote.fetching.connections import FETCH, end_unused_offers
 from catalog_review.transfer.remote.fetching.fetch import fetch
 from catalog_review.transfer.remote.harvesting.harvest import harvest

@@ -7,7 +7,7 @@ from catalog_review.catalog.models import Field, Fonds, Revision, Source
 from catalog_review.core.accounts.models import User
 from catalog_review.core.files.models import StoredFile
 from catalog_review.core.formats.archivesspace.records import SHARED, SUBJECTS, kind_of
-from catalog_review.core.jobs.models import Job, State
+from catalog_review.core.jobs.models import Job
 from catalog_review.flagging.review.diffs import word_diff
 from catalog_review.transfer.exchange.models import Import, Upload
 
@@ -110,11 +110,6 @@ class Transfer(models.Model):
     @property
     def is_busy(self) -> bool:
         return bool(self.job and self.job.unfinished)
-
-    @property
-    def has_stopped(self) -> bool:
-        """Its preview or its sending failed, or was cancelled."""
-        return bool(self.job and self.job.state in (State.FAILED, State.CANCELLED))
 
 
 class Task(models.TextChoices):
@@ -245,10 +240,6 @@ class Connection(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["instance", "uri"], name="connected_once")]
-
-    @property
-    def has_stopped(self) -> bool:
-        return bool(self.job and self.job.state in (State.FAILED, State.CANCELLED))
 
 
 class FetchedResource(models.Model):

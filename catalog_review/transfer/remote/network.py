@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from email.utils import parsedate_to_datetime
+from typing import Any
 from urllib.parse import urlsplit
 
 import requests
@@ -17,6 +18,8 @@ from catalog_review.core.jobs.run import Run, TryLater
 TIMEOUTS = (15.0, 300.0)
 MOST_FAILURES = 5
 MOST_WAITS = 50
+# Of the records that did not come, a result names this many.
+MOST_EXAMPLES = 5
 LONGEST_WAIT_SECONDS = 24 * 3600
 
 
@@ -47,7 +50,12 @@ def connection_errors(url: str) -> Iterator[None]:
     host = urlsplit(url).hostname
     try:
         yield
-    except requests.exceptions.SSLError:
+    except requests.exceptions.SSLError as error:
+        if "CERTIFICATE" not in str(error):
+            raise Refused(
+                f"No secure connection to {host} could be made. If it has none, begin the address "
+                "with http://."
+            ) from None
         raise Refused(f"The security certificate of {host} could not be verified.") from None
     except (requests.Timeout, urllib3.exceptions.TimeoutError):
         raise Unavailable(f"{host} did not answer in time.") from None
@@ -77,12 +85,16 @@ def retry_delay(tries: int) -> float:
     return 15 * 2 ** min(tries, 6)
 
 
+def answered(
+    run: Run, done: int | None = None, total: int | None = None, **progress: Any
+) -> AbstractContextManager[None]:
+    """A step that stores an answer, so the count of failed tries starts again."""
+    return run.step({**run.cursor, "tries": 0, **progress}, done, total)
+
+
 @contextmanager
 def retrying(run: Run) -> Iterator[None]:
-    """Postpone the job while the other system is unavailable, a limited number of times.
-
-    The count is in the cursor, so a step that saves a fresh cursor starts it again.
-    """
+    """Postpone the job while the other system is unavailable, a limited number of times."""
     try:
         yield
     except Unavailable as fault:

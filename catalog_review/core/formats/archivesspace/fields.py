@@ -7,15 +7,14 @@ from dataclasses import replace
 from ..ead.other_parts import own_words
 from ..elements import OTHER
 from ..fields import numbered
-from ..other_text import kept_for_staff
+from ..other_text import OTHER_NAME, kept_for_staff
 from ..records import FieldRecord
 from . import notes
-from .headings import authority_of, display_name, heading_of, linked_heading
+from .headings import authority_of, display_name, heading_of, linked_heading, names_of
 from .properties import properties_of
 from .records import AGENTS, SHARED, Json, is_published, kind_of, prefixed
 from .wording import readings_of, readings_of_note
 
-OTHER_NAME = "Other form of name"
 _TITLES = ("finding_aid_title", "finding_aid_subtitle", "finding_aid_filing_title")
 
 
@@ -73,7 +72,7 @@ def _titles(record: Json) -> Iterator[FieldRecord]:
         yield from _read(FieldRecord("title", ""), record.get("title", ""))
         return
     yield from _read(FieldRecord("title", "").having(authority_of(record)), heading_of(record))
-    for name in record.get("names", ()):
+    for name in names_of(record):
         if name is not display_name(record):
             yield from _read(FieldRecord(OTHER, "", label=OTHER_NAME), name.get("sort_name", ""))
 

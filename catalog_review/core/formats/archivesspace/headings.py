@@ -1,6 +1,8 @@
 """Read the heading that an agent or subject gives, and reword a subject."""
 
-from ...text.diff import compare
+from itertools import chain
+
+from ...text.diff import between, matches
 from ..headings import LOCAL, SUBDIVISION, Authority, parts_of, source_code
 from .parts import check_length
 from .rebasing import comparable
@@ -24,6 +26,12 @@ def display_name(agent: Json) -> Json:
     """The entry among its names, of which `display_name` is only a copy."""
     names = agent.get("names") or [agent.get("display_name", {})]
     return next((name for name in names if name.get("is_display_name")), names[0])
+
+
+def names_of(agent: Json) -> list[Json]:
+    """With their parallel forms, such as those in another language."""
+    names = agent.get("names", ())
+    return [form for name in names for form in (name, *name.get("parallel_names", ()))]
 
 
 def heading_of(record: Json) -> str:
@@ -56,24 +64,18 @@ def reword_subject(subject: Json, text: str, first_type: str = "topical") -> lis
     old, words = subject.get("terms", []), [part.strip() for part in parts_of(text)]
     if not all(words):
         raise Rejected("The heading has an empty subdivision, which ArchivesSpace cannot hold.")
-    terms: list[Json] = []
-    guessed = []
-    for op in compare([term["term"] for term in old], words, substitute=True):
-        before = old[op.src_start : op.src_end]
-        for number, word in enumerate(words[op.dest_start : op.dest_end]):
-            check_length(word, LONGEST_HEADING)
-            if number < len(before):
-                term_type = before[number]["term_type"]
-            elif terms:
-                term_type = "topical"
-                guessed.append(word)
-            else:
-                term_type = old[0]["term_type"] if old else first_type
-            # Other subjects share a term, so it is given afresh and never edited.
-            term = {"jsonmodel_type": "term", "term": word, "term_type": term_type}
-            terms.append(term | {"vocabulary": subject["vocabulary"]})
+    kept = matches([term["term"] for term in old], words)
+    reworded = (zip(*gap, strict=False) for gap in between(kept, len(old), len(words)))
+    types = {new: old[was]["term_type"] for was, new in chain(kept, *reworded)}
+    types.setdefault(0, old[0]["term_type"] if old else first_type)
+    terms = []
+    for number, word in enumerate(words):
+        check_length(word, LONGEST_HEADING)
+        # Other subjects share a term, so it is given afresh and never edited.
+        term = {"jsonmodel_type": "term", "term": word, "term_type": types.get(number, "topical")}
+        terms.append(term | {"vocabulary": subject["vocabulary"]})
     subject.update(terms=terms, title=SUBDIVISION.join(words))
-    return guessed
+    return [word for number, word in enumerate(words) if number not in types]
 
 
 def claim(holder: Json, authority: Authority | None, is_its_own: bool = False) -> None:

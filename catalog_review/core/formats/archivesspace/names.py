@@ -28,23 +28,26 @@ _LABELS = {"primary_name": "Primary part of name"}
 
 def rename(name: Json, text: str, agent: Json) -> list[tuple[str, str]]:
     """Change one of an agent's names. Returns the label and value of each of its parts."""
-    if (kind := name.get("jsonmodel_type")) not in _ADDITIONS:
+    if (kind := _kind(name)) not in _ADDITIONS:
         raise Rejected("The name of a piece of software is not sent.")
     check_length(text, LONGEST_HEADING)
-    old, had_dates = name.get("sort_name", ""), bool(name.get("dates"))
-    # Versions differ in how they join the parts. One may add the agent's dates of existence.
-    generated = _sort_name(name)
-    is_understood = old.startswith(generated)
-    added = old.removeprefix(generated) if is_understood else ""
-    parts = _parts(name, text.removesuffix(added) or text)
+    old = name.get("sort_name", "")
+    ending = old.removeprefix(_name_proper(name))
+    if 0 < len(ending) < min(len(old), len(text)) and text.endswith(ending):
+        # Versions differ in how they join the additions, so those that stay are left as they are.
+        kept = {key: name[key] for key in _ADDITIONS[kind] if name.get(key)}
+        parts = _proper_parts(name, text.removesuffix(ending)) | kept
+        is_generated = True
+    else:
+        parts = _parts(name, text)
+        # Without dates of its own, a name may be given the agent's dates of existence.
+        may_gain_dates = "dates" not in parts and agent.get("dates_of_existence")
+        is_joined_alike = kind == "name_person" or not parts.keys() & _ADDITIONS[kind]
+        is_generated = is_joined_alike and not may_gain_dates
     for key in (*_ADDITIONS[kind], "rest_of_name"):
         name.pop(key, None)
     name.update(parts, sort_name=text)
-    if name.get("dates"):
-        added = ""
-    elif had_dates and agent.get("dates_of_existence"):
-        is_understood = False
-    if not is_understood or _sort_name(name) + added != text:
+    if not is_generated:
         name["sort_name_auto_generate"] = False
     return [
         (_LABELS.get(key) or key.replace("_", " ").capitalize(), value)
@@ -53,16 +56,19 @@ def rename(name: Json, text: str, agent: Json) -> list[tuple[str, str]]:
     ]
 
 
-def _sort_name(name: Json) -> str:
+def _kind(name: Json) -> str:
+    return name.get("jsonmodel_type", "").removeprefix("parallel_")
+
+
+def _name_proper(name: Json) -> str:
     main, rest = name.get("primary_name") or name.get("family_name", ""), name.get("rest_of_name")
-    if rest:
-        main = f"{rest} {main}" if name.get("name_order") == "direct" else f"{main}, {rest}"
-    additions = _ADDITIONS[name["jsonmodel_type"]].items()
-    return main + "".join(form.format(name[key]) for key, form in additions if name.get(key))
+    if not rest:
+        return main
+    return f"{rest} {main}" if name.get("name_order") == "direct" else f"{main}, {rest}"
 
 
 def _parts(name: Json, text: str) -> dict[str, str]:
-    kind, additions = name["jsonmodel_type"], dict[str, str]()
+    kind, additions = _kind(name), dict[str, str]()
     for key, form in reversed(_ADDITIONS[kind].items()):
         value = name.get(key, "")
         if not (value and text.endswith(form.format(value))):
@@ -70,8 +76,12 @@ def _parts(name: Json, text: str) -> dict[str, str]:
             value = found[1] if found and found[1] != name.get("fuller_form") else ""
         if value and (shorter := text.removesuffix(form.format(value))):
             text, additions = shorter, {key: value} | additions
-    if kind != "name_person":
-        return {"family_name" if kind == "name_family" else "primary_name": text} | additions
+    return _proper_parts(name, text) | additions
+
+
+def _proper_parts(name: Json, text: str) -> dict[str, str]:
+    if (kind := _kind(name)) != "name_person":
+        return {"family_name" if kind == "name_family" else "primary_name": text}
     primary, _, rest = text.partition(", ")
     order = "inverted" if rest else name.get("name_order", "inverted")
     if order == "direct":
@@ -79,5 +89,4 @@ def _parts(name: Json, text: str) -> dict[str, str]:
         if not f" {text}".endswith(f" {primary}"):
             primary = text.split()[-1]
         rest = text.removesuffix(primary).strip()
-    main = {"name_order": order, "primary_name": primary} | ({"rest_of_name": rest} if rest else {})
-    return main | additions
+    return {"name_order": order, "primary_name": primary} | ({"rest_of_name": rest} if rest else {})

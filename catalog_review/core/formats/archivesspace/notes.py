@@ -43,4 +43,4 @@ def name_of(note: Json) -> str:
     """What its kind is called, whatever its label."""
     if (element := element_of(note)) != OTHER:
         return ELEMENTS[element]
-    return _NAMES.get(type_of(note)) or label_of(type_of(note))
+    return _NAMES.get(type_of(note)) or label_of(type_of(note)).title()

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from ..ead.other_parts import own_words
 from ..other_text import is_prose, label_of
+from .headings import names_of
 from .records import Json
 
 # These become other fields or a unit's own values.
@@ -23,6 +24,10 @@ _PUBLIC = re.compile(
 )
 # Under any other key, one word in small letters is a value from a list.
 _FREE_TEXT = re.compile(r"(string|text)_\d|\w*(content|description|note|title)")
+_PARTS_OF_A_NAME = (
+    "primary_name rest_of_name family_name subordinate_name_1 subordinate_name_2 prefix suffix"
+    " title fuller_form qualifier location dates".split()
+)
 _CODE = re.compile(r"[a-z_-]+")
 
 
@@ -42,12 +47,19 @@ def properties_of(record: Json) -> Iterator[Property]:
         is_published = note.get("publish") is True
         if own_words(note.get("label", "")):
             yield Property("Heading", note, "label", is_published)
-        # The EAD export leaves out the places in a chronology, so they are no part of its text.
+        # Exports leave these out of the note's text.
         for subnote in note.get("subnotes", ()):
+            is_shown = is_published and subnote.get("publish") is True
             for item in subnote.get("items", ()):
                 if isinstance(item, dict) and item.get("place"):
-                    is_shown = is_published and subnote.get("publish") is True
                     yield Property("Place in a Chronology", item, "place", is_shown)
+            if (link := subnote.get("xlink", {})).get("title"):
+                yield Property("Title of a Link", link, "title", is_shown)
+    for name in names_of(record):
+        # A sort name that was typed in need not hold all the parts.
+        for key in filter(name.get, _PARTS_OF_A_NAME):
+            if name[key] not in name.get("sort_name", "") and is_prose(name[key]):
+                yield Property("Part of a Name", name, key, None)
 
 
 def _walk(

@@ -7,7 +7,7 @@ from pathlib import Path
 from ..dates import parse_years
 from ..inheritance import inherit
 from ..languages import language_codes
-from ..records import MARKED_INTERNAL, FormatError, ReadLog, UnitRecord
+from ..records import AUTHORITY_RECORD, MARKED_INTERNAL, FormatError, ReadLog, UnitRecord
 from ..status import mark
 from .fields import fields_of, plain
 from .records import (
@@ -47,7 +47,7 @@ def _units(path: Path) -> Iterator[UnitRecord]:
 
 def _shared(record: Json, position: int) -> UnitRecord:
     uri = record["uri"]
-    unit = UnitRecord(position, None, fields_of(record), uri, level="authority record")
+    unit = UnitRecord(position, None, fields_of(record), uri, level=AUTHORITY_RECORD)
     unit.extra = {"collection": SHARED_RECORDS, "aspace_uri": uri}
     if kind_of(uri) in AGENTS and not is_published(record):
         mark(unit, MARKED_INTERNAL, internal=True)

@@ -30,7 +30,7 @@ _NOT_KEPT = frozenset(
     "lock_version created_by last_modified_by create_time system_mtime user_mtime ancestors tree"
     " display_string slug is_slug_auto repository linked_events linked_agent_roles"
     " is_linked_to_published_record used_within_repositories used_within_published_repositories"
-    " representative_file_version representative_image agent_contacts".split()
+    " representative_file_version representative_image agent_contacts is_user".split()
 )
 _KEPT_OF = {
     "top_containers": ("type", "indicator"),

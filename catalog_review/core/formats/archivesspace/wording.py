@@ -67,9 +67,9 @@ class StoredPassage:
 class StoredText:
     """A note, or a property of a record such as its title."""
 
-    def __init__(self, owner: Any, key: str | int | None = None) -> None:
+    def __init__(self, owner: Any, key: str | int | None = None, is_published: bool = True) -> None:
         self._parts = parts_of(owner) if key is None else [property_part(owner, key)]
-        self._is_published = key is not None or owner.get("publish") is True
+        self._is_published = owner.get("publish") is True if key is None else is_published
 
     @property
     def text(self) -> str:

@@ -1,22 +1,26 @@
 """A small client for ArchivesSpace's API."""
 
-import json
 import re
 import time
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 import requests
 from django.views.decorators.debug import sensitive_variables
 
 from catalog_review.core.errors import Refused
 from catalog_review.core.formats.archivesspace.records import Json, Rejected
+from catalog_review.core.formats.other_text import label_of
 from catalog_review.transfer.remote import network
 
 _NOT_THE_API = (
     "The address does not answer as ArchivesSpace's API, which usually ends in /api or :8089."
+)
+_SHUT_OUT = (
+    "The server does not let this computer in (status {}). Many open ArchivesSpace's API only to "
+    "listed computers, so ask whoever runs it to add this one."
 )
 SUPPRESSED = "The record is suppressed in ArchivesSpace, which lets nobody change it."
 # Someone is waiting for a page, or nothing depends on the answer.
@@ -59,12 +63,17 @@ class Client:
         path = f"users/{quote(username, safe='')}/login"
         form = {"password": password, "expiring": "true"}
         response = self._call("post", path, data=form, timeout=_SHORT_TIMEOUT)
+        _check_admission(response)
         if response.status_code == 403:
             raise Refused("ArchivesSpace did not accept that username and password.")
         reply = _json(response)
         if not isinstance(reply, dict) or not isinstance(reply.get("session"), str):
             raise Refused(_NOT_THE_API)
         return reply["session"]
+
+    def version(self) -> requests.Response:
+        """It needs no session."""
+        return self._call("get", "version", timeout=_SHORT_TIMEOUT)
 
     def log_out(self) -> None:
         """A session that cannot be ended expires by itself."""
@@ -84,7 +93,7 @@ class Client:
     def clock(self) -> int:
         """The server's time in seconds, which is what it dates its changes by."""
         try:
-            return int(parsedate_to_datetime(self._call("get", "").headers["Date"]).timestamp())
+            return int(parsedate_to_datetime(self.version().headers["Date"]).timestamp())
         except (KeyError, ValueError):
             return int(time.time())
 
@@ -117,7 +126,35 @@ class Client:
         return response
 
 
+def find_api(url: str) -> str:
+    """People know the address of the staff pages. No password goes to anything but the API."""
+    parts = urlsplit(url)
+    origin, steps = f"{parts.scheme}://{parts.netloc}", parts.path.rstrip("/").split("/")
+    bases = ("/".join(steps[:length]) for length in (len(steps), 3, 2, 1))
+    paths = [*(path for base in bases for path in (base, f"{base}/api")), "/staff/api"]
+    responses = []
+    for path in dict.fromkeys(paths):
+        responses.append(response := Client(origin + path).version())
+        if response.text.startswith("ArchivesSpace ("):
+            return origin + path
+    if parts.scheme == "http" and responses[0].headers.get("Location", "").startswith("https:"):
+        raise Refused("The server wants https:// at the start of the address.")
+    for response in responses:
+        _check_admission(response)
+    raise Refused(
+        f"{_NOT_THE_API} It is not the address of the staff or public pages. Whoever runs your "
+        "ArchivesSpace can tell you it."
+    )
+
+
+def _check_admission(response: requests.Response) -> None:
+    """ArchivesSpace's own refusals are JSON. Any other comes from a server in front of it."""
+    if response.status_code in (401, 403) and _json(response) is None:
+        raise Refused(_SHUT_OUT.format(response.status_code))
+
+
 def _result(response: requests.Response) -> Any:
+    _check_admission(response)
     status = response.status_code
     if status == 409 and "suppressed" in response.text:
         raise Rejected(SUPPRESSED)
@@ -128,18 +165,24 @@ def _result(response: requests.Response) -> Any:
     if status == 403:
         raise Forbidden("Your ArchivesSpace account has no permission for this record.")
     if status == 404:
-        raise Rejected("ArchivesSpace no longer has this record.")
+        raise Rejected("ArchivesSpace no longer has this record, or has suppressed it.")
     if status == 500:
         raise Rejected("ArchivesSpace had a fault with this record. Its log has the details.")
     reply = _json(response)
     if status == 400 and isinstance(reply, dict):
         if isinstance(error := reply.get("error"), dict) and error.get("conflicting_record"):
             raise Duplicate(error["conflicting_record"][0])
-        cause = json.dumps(reply.get("error"), ensure_ascii=False)[:500]
-        raise Rejected(f"ArchivesSpace finds the record invalid: {cause}")
+        raise Rejected(f"ArchivesSpace finds the record invalid. {_in_words(error)[:500]}")
     if status != 200 or reply is None:
         raise Refused(_NOT_THE_API)
     return reply
+
+
+def _in_words(error: Any) -> str:
+    """It may be about any part of the record, such as one that a newer version requires."""
+    if isinstance(error, dict):
+        return " ".join(f"{label_of(key)}: {_in_words(one)}." for key, one in error.items())
+    return "; ".join(map(str, error)) if isinstance(error, list) else str(error)
 
 
 def _json(response: requests.Response) -> Any:

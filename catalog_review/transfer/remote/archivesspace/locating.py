@@ -73,7 +73,7 @@ def find_record(client: Client, unit: Unit, resource_uri: str) -> str:
         if kind_of(found["ref"]) == COMPONENTS and _is_in(found["_resolved"], resource_uri)
     }
     if len(matches) != 1:
-        count = "several records" if matches else "no record"
+        count = "several records" if matches else "no record that your account can see"
         raise Rejected(f"The resource has {count} with the id {unit.identifier}.")
     return matches.pop()
 

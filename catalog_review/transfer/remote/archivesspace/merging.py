@@ -174,12 +174,15 @@ def _candidates(entry: TransferItem, record: Json) -> tuple[list[StoredText], bo
     alike = [StoredText(note) for note in notes.notes_like(field, record)]
     if field.element != OTHER:
         return alike, False
-    others = list(properties_of(record))
-    named = [found for found in others if found.label == field.own_label]
+    others = [
+        (found.label, StoredText(found.holder, found.key, bool(found.is_published)))
+        for found in properties_of(record)
+    ]
+    named = [stored for label, stored in others if label == field.own_label]
     # An export adds words of its own to some, so a label from EAD proves nothing.
     if named and field.unit.fonds.source.format == FETCHED:
-        return [StoredText(found.holder, found.key) for found in named], True
-    return alike + [StoredText(found.holder, found.key) for found in others], False
+        return named, True
+    return alike + [stored for _, stored in others], False
 
 
 def _find(text: str, candidates: list[StoredText]) -> StoredPassage | None:

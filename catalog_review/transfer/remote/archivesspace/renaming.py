@@ -5,8 +5,7 @@ from contextlib import suppress
 from catalog_review.catalog.attributions import authorities_of
 from catalog_review.catalog.models import Revision
 from catalog_review.core.formats.archivesspace import headings, names
-from catalog_review.core.formats.archivesspace.fields import OTHER_NAME
-from catalog_review.core.formats.archivesspace.headings import heading_of, spelling
+from catalog_review.core.formats.archivesspace.headings import heading_of, names_of, spelling
 from catalog_review.core.formats.archivesspace.records import (
     FETCHED,
     SUBJECTS,
@@ -16,6 +15,7 @@ from catalog_review.core.formats.archivesspace.records import (
     links_in,
 )
 from catalog_review.core.formats.headings import HEADING_ELEMENTS, SUBDIVISION, parts_of
+from catalog_review.core.formats.other_text import OTHER_NAME
 from catalog_review.transfer.remote.archivesspace import linked
 from catalog_review.transfer.remote.archivesspace.client import Client, Forbidden
 from catalog_review.transfer.remote.archivesspace.holdings import replaceable_versions
@@ -77,7 +77,7 @@ def rename(entry: TransferItem, record: Json, as_fetched: Json) -> None:
                 spelling, (wording, text)
             ):
                 raise Rejected(_DISAGREES)
-            _apply(entry, text, record, record if is_subject else record["names"][number])
+            _apply(entry, text, record, record if is_subject else names_of(record)[number])
             return
     entry.outcome = TransferOutcome.CONFLICT
     entry.theirs = "\n".join(wording for _, wording in _wordings(entry, as_fetched))
@@ -117,7 +117,7 @@ def _wordings(entry: TransferItem, record: Json) -> list[tuple[int, str]]:
     is_other = entry.revision.field.own_label == OTHER_NAME
     return [
         (number, name["sort_name"])
-        for number, name in enumerate(record["names"])
+        for number, name in enumerate(names_of(record))
         if (name is not headings.display_name(record)) == is_other
     ]
 

@@ -14,7 +14,6 @@ from catalog_review.core.text.diff import stretches
 from catalog_review.transfer.exchange.exporting.notes import is_revision_note
 
 _COPIES = {"finding_aid_title": "Finding aid title", "finding_aid_filing_title": "Filing title"}
-_CITATION = "Preferred citation"
 # The title itself, what is derived from it, and the notes, which are named one by one.
 _PASSED_OVER = {"title", "display_string", "notes"}
 _NOT_DESCRIPTION = {"uri", "ref", "_resolved", "created_by", "last_modified_by", "persistent_id"}
@@ -27,7 +26,8 @@ def revise_copies(old: str, new: str, record: Json) -> list[tuple[str, str]]:
     owners: list[tuple[str, Json, str | None]] = [
         (name, record, key) for key, name in _COPIES.items()
     ]
-    owners += [(_CITATION, note, None) for note in record.get("notes", ()) if _is_citation(note)]
+    notes = record.get("notes", ())
+    owners += [(name_of(note), note, None) for note in notes if type_of(note) == "prefercite"]
     revised = []
     for name, owner, key in owners:
         # One that cannot be revised is listed among the leftovers.
@@ -57,10 +57,7 @@ def leftovers(old: str, new: str, record: Json) -> list[str]:
         if key not in _PASSED_OVER | _NOT_DESCRIPTION
         and not (key == "slug" and record.get("is_slug_auto"))
     ]
-    places += [
-        (_CITATION if _is_citation(note) else name_of(note), note)
-        for note in record.get("notes", ())
-    ]
+    places += [(name_of(note), note) for note in record.get("notes", ())]
     found = (name for name, value in places if any(map(has_old_wording, _strings(value))))
     return list(dict.fromkeys(found))
 
@@ -87,10 +84,6 @@ def _pattern(title: str) -> re.Pattern[str]:
     pattern = r"\s+".join(map(re.escape, decoded(title).split()))
     pattern = re.sub("['‘’]", "['‘’]", re.sub('["“”]', '["“”]', pattern))
     return re.compile(rf"(?<!\w){pattern}(?!\w)", re.IGNORECASE)
-
-
-def _is_citation(note: Json) -> bool:
-    return type_of(note) == "prefercite"
 
 
 def _is_distinctive(removed: str) -> bool:

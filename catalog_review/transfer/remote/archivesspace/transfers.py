@@ -1,7 +1,4 @@
-"""Set the API's address, start a preview or a sending, and hold and end logins."""
-
-from collections.abc import Callable
-from typing import TypeVar
+"""Set the API's address, start a preview or a sending, and settle its entries."""
 
 from django.db import transaction
 from django.utils import timezone
@@ -11,13 +8,10 @@ from catalog_review.catalog.models import Fonds
 from catalog_review.core.accounts.access import check_role
 from catalog_review.core.accounts.models import Role, User
 from catalog_review.core.errors import Refused
-from catalog_review.core.formats.archivesspace.records import Rejected
-from catalog_review.core.jobs.models import UNFINISHED, Job
 from catalog_review.core.jobs.queue import enqueue
-from catalog_review.core.jobs.run import Run
-from catalog_review.transfer.remote.archivesspace.client import Client
 from catalog_review.transfer.remote.archivesspace.holdings import note_done_by_hand
 from catalog_review.transfer.remote.archivesspace.pending import is_current, units_to_compare
+from catalog_review.transfer.remote.archivesspace.sessions import new_session
 from catalog_review.transfer.remote.models import (
     Instance,
     Login,
@@ -25,9 +19,8 @@ from catalog_review.transfer.remote.models import (
     TransferItem,
     TransferOutcome,
 )
-from catalog_review.transfer.remote.network import check_address, retrying
+from catalog_review.transfer.remote.network import check_address
 
-T = TypeVar("T")
 _LEFT_OUT = "This was left out, so the shared record stays as it is. Link another in its place."
 
 
@@ -45,21 +38,19 @@ def start_preview(fonds: Fonds, user: User, username: str, password: str) -> Tra
         raise Refused("A manager must first set the address of ArchivesSpace.")
     if not units_to_compare(instance, fonds):
         raise Refused("This collection has no changes to send.")
-    token = Client(instance.url).log_in(username, password)
-    with transaction.atomic():
+    with new_session(instance.url, username, password) as token, transaction.atomic():
         transfer = Transfer.objects.create(instance=instance, fonds=fonds)
         _queue("remote.preview", transfer, user, token)
     return transfer
 
 
 @sensitive_variables()
-def start_sending(transfer: Transfer, user: User, username: str, password: str) -> None:
+def start_sending(transfer: Transfer, user: User, username: str, password: str) -> Transfer:
     """Send what the preview showed as ready. A second try sends what is left or was refused."""
     check_role(user, Role.ARCHIVIST)
     if transfer.instance != Instance.current():
         raise Refused("The address of ArchivesSpace has changed. Make a new preview.")
-    token = Client(transfer.instance.url).log_in(username, password)
-    with transaction.atomic():
+    with new_session(transfer.instance.url, username, password) as token, transaction.atomic():
         transfer = Transfer.objects.select_for_update().get(pk=transfer.pk)
         if transfer.is_busy or not transfer.previewed_at:
             raise Refused("Wait until the preview or the sending has finished.")
@@ -67,6 +58,7 @@ def start_sending(transfer: Transfer, user: User, username: str, password: str) 
         refused.update(outcome=TransferOutcome.READY, explanation="")
         transfer.sent_by, transfer.username = user, username
         _queue("remote.send", transfer, user, token)
+    return transfer
 
 
 @transaction.atomic
@@ -98,32 +90,6 @@ def leave_out(entry: TransferItem, user: User) -> None:
         raise Refused("This cannot be left out now.")
     waiting = transfer.entries.filter(uri=entry.uri, outcome=TransferOutcome.READY)
     waiting.update(outcome=TransferOutcome.BY_HAND, explanation=_LEFT_OUT, copies=[])
-
-
-def signed_in(run: Run, work: Callable[[Run, Client], T]) -> T:
-    """Do the work in the job's ArchivesSpace session, and end the session with the job."""
-    if not (login := Login.objects.filter(job=run.job).first()):
-        raise Refused("Sign in to ArchivesSpace again, under Connected systems, to go on.")
-    try:
-        with retrying(run):
-            result = work(run, Client(login.instance.url, login.token))
-    except (Refused, Rejected) as error:
-        end_login(run.job)
-        raise Refused(str(error)) from None
-    end_login(run.job)
-    return result
-
-
-def end_login(job: Job) -> None:
-    if login := Login.objects.filter(job=job).select_related("instance").first():
-        Login.objects.filter(job=job).delete()
-        Client(login.instance.url, login.token).log_out()
-
-
-def end_spent_logins() -> None:
-    """End the sessions of jobs that were cancelled, or that failed unexpectedly."""
-    for login in Login.objects.exclude(job__state__in=UNFINISHED).select_related("job"):
-        end_login(login.job)
 
 
 def _queue(kind: str, transfer: Transfer, user: User, token: str) -> None:

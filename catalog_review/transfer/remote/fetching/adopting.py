@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Hashable
 
+from django.db.models import Exists, OuterRef
+
 from catalog_review.catalog.models import Fonds, Revision, Source, Unit
 from catalog_review.core.formats.archivesspace.fields import plain
 from catalog_review.core.formats.archivesspace.rebasing import comparable
@@ -55,11 +57,12 @@ class FindingAids:
         free = Fonds.objects.filter(pk__in=[fonds.pk for fonds in scores]).exclude(
             source__in=self._fetched.filter(is_gone=False, source__isnull=False).values("source")
         )
-        ranked = []
-        for fonds in free.select_related("source"):
-            has_components = Unit.objects.filter(fonds=fonds, identifier__in=unique).exists()
-            if (score := scores[fonds] + has_components) >= ENOUGH_SIGNS:
-                ranked.append(((not fonds.withdrawn, score, fonds.pk), fonds))
+        components = Unit.objects.filter(fonds=OuterRef("pk"), identifier__in=unique)
+        ranked = [
+            ((not fonds.withdrawn, score, fonds.pk), fonds)
+            for fonds in free.select_related("source").annotate(has_components=Exists(components))
+            if (score := scores[fonds] + fonds.has_components) >= ENOUGH_SIGNS
+        ]
         return max(ranked)[1] if ranked else None
 
 

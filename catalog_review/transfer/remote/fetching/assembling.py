@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from catalog_review.catalog.models import Revision, Source
 from catalog_review.core.formats.archivesspace.fields import fields_of
+from catalog_review.core.formats.archivesspace.properties import properties_of
 from catalog_review.core.formats.archivesspace.rebasing import comparable
 from catalog_review.core.formats.archivesspace.records import (
     COMPONENTS,
@@ -17,12 +18,15 @@ from catalog_review.core.formats.archivesspace.records import (
     links_in,
     number_of,
 )
+from catalog_review.transfer.exchange.exporting.notes import header_entry
 from catalog_review.transfer.remote.fetching.mirror import Mirror
 from catalog_review.transfer.remote.models import FetchedResource
 
 Links = dict[str, bool]
 # A link needs only what makes the heading.
 _OF_A_HEADING = ("uri", "publish", "terms", "source", "authority_id", "display_name", "title")
+# The revision statements that sending adds say nothing that the log does not.
+_OURS = header_entry(0).partition("0")[0]
 
 
 def tree_of(resource: FetchedResource, mirror: Mirror) -> tuple[list[Json], Links]:
@@ -30,14 +34,21 @@ def tree_of(resource: FetchedResource, mirror: Mirror) -> tuple[list[Json], Link
     children: dict[int | None, list[Json]] = defaultdict(list)
     top, numbers = None, set()
     rows = resource.records.order_by("position", "number")
+    is_complete = not rows.filter(is_wanted=True).exists()
     for kind, number, parent, content in rows.values_list("kind", "number", "parent", "content"):
-        if kind == COMPONENTS:
-            children[parent].append(json.loads(content))
-            numbers.add(number)
-        else:
-            top = json.loads(content)
+        record = json.loads(content)
+        if kind != COMPONENTS:
+            top = record
+            continue
+        if is_complete:
+            # The tree says the same, and this goes out of date when an ancestor is moved.
+            record.pop("has_unpublished_ancestor", None)
+        children[parent].append(record)
+        numbers.add(number)
     if not top or top.get("suppressed"):
         return [], {}
+    statements = top.get("revision_statements", [])
+    statements[:] = [one for one in statements if not one.get("description", "").startswith(_OURS)]
     for parent in sorted(children.keys() - numbers - {None}, key=str):
         # Its parent has not come, so nothing says that it is public.
         for orphan in children.pop(parent):
@@ -63,7 +74,7 @@ def shared_records(links: Links, mirror: Mirror) -> list[Json]:
     return [
         found[uri] | {"_is_in_public_use": links[uri]}
         for uri in sorted(found, key=lambda uri: (SHARED.index(kind_of(uri)), number_of(uri)))
-        if kind_of(uri) != SUBJECTS or found[uri].get("scope_note")
+        if kind_of(uri) != SUBJECTS or any(properties_of(found[uri]))
     ]
 
 

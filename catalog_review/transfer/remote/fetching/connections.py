@@ -1,5 +1,6 @@
 """Sign in, choose a repository, and start a fetch."""
 
+from contextlib import suppress
 from datetime import timedelta
 
 from django.db import transaction
@@ -14,7 +15,8 @@ from catalog_review.core.formats.archivesspace.records import RESOURCES, Rejecte
 from catalog_review.core.jobs.models import UNFINISHED
 from catalog_review.core.jobs.queue import enqueue
 from catalog_review.transfer.exchange.models import Upload
-from catalog_review.transfer.remote.archivesspace.client import Client
+from catalog_review.transfer.remote.archivesspace.client import Client, Forbidden, find_api
+from catalog_review.transfer.remote.archivesspace.sessions import new_session
 from catalog_review.transfer.remote.archivesspace.transfers import set_address
 from catalog_review.transfer.remote.models import Connection, Instance, Login, Offer
 from catalog_review.transfer.remote.network import check_address
@@ -24,25 +26,27 @@ TIME_TO_CHOOSE = timedelta(minutes=15)
 
 
 @sensitive_variables()
-def list_repositories(url: str, manager: User, username: str, password: str) -> Offer:
+def list_repositories(manager: User, url: str, username: str, password: str) -> Offer:
     """Find those that the account may read. The session waits for the manager's choice."""
     check_role(manager, Role.MANAGER)
-    check_address(url := url.rstrip("/"))
-    token = Client(url).log_in(username, password)
-    client, readable = Client(url, token), []
+    check_address(url)
+    url = find_api(url)
+    with new_session(url, username, password) as token:
+        if not (readable := _readable(Client(url, token))):
+            raise Refused("That account may not read any repository in ArchivesSpace.")
+        return Offer.objects.create(manager=manager, url=url, token=token, repositories=readable)
+
+
+def _readable(client: Client) -> list[tuple[str, str, int]]:
+    found = []
     try:
         for repository in client.repositories():
-            try:
-                page = client.get(f"{repository['uri']}/{RESOURCES}", page=1, page_size=1)
-            except Rejected:
-                continue
-            readable.append([repository["uri"], repository["name"], page["total"]])
-        if not readable:
-            raise Refused("That account may not read any repository in ArchivesSpace.")
-    except (Refused, Rejected) as error:
-        client.log_out()
-        raise Refused(str(error)) from None
-    return Offer.objects.create(manager=manager, url=url, token=token, repositories=readable)
+            with suppress(Forbidden):
+                resources = client.numbers(f"{repository['uri']}/{RESOURCES}")
+                found.append((repository["uri"], repository["name"], len(resources)))
+    except Rejected as fault:
+        raise Refused(f"The repositories could not be listed. {fault}") from None
+    return found
 
 
 @transaction.atomic
@@ -61,17 +65,13 @@ def connect(offer: Offer, uri: str) -> Connection:
 @sensitive_variables()
 def start_fetch(
     connection: Connection, user: User, username: str, password: str, everything: bool = False
-) -> None:
+) -> Connection:
     check_role(user, Role.ARCHIVIST)
     if connection.instance != Instance.current():
         raise Refused("The address of ArchivesSpace has changed. A manager must connect again.")
-    url = connection.instance.url
-    token = Client(url).log_in(username, password)
-    try:
+    with new_session(connection.instance.url, username, password) as token:
         _queue(connection, user, token, everything)
-    except Refused:
-        Client(url, token).log_out()
-        raise
+    return connection
 
 
 def end_unused_offers() -> None:
@@ -89,7 +89,7 @@ def _queue(connection: Connection, user: User, token: str, everything: bool) -> 
     connection.refresh_from_db()
     title = f"Fetching {connection.name} from ArchivesSpace"
     job = enqueue(FETCH, {"everything": everything}, title=title, user=user)
-    if connection.job and connection.has_stopped and connection.upload and not everything:
+    if connection.job and connection.job.has_stopped and connection.upload and not everything:
         job.payload, job.cursor = (
             connection.job.payload,
             connection.job.cursor | {"tries": 0, "is_resumed": True},

@@ -1,8 +1,5 @@
 """Bring the mirror up to date, one kind of record and one page at a time."""
 
-from contextlib import AbstractContextManager
-from typing import Any
-
 from catalog_review.core.database import batched
 from catalog_review.core.errors import Refused
 from catalog_review.core.formats.archivesspace.records import (
@@ -12,10 +9,12 @@ from catalog_review.core.formats.archivesspace.records import (
     Json,
     Rejected,
     kind_of,
+    number_of,
 )
 from catalog_review.core.jobs.run import Run
 from catalog_review.transfer.remote.archivesspace.client import Client, Forbidden
 from catalog_review.transfer.remote.fetching.mirror import ROWS_PER_QUERY, Mirror
+from catalog_review.transfer.remote.network import answered
 
 # ArchivesSpace's own default for max_page_size.
 PAGE_SIZE = 250
@@ -34,13 +33,15 @@ class Download:
         self.run, self.client, self.mirror = run, client, mirror
         self.unreadable: list[str] = list(run.cursor.get("unreadable", ()))
         self.since = max(0, run.cursor["since"] - OVERLAP_SECONDS)
+        # A server in front of ArchivesSpace gives up on a page that takes too long.
+        self.page_size = max(1, PAGE_SIZE // 4 ** run.cursor.get("tries", 0))
 
     def complete(self) -> None:
         while (number := self.run.cursor.get("stage", 0)) < len(_STAGES):
             self._fetch(_STAGES[number])
-            with self._step(stage=number + 1, after=0):
+            with self.run.step(self.run.cursor | {"stage": number + 1, "after": 0}):
                 pass
-        with self._step():
+        with self.run.step():
             self.mirror.mark_linkers()
 
     def _fetch(self, stage: str) -> None:
@@ -51,13 +52,14 @@ class Download:
         name = _NAMES.get(stage) or stage.removeprefix("agents/").replace("_", " ")
         waiting = sorted(n for n in wanted if n > self.run.cursor.get("after", 0))
         done = len(wanted) - len(waiting)
-        for numbers in batched(waiting, PAGE_SIZE):
+        for numbers in batched(waiting, self.page_size):
             faults = len(self.unreadable)
             records = self._get(kind, numbers)
             done += len(numbers)
-            with self._step(done, len(wanted), after=numbers[-1], doing=f"Fetching {name}"):
+            progress = {"after": numbers[-1], "unreadable": list(self.unreadable)}
+            with answered(self.run, done, len(wanted), doing=f"Fetching {name}", **progress):
                 self.mirror.store(kind, records, stage == COMPONENTS and bool(self.since))
-                again = [int(uri.rpartition("/")[2]) for uri in self.unreadable[faults:]]
+                again = [number_of(uri) for uri in self.unreadable[faults:]]
                 self.mirror.of_kind(kind).filter(number__in=again).update(is_wanted=True)
 
     def _compare_lists(self, kind: str, wanted: set[int]) -> set[int]:
@@ -72,7 +74,7 @@ class Download:
                 "was withdrawn."
             )
         for numbers in batched(known - listed, ROWS_PER_QUERY):
-            with self._step():
+            with self.run.step():
                 self.mirror.remove(kind, numbers)
         changed = self.client.numbers(path, self.since) if self.since else listed
         if kind in LINKED:
@@ -101,10 +103,3 @@ class Download:
         ):
             raise Refused(f"ArchivesSpace’s reply for {path} is not a list of such records.")
         return records
-
-    def _step(
-        self, done: int | None = None, total: int | None = None, **progress: Any
-    ) -> AbstractContextManager[None]:
-        """An answer has come, so the count of failed tries starts again."""
-        cursor = {**self.run.cursor, "tries": 0, "unreadable": list(self.unreadable), **progress}
-        return self.run.step(cursor, done, total)

@@ -13,7 +13,9 @@ from catalog_review.core.errors import Refused
 from catalog_review.core.formats.archivesspace.reader import SHARED_RECORDS
 from catalog_review.core.formats.archivesspace.records import (
     FETCHED,
+    RESOURCES,
     Json,
+    Rejected,
     is_published,
     reference_code,
 )
@@ -36,9 +38,9 @@ from catalog_review.transfer.remote.fetching.mirror import (
     forget_unlinked,
     links_in_use,
 )
-from catalog_review.transfer.remote.models import Connection, FetchedResource
+from catalog_review.transfer.remote.models import Connection, FetchedResource, Instance
+from catalog_review.transfer.remote.network import MOST_EXAMPLES
 
-MOST_EXAMPLES = 5
 CONTINUED = "It continues {}, and keeps its decisions, revisions and history."
 
 
@@ -55,12 +57,15 @@ def fetch(run: Run, client: Client) -> dict[str, Any]:
             work.catch_up(client)
     except Forbidden:
         raise Refused(f"That account may not read {connection.name} in ArchivesSpace.") from None
+    except Rejected as fault:
+        raise Refused(f"{connection.name} could not be fetched. {fault}") from None
     work.import_resources()
     work.import_shared()
     with run.step():
         Connection.objects.filter(pk=connection.pk).update(fetched_to=run.cursor["began"])
-        forget_unlinked(connection.instance_id)
-    totals, unreadable = totals_of(connection.upload), run.cursor["unreadable"]
+        for instance_id in Instance.objects.values_list("pk", flat=True):
+            forget_unlinked(instance_id)
+    totals, unreadable = totals_of(connection.upload), run.cursor.get("unreadable", [])
     return totals | {
         "withdrawn": totals["withdrawn"] + run.cursor.get("withdrawn", 0),
         "continued": run.cursor.get("continued", 0),
@@ -104,7 +109,7 @@ class _Fetch:
 
     def import_resources(self) -> None:
         # Those that have gone first, since another may continue one.
-        has_record = Exists(self.mirror.of_kind("resources").filter(resource=OuterRef("pk")))
+        has_record = Exists(self.mirror.of_kind(RESOURCES).filter(resource=OuterRef("pk")))
         due = self.own.filter(is_due=True).order_by(has_record, "number")
         ids = list(due.values_list("pk", flat=True))
         with self.run.step(self.run.cursor | {"doing": "Importing resources"}, 0, len(ids)):
@@ -144,7 +149,10 @@ class _Fetch:
         if fonds := self.finding_aids.fonds_of(records):
             with self.run.step(self._counted("continued", int(fonds.source.format != FETCHED))):
                 resource.source = source_of_its_own(fonds)
-                FetchedResource.objects.filter(source=resource.source).update(source=None)
+                earlier = FetchedResource.objects.filter(source=resource.source)
+                # Copies from an earlier address must not outlive the source's removal.
+                earlier.exclude(instance=resource.instance_id).delete()
+                earlier.update(source=None)
                 resource.save()
 
     def _import(self, resource: FetchedResource, records: list[Json], name: str) -> None:

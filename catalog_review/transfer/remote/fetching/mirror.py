@@ -183,7 +183,7 @@ def forget_source(source: Source) -> None:
     ):
         instance_id = resource.instance_id
         if resource.number == SHARED_NUMBER:
-            shared = FetchedRecord.objects.filter(instance=instance_id, kind__in=SHARED)
+            shared = FetchedRecord.objects.filter(kind__in=SHARED)
             shared.update(content="", is_wanted=True)
         resource.delete()
         forget_unlinked(instance_id)

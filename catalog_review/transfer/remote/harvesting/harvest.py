@@ -3,7 +3,6 @@
 Each page is fetched and kept before the next is asked for.
 """
 
-from contextlib import AbstractContextManager
 from dataclasses import asdict, replace
 from datetime import datetime
 from typing import Any
@@ -28,9 +27,8 @@ from catalog_review.transfer.remote.harvesting.paging import ListCursor, next_pa
 from catalog_review.transfer.remote.harvesting.protocol import Reply
 from catalog_review.transfer.remote.harvesting.register import Register, State
 from catalog_review.transfer.remote.models import ListedRecord, Repository, WaitingPage
-from catalog_review.transfer.remote.network import Unavailable, retrying
+from catalog_review.transfer.remote.network import MOST_EXAMPLES, Unavailable, answered, retrying
 
-MOST_EXAMPLES = 5
 _ATOM_CACHE = (
     "AtoM supplies EAD only from its cache. Its administrator can turn on the caching of XML "
     "exports and run “php symfony cache:xml-representations”."
@@ -90,7 +88,9 @@ class _Harvest:
             # ArchivesSpace does not report that a finding aid was unpublished.
             if offered.reports_deletions and not self._is_ead:
                 identifiers = changes
-        with self._step(place=asdict(ListCursor(records)), check=asdict(ListCursor(identifiers))):
+        with answered(
+            self.run, place=asdict(ListCursor(records)), check=asdict(ListCursor(identifiers))
+        ):
             Repository.objects.filter(job=self.run.job).update(metadata_prefix=prefix)
             self.register.reopen()
 
@@ -112,7 +112,7 @@ class _Harvest:
                 if error.code != "badVerb":
                     raise
                 headers, after = [], self._place("place")
-            with self._step(check=asdict(after)):
+            with answered(self.run, check=asdict(after)):
                 self.register.note_listed(
                     [header for header in headers if header.identifier], all_due_since
                 )
@@ -123,14 +123,14 @@ class _Harvest:
         waiting = self.register.in_state(State.WANTED)
         while record := waiting.filter(key__gt=self.run.cursor.get("asked", -(2**63))).first():
             missing = self._get(record)
-            with self._step(asked=record.key):
+            with answered(self.run, asked=record.key):
                 if missing:
                     self.register.note_missing(record, missing)
             self.import_files()
 
     def withdraw_gone(self) -> None:
         count = withdraw_oai_records(self.run, self.register.gone())
-        with self._step(withdrawn=self.run.cursor.get("withdrawn", 0) + count):
+        with answered(self.run, withdrawn=self.run.cursor.get("withdrawn", 0) + count):
             self.register.in_state(State.GONE).delete()
 
     def import_files(self) -> None:
@@ -198,7 +198,7 @@ class _Harvest:
         headers = reply.headers if reply else []
         is_unchanged = not self.run.payload["everything"] and self.register.has_unchanged(headers)
         page = self._page(reply, place.pages) if reply and headers and not is_unchanged else None
-        with self._step(place=asdict(place)):
+        with answered(self.run, place=asdict(place)):
             if page:
                 page.save()
             self.register.note_fetched(headers, is_unchanged)
@@ -227,7 +227,3 @@ class _Harvest:
         cursor = self.run.cursor
         # A harvest that an earlier release began has only the one list.
         return ListCursor(**cursor.get(name, {"arguments": cursor["place"]["arguments"]}))
-
-    def _step(self, **progress: Any) -> AbstractContextManager[None]:
-        """An answer has come, so the count of failed tries starts again."""
-        return self.run.step({**self.run.cursor, "tries": 0, **progress})

@@ -5,14 +5,12 @@ from django.core.paginator import Paginator
 from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
 from catalog_review.catalog.models import Fonds, Revision
 from catalog_review.catalog.visibility import visible_revisions
-from catalog_review.core.accounts.access import SignedInRequest, rate_limited, requires
+from catalog_review.core.accounts.access import SignedInRequest, requires
 from catalog_review.core.accounts.models import Role
-from catalog_review.core.errors import Refused
 from catalog_review.transfer.remote.archivesspace import transfers
 from catalog_review.transfer.remote.archivesspace.pending import (
     changes_by_fonds,
@@ -21,9 +19,9 @@ from catalog_review.transfer.remote.archivesspace.pending import (
 )
 from catalog_review.transfer.remote.forms import InstanceForm, SignInForm
 from catalog_review.transfer.remote.models import Instance, Transfer, TransferItem, TransferOutcome
+from catalog_review.transfer.remote.views.signing_in import submitted, takes_password
 
 PAGE_SIZE = 50
-SIGN_INS_A_MINUTE = 20
 TO_SEND = (TransferOutcome.READY, TransferOutcome.REFUSED)
 
 
@@ -58,32 +56,23 @@ def address(request: SignedInRequest) -> HttpResponse:
 
 
 @requires(Role.ARCHIVIST)
-@rate_limited(SIGN_INS_A_MINUTE)
-@sensitive_post_parameters()
+@takes_password
 def preview(request: SignedInRequest, fonds_id: int) -> HttpResponse:
     fonds = get_object_or_404(Fonds, pk=fonds_id)
     form = SignInForm(request.POST or None)
-    if form.is_valid():
-        try:
-            return redirect(transfers.start_preview(fonds, request.user, **form.cleaned_data))
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
+    if started := submitted(form, transfers.start_preview, fonds, request.user):
+        return redirect(started)
     context = {"form": form, "fonds": fonds, "instance": Instance.current()}
     return render(request, "remote/sign_in.html", context)
 
 
 @requires(Role.ARCHIVIST)
-@rate_limited(SIGN_INS_A_MINUTE)
-@sensitive_post_parameters()
+@takes_password
 def send(request: SignedInRequest, transfer_id: int) -> HttpResponse:
     previewed = get_object_or_404(Transfer, pk=transfer_id)
     form = SignInForm(request.POST or None)
-    if form.is_valid():
-        try:
-            transfers.start_sending(previewed, request.user, **form.cleaned_data)
-            return redirect(previewed)
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
+    if submitted(form, transfers.start_sending, previewed, request.user):
+        return redirect(previewed)
     context = {"form": form, "fonds": previewed.fonds, "instance": previewed.instance}
     ready = _entries(previewed).filter(state__in=TO_SEND).count()
     shared = previewed.entries.filter(outcome__in=TO_SEND).exclude(uri__startswith="/repositories/")

@@ -1,34 +1,33 @@
+from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.debug import sensitive_post_parameters
 
-from catalog_review.core.accounts.access import SignedInRequest, rate_limited, requires
+from catalog_review.core.accounts.access import SignedInRequest, requires
 from catalog_review.core.accounts.models import Role
-from catalog_review.core.errors import Refused
+from catalog_review.core.jobs.models import UNFINISHED
 from catalog_review.transfer.remote.fetching import connections
 from catalog_review.transfer.remote.forms import ConnectForm, FetchForm
 from catalog_review.transfer.remote.models import Connection, Instance, Offer
-from catalog_review.transfer.remote.views.archivesspace import SIGN_INS_A_MINUTE
+from catalog_review.transfer.remote.views.signing_in import submitted, takes_password
 
 
 @requires(Role.MANAGER)
-@rate_limited(SIGN_INS_A_MINUTE)
-@sensitive_post_parameters()
+@takes_password
 def connect(request: SignedInRequest) -> HttpResponse:
     instance = Instance.current()
     form = ConnectForm(request.POST or None, initial={"url": instance.url if instance else ""})
-    if form.is_valid():
-        try:
-            connections.list_repositories(manager=request.user, **form.cleaned_data)
-            return redirect("remote:choose")
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
+    if submitted(form, connections.list_repositories, request.user):
+        return redirect("remote:choose")
     return render(request, "remote/connect.html", {"form": form})
 
 
 @requires(Role.MANAGER)
 def choose(request: SignedInRequest) -> HttpResponse:
     if not (offer := Offer.objects.filter(manager=request.user).last()):
+        # A second click finds that the first has used the session.
+        if Connection.objects.filter(job__state__in=UNFINISHED).exists():
+            return redirect("remote:archivesspace")
+        messages.info(request, "Sign in to ArchivesSpace again to choose a repository.")
         return redirect("remote:connect")
     if request.method == "POST":
         connections.connect(offer, request.POST.get("repository", ""))
@@ -39,15 +38,10 @@ def choose(request: SignedInRequest) -> HttpResponse:
 
 
 @requires(Role.ARCHIVIST)
-@rate_limited(SIGN_INS_A_MINUTE)
-@sensitive_post_parameters()
+@takes_password
 def fetch(request: SignedInRequest, connection_id: int) -> HttpResponse:
     connection = get_object_or_404(Connection, pk=connection_id)
     form = FetchForm(request.POST or None)
-    if form.is_valid():
-        try:
-            connections.start_fetch(connection, request.user, **form.cleaned_data)
-            return redirect("remote:archivesspace")
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
+    if submitted(form, connections.start_fetch, connection, request.user):
+        return redirect("remote:archivesspace")
     return render(request, "remote/fetch.html", {"form": form, "connection": connection})
