@@ -222,6 +222,25 @@ def test_sheets_with_other_columns_are_one_list_and_each_takes_its_own_revisions
     assert len(after[1].fields) == 4 and after[:1] + after[2:] == units[:1] + units[2:]
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Box,Title|Maps,|Leith,|1,a|Deeds,|2,b",
+        "Box,Folder heading,Series title|1,Leith,Maps",
+        "Box,Title|,MAPS|1,a|Box,Title|1,b",
+        "Ref,Series,Title|A/1,Maps,|A/1/1,,a",
+        "Series,Subseries,Title|Maps,Leith,a|,Perth,b",
+    ],
+)
+def test_an_export_with_notes_reads_as_the_same_tree(tmp_path, content):
+    units = read(path := typed(tmp_path, content))
+    notes = [FieldRecord("processing", "Revised"), FieldRecord("context_note", "Why")]
+    edits = {unit.position: UnitEdit(additions=notes) for unit in units}
+    after = read(write(path, edits, tmp_path / "b.csv"))
+    assert shape(after) == shape(units) and after[-1].container == units[-1].container
+    assert [len(unit.fields) for unit in after] == [3] * len(units)
+
+
 def test_a_bold_row_is_a_heading(tmp_path):
     book = Workbook()
     for row in ["Title", "Date"], ["Maps"], ["a", 1900], ["Plans"], ["b", 1901]:

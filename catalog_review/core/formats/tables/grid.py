@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import islice, takewhile
-from operator import ne
+from itertools import islice, takewhile, zip_longest
 from pathlib import Path
 
 from catalog_review.core.formats.other_text import is_prose
@@ -56,9 +55,7 @@ class Table:
             if self.dialect and len(row.cells) > len(names):
                 self._check_width(row, self.dialect)
             row.cells += [""] * (len(names) - len(row.cells))
-            # Long printed lists repeat their header on every page.
-            cells = map(str.casefold, map(str.strip, row.cells))
-            if len(names) == 1 or any(map(ne, cells, spelled)) or any(row.cells[len(names) :]):
+            if not _repeats(row, spelled):
                 yield row
 
     def _check_width(self, row: Row, dialect: Dialect) -> None:
@@ -151,6 +148,14 @@ def _opened(path: Path) -> workbook.Book:
     from catalog_review.core.formats.tables.xlsx import XlsxBook
 
     return XlsxBook(path) if workbook.is_workbook(path) else OtherBook(path)
+
+
+def _repeats(row: Row, names: list[str]) -> bool:
+    """Printed lists repeat their header on each page. An export adds to the first only."""
+    for cell, name in zip_longest(row.cells, names, fillvalue=""):
+        if cell and cell.strip().casefold() not in (name, ""):
+            return False
+    return sum(bool(cell.strip()) for cell in row.cells) > 1
 
 
 def _is_decoration(row: Row) -> bool:

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from catalog_review.core.formats.elements import OTHER
 from catalog_review.core.formats.other_text import is_prose, suggests_private
-from catalog_review.core.formats.tables.cells import unit_rows
+from catalog_review.core.formats.tables.cells import LABELS, unit_rows
 from catalog_review.core.formats.tables.columns import GROUP_ROLES, STATUS_ROLES, Column
 from catalog_review.core.formats.tables.containers import holders
 from catalog_review.core.formats.tables.delimited import Row
@@ -157,10 +157,12 @@ class _TypedList:
             if row.cells[column.index].strip()
             and (column.index in self.own or column.index >= len(self.layout.columns))
         ]
-        if len(filled) == 1 and len(self.layout.columns) > 1:
-            self.note_heading(entry, filled[0])
-        elif len(filled) > 1:
-            self.note_described_heading(entry, filled)
+        # A heading stays one when an export has added a note to it.
+        typed = [column for column in filled if column.role not in LABELS]
+        if len(typed) == 1 and len(self.layout.columns) > 1:
+            self.note_heading(entry, typed[0])
+        elif len(typed) > 1:
+            self.note_described_heading(entry, typed)
         if entry.is_lone:
             entry.follows_capitals = self.has_capitals
         elif self.titles and entry.grouping is None:
@@ -186,7 +188,7 @@ class _TypedList:
         """Whether a row with cells in these roles is that of the series that it names."""
         if "title" in roles or (roles and not self.titles):
             return False
-        is_bare = roles <= {"reference", "dates", "start", "end", "extent"}
+        is_bare = roles <= {"reference", "dates", "start", "end", "extent", *LABELS}
         return (
             is_bare
             or group.grouping == "file"

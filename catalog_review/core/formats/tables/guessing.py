@@ -1,10 +1,11 @@
 """Judge by their cells which unfamiliar columns hold the titles, reference codes and dates."""
 
 import re
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from catalog_review.core.formats.elements import OTHER
+from catalog_review.core.formats.elements import ELEMENTS, OTHER
 from catalog_review.core.formats.other_text import is_prose, suggests_private
 from catalog_review.core.formats.tables.columns import Column
 from catalog_review.core.formats.tables.delimited import Row
@@ -18,6 +19,7 @@ SAMPLED_ROWS = 200
 _CODE = re.compile(
     r"[A-Z]{1,8}[ /.-]?\d+[a-z]?([ /.:-]+\w+)*|\w{1,8}([/.]\w{1,6})*[/.]\d{1,3}[a-z]?"
 )
+_ADDED_BY_EXPORT = {ELEMENTS[name] for name in ("processing", "context_note", "content_warning")}
 _PLACE = re.compile(r"(box|folder) \d+\w?", re.I)
 _YEAR = re.compile(r"(?<![\w.])(c\.? ?)?(1[0-9]|20)\d\ds?\b")
 _DATE_WORD = re.compile(
@@ -31,11 +33,29 @@ _OTHER_DATE = re.compile(
 _TITLE_HEADING = re.compile(r"\b(title|desc\w*|what)\b", re.I)
 
 
+class FirstValues:
+    """Each column's first filled cells. Few headings need them, so rows are read on demand."""
+
+    def __init__(self, rows: Iterator[Row]) -> None:
+        self.rows = rows
+        self.found: dict[int, list[str]] = defaultdict(list)
+
+    def of(self, index: int) -> Iterator[str]:
+        while len(self.found[index]) < SAMPLED_ROWS and (row := next(self.rows, None)):
+            for at, cell in enumerate(row.cells):
+                if cell.strip() and len(self.found[at]) < SAMPLED_ROWS:
+                    self.found[at].append(cell)
+        yield from self.found[index]
+
+
 def sample_of(header: list[str], rows: list[Row]) -> tuple[list[str], Sample]:
     """The header, as wide as these rows are filled, and their cells."""
     width = max(map(width_of, [Row(0, header), *rows]))
     # Headings and notes stand alone in their rows, in any column.
-    full = [row for row in rows if sum(map(bool, row.cells)) > 1] or rows
+    added = [index for index, name in enumerate(header) if name in _ADDED_BY_EXPORT]
+    full = [
+        r for r in rows if sum(map(bool, r.cells)) > 1 + sum(bool(r.cells[i]) for i in added)
+    ] or rows
     return (header + [""] * width)[:width], [
         [text for row in full for cell in row.cells[i : i + 1] if (text := cell.strip())]
         for i in range(max(width, len(header)))
@@ -119,7 +139,9 @@ def _are_levels(cells: list[str]) -> bool:
 def _title_score(column: Column, cells: list[str]) -> float:
     """Titles are words, and differ from row to row. Long notes count for no more."""
     words = sum(min(3, len(cell.split())) + 2 for cell in set(cells) if is_prose(cell))
-    return words * (10 if _TITLE_HEADING.search(column.name) else 1) / (1 + column.index / 20)
+    is_note = column.heading.endswith(" note")
+    weight = 0.01 if is_note else 10 if _TITLE_HEADING.search(column.name) else 1
+    return words * weight / (1 + column.index / 20)
 
 
 def _mostly(cells: list[str], test: Callable[[str], object], share: float) -> bool:

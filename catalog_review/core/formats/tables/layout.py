@@ -17,7 +17,7 @@ from catalog_review.core.formats.tables import aspace_columns, atom_columns, dc_
 from catalog_review.core.formats.tables.columns import CODED_ROLES, GROUP_ROLES, Column
 from catalog_review.core.formats.tables.delimited import Row, quotes_are_text
 from catalog_review.core.formats.tables.grid import Table, candidate_tables, header_key
-from catalog_review.core.formats.tables.guessing import SAMPLED_ROWS, sample_of
+from catalog_review.core.formats.tables.guessing import SAMPLED_ROWS, FirstValues, sample_of
 from catalog_review.core.formats.tables.sheets import Sheet, is_list, joined
 from catalog_review.core.formats.tables.usual_columns import (
     CONTENTDM,
@@ -250,7 +250,7 @@ def _columns(
         names += own[len(names) :]
     if sheets[0].places:
         del names[len(own) :]
-    values_of = partial(_values_of, sheets)
+    values_of = FirstValues(row for sheet in sheets for row in sheet.rows()).of
     by_format = {
         ATOM_CSV: atom_columns.atom_columns,
         ATOM_AUTHORITY: atom_columns.authority_columns,
@@ -261,13 +261,6 @@ def _columns(
         BOX_LIST: lambda names: box_list_columns(names, chosen, values_of, sample),
     }
     return by_format[format](names)
-
-
-def _values_of(sheets: list[Sheet], index: int) -> Iterator[str]:
-    """Lazy, as few headings need their column read."""
-    for sheet in sheets:
-        for row in sheet.rows():
-            yield from row.cells[index : index + 1]
 
 
 def _captions(table: Table) -> set[str]:

@@ -2,12 +2,10 @@
 
 import re
 from collections.abc import Iterable
-from itertools import islice
 
 from catalog_review.core.formats.status import NO, TO_PUBLISH, says_internal
 
 LONGEST_HEADING = 12
-SAMPLED_VALUES = 200
 _HIDES = re.compile(r"\bdraft\b|\baccess (status|level|category)\b")
 _SHOWS = re.compile(
     r"\b(publish\w*|publication|public|online|web|website|display\w*|show|visible|release\w*)\b"
@@ -36,6 +34,5 @@ def privacy_role(heading: str, values: Iterable[str]) -> str:
 
 def _are_answers(values: Iterable[str]) -> bool:
     """Whether most begin with yes, no or a status, as "No - GDPR" does."""
-    filled = islice(filter(str.strip, values), SAMPLED_VALUES)
-    firsts = [value.split()[0].casefold().strip(".,;:-") for value in filled]
+    firsts = [value.split()[0].casefold().strip(".,;:-") for value in values]
     return 2 * sum(word in _ANSWERS or says_internal(word) for word in firsts) > len(firsts)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import groupby, islice
 from pathlib import Path
 from typing import IO
 
@@ -144,8 +144,8 @@ def _show_columns(preview: Preview, layout: Layout, shown: Callable[[str], str])
     if any(shown(cell) != cell for cell in table.header.cells):
         raise FormatError("That row has restricted text, so it cannot be the header.")
     preview.columns = [(column, []) for column in layout.columns]
-    sheets = {sheet.places: sheet for sheet in reversed(layout.sheets)}
-    for row in (row for sheet in reversed(sheets.values()) for row in islice(sheet.rows(), 50)):
+    unlike = [next(alike) for _, alike in groupby(layout.sheets, lambda sheet: sheet.places)]
+    for row in (row for sheet in unlike for row in islice(sheet.rows(), 50)):
         for (_, cells), cell in zip(preview.columns, row.cells, strict=False):
             if (cell := shown(cell.strip())) and cell not in cells:
                 cells.append(cell)
