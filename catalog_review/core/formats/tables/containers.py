@@ -58,8 +58,8 @@ def holders(columns: list[Column]) -> Iterator[Holder]:
             yield Holder(column, _NUMBER_SIGN.sub("", column.heading[:200]))
         elif not numbered[2]:
             default = re.search(r"(\w+) by default", column.label[:200])
-            kinds = found.get(f"container{numbered[1]}type")
-            yield Holder(column, default[1].capitalize() if default else "", kinds)
+            types = found.get(f"container{numbered[1]}type")
+            yield Holder(column, default[1].capitalize() if default else "", types)
 
 
 @lru_cache(maxsize=4096)

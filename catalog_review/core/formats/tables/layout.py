@@ -89,8 +89,8 @@ class Layout:
         if any(is_prose(row.cells[other.index]) for other in others):
             return False
         if column.element not in ("", OTHER):
-            is_dated = any(other.role in ("dates", "start", "reference") for other in others)
-            return bool(_TOTAL.fullmatch(first)) and self.format == BOX_LIST and not is_dated
+            is_placed = any(c.role in ("dates", "start", "reference", "container") for c in others)
+            return bool(_TOTAL.fullmatch(first)) and self.format == BOX_LIST and not is_placed
         is_margin = is_alone and column.role not in ("collection", *GROUP_ROLES)
         is_caption = is_margin and header_key(CONTINUED.sub("", first)) in captions()
         return bool(is_caption or _TOTAL.fullmatch(first) or _PAGE.fullmatch(first))
@@ -139,9 +139,9 @@ def find_layout(path: Path, mapping: ColumnMapping | None = None, format: str = 
     if not candidates:
         raise FormatError("The file is empty.")
     held = _held(path, mapping)
-    known = _systems_headers(candidates, format)
-    if known:
-        best, lists = header.most_familiar(known, candidates, ()), []
+    lists: list[Table] = []
+    if known := _systems_headers(candidates, format):
+        best = header.most_familiar(known, candidates, ())
     else:
         candidates = candidates if held else header.with_two_row_headers(candidates)
         best, lists = _header_of(candidates, mapping, held)
@@ -246,10 +246,11 @@ def _columns(
         for sheet in sheets:
             rows += islice(sheet.rows(), max(10, SAMPLED_ROWS // len(sheets)))
     names, sample = sample_of(own, rows)
-    if sheets[0].places or sheets[0].table.dialect:
-        names += own[len(names) :]
     if sheets[0].places:
-        del names[len(own) :]
+        names = own
+    elif sheets[0].table.dialect:
+        # A text file's empty last columns are in its rows too.
+        names += own[len(names) :]
     values_of = FirstValues(row for sheet in sheets for row in sheet.rows()).of
     by_format = {
         ATOM_CSV: atom_columns.atom_columns,
