@@ -252,17 +252,16 @@ class AspaceServer(Loopback):
         return _json({"total_hits": len(hits), "results": hits[: int(query["page_size"][0])]})
 
     def _find(self, prefix, query):
+        """It looks in every repository, and finds suppressed records but does not resolve them."""
         identifiers = [json.loads(value) for value in query.get("identifier[]", ())]
-        return [
-            {"ref": uri} | ({"_resolved": record} if "resolve[]" in query else {})
-            for uri, record in self.records.items()
-            if uri.startswith(prefix)
-            and (self.sees_suppressed or not record.get("suppressed"))
-            and (
-                record.get("ref_id") in query.get("ref_id[]", ())
-                or [value for key, value in record.items() if key.startswith("id_")] in identifiers
-            )
-        ]
+        found = []
+        for uri, record in self.records.items():
+            code = [value for key, value in record.items() if key.startswith("id_")]
+            if record.get("ref_id") in query.get("ref_id[]", ()) or code in identifiers:
+                found.append({"ref": prefix + uri.rpartition("/")[2]})
+                if "resolve[]" in query and (self.sees_suppressed or not record.get("suppressed")):
+                    found[-1]["_resolved"] = record
+        return found
 
     def _resolved(self, uri, names):
         record = copy.deepcopy(self.records[uri])

@@ -18,7 +18,7 @@ from catalog_review.transfer.remote.archivesspace import transfers
 from catalog_review.transfer.remote.models import Login
 from tests.factories import add_field, unit_titled
 
-from .aspace_server import DIARY, LETTER, PASSWORD, RESOURCE
+from .aspace_server import CLOSED, DIARY, LETTER, PASSWORD, RESOURCE
 from .helpers import lose_replies_to_saves, notes, outcomes
 from .loopback import Response, work, work_after_waiting
 
@@ -151,6 +151,14 @@ def test_another_instance_is_not_mistaken_for_ours(aspace, fonds, archivist, cha
     aspace.records[RESOURCE]["id_1"] = "13"
     transfers.start_preview(fonds, archivist, "ann", PASSWORD)
     assert "no resource" in work().error
+
+
+def test_a_namesake_in_another_repository_is_not_mistaken_for_ours(aspace, fonds, change, preview):
+    change("spinster", "weaver")
+    del fonds.unit.extra["aspace_uri"]
+    fonds.unit.save()
+    aspace.put(f"{CLOSED}/resources/9", {"id_0": "MS", "id_1": "12"})
+    assert outcomes(preview()) == ["ready"]
 
 
 def test_an_ended_session_stops_the_job_until_someone_signs_in(

@@ -1,18 +1,22 @@
-"""Address checks, time-outs and retries for OAI-PMH and ArchivesSpace."""
+"""Address checks, time-outs and retries for OAI-PMH and ArchivesSpace.
+
+`requests` is imported where it is used, because it would slow the start of every command.
+"""
 
 import re
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from email.utils import parsedate_to_datetime
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
-import requests
-import urllib3
 from django.utils import timezone
 
 from catalog_review.core.errors import Refused
 from catalog_review.core.jobs.run import Run, TryLater
+
+if TYPE_CHECKING:
+    from requests import Response
 
 # To connect, and between bytes. A server may take minutes to compose a large finding aid.
 TIMEOUTS = (15.0, 300.0)
@@ -32,6 +36,8 @@ class Unavailable(Refused):
 
 
 def check_address(url: str) -> None:
+    import requests
+
     try:
         parts = urlsplit(url)
         is_web = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
@@ -47,6 +53,9 @@ def check_address(url: str) -> None:
 @contextmanager
 def connection_errors(url: str) -> Iterator[None]:
     """Put network faults into words. The libraries' own may repeat what was sent."""
+    import requests
+    import urllib3
+
     host = urlsplit(url).hostname
     try:
         yield
@@ -63,7 +72,7 @@ def connection_errors(url: str) -> Iterator[None]:
         raise Unavailable(f"{host} could not be reached, or broke off its reply.") from None
 
 
-def check_available(response: requests.Response) -> None:
+def check_available(response: "Response") -> None:
     if response.status_code >= 500 or response.status_code in (408, 429):
         host = urlsplit(response.url).hostname
         raise Unavailable(

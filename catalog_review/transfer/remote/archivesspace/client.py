@@ -4,16 +4,18 @@ import re
 import time
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import quote, urlsplit
 
-import requests
 from django.views.decorators.debug import sensitive_variables
 
 from catalog_review.core.errors import Refused
 from catalog_review.core.formats.archivesspace.records import Json, Rejected
 from catalog_review.core.formats.other_text import label_of
 from catalog_review.transfer.remote import network
+
+if TYPE_CHECKING:
+    from requests import Response
 
 _NOT_THE_API = (
     "The address does not answer as ArchivesSpace's API, which usually ends in /api or :8089."
@@ -71,7 +73,7 @@ class Client:
             raise Refused(_NOT_THE_API)
         return reply["session"]
 
-    def version(self) -> requests.Response:
+    def version(self) -> "Response":
         """It needs no session."""
         return self._call("get", "version", timeout=_SHORT_TIMEOUT)
 
@@ -115,7 +117,7 @@ class Client:
         """Send a whole record, since what is left out is erased. Returns its new lock_version."""
         return _result(self._call("post", uri, json=record)).get("lock_version")
 
-    def _call(self, method: str, path: str, **options: Any) -> requests.Response:
+    def _call(self, method: str, path: str, **options: Any) -> "Response":
         options.setdefault("timeout", network.TIMEOUTS)
         with network.connection_errors(self._url):
             # A redirect would carry the password or the session to another address.
@@ -147,13 +149,13 @@ def find_api(url: str) -> str:
     )
 
 
-def _check_admission(response: requests.Response) -> None:
+def _check_admission(response: "Response") -> None:
     """ArchivesSpace's own refusals are JSON. Any other comes from a server in front of it."""
     if response.status_code in (401, 403) and _json(response) is None:
         raise Refused(_SHUT_OUT.format(response.status_code))
 
 
-def _result(response: requests.Response) -> Any:
+def _result(response: "Response") -> Any:
     _check_admission(response)
     status = response.status_code
     if status == 409 and "suppressed" in response.text:
@@ -185,7 +187,7 @@ def _in_words(error: Any) -> str:
     return "; ".join(map(str, error)) if isinstance(error, list) else str(error)
 
 
-def _json(response: requests.Response) -> Any:
+def _json(response: "Response") -> Any:
     try:
         return response.json()
     except ValueError:

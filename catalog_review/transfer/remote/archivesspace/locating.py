@@ -70,7 +70,7 @@ def find_record(client: Client, unit: Unit, resource_uri: str) -> str:
     matches = {
         found["ref"]
         for found in reply["archival_objects"]
-        if kind_of(found["ref"]) == COMPONENTS and _is_in(found["_resolved"], resource_uri)
+        if kind_of(found["ref"]) == COMPONENTS and _is_in(found.get("_resolved", {}), resource_uri)
     }
     if len(matches) != 1:
         count = "several records" if matches else "no record that your account can see"
@@ -95,6 +95,12 @@ def _resources_by_identifier(client: Client, code: str) -> Iterator[str]:
             reply = client.get(
                 f"{repository['uri']}/find_by_id/resources", identifier=sorted(splits)
             )
-            yield from (
-                one["ref"] for one in reply["resources"] if kind_of(one["ref"]) == RESOURCES
-            )
+            # Some versions also answer with other repositories' numbers, under this one's URI.
+            uris = (one["ref"] for one in reply["resources"] if kind_of(one["ref"]) == RESOURCES)
+            yield from (uri for uri in uris if _exists(client, uri))
+
+
+def _exists(client: Client, uri: str) -> bool:
+    with suppress(Rejected):
+        return bool(client.get(uri))
+    return False

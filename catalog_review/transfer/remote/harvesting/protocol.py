@@ -8,9 +8,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from hashlib import sha256
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import urljoin, urlsplit
-
-import requests
 
 from catalog_review.core.errors import Refused
 from catalog_review.core.formats.ead.vocabulary import UNITS
@@ -21,6 +20,9 @@ from catalog_review.core.formats.markup.nodes import Node
 from catalog_review.core.formats.markup.parser import Parser
 from catalog_review.core.formats.records import FormatError, ReadLog
 from catalog_review.transfer.remote import network
+
+if TYPE_CHECKING:
+    from requests import Response
 
 MOST_REDIRECTS = 5
 LONGEST_DOWNLOAD_SECONDS = 3600
@@ -106,8 +108,10 @@ def richest_format(url: str) -> str:
     raise Refused("The repository offers none of EAD, MARCXML and Dublin Core.")
 
 
-def _get(url: str, arguments: dict[str, str]) -> requests.Response:
+def _get(url: str, arguments: dict[str, str]) -> "Response":
     """Follow redirects within the host that the manager chose, and no others."""
+    import requests
+
     host = urlsplit(url).hostname
     for _ in range(MOST_REDIRECTS):
         response = requests.get(
@@ -131,7 +135,7 @@ def _get(url: str, arguments: dict[str, str]) -> requests.Response:
     raise Refused("The repository keeps redirecting the request.")
 
 
-def _save(response: requests.Response, path: Path) -> None:
+def _save(response: "Response", path: Path) -> None:
     network.check_available(response)
     if response.status_code in (401, 403):
         raise Refused(f"The repository does not let us in (status {response.status_code}).")
