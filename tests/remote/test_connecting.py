@@ -16,6 +16,8 @@ from catalog_review.transfer.remote.models import Offer
 from .aspace_server import PASSWORD
 from .loopback import Response
 
+pytestmark = pytest.mark.one_database
+
 
 def mount(aspace, prefix):
     """Put the API under a path, and staff pages everywhere else."""
