@@ -40,33 +40,33 @@ def upload(request: SignedInRequest) -> HttpResponse:
 
 @requires(Role.ARCHIVIST)
 def scheme_page(request: SignedInRequest, scheme_id: int) -> HttpResponse:
+    from .arrangement_browser import ArrangementBrowser
     from .branches import SchemeBrowser
 
-    scheme = get_object_or_404(Scheme, pk=scheme_id)
-    browser = SchemeBrowser(scheme)
-    tree, asked = browser.tree, request.GET
-    node = tree.index.get(asked["branch"]) if "branch" in asked else tree.root
-    if node is None:
+    scheme, asked = get_object_or_404(Scheme, pk=scheme_id), request.GET
+    is_own = scheme.kind == Scheme.Kind.ARRANGEMENT
+    browser = ArrangementBrowser(scheme) if is_own else SchemeBrowser(scheme)
+    if not (lineage := browser.lineage(key := asked.get("branch", browser.root))):
         raise Http404
     if words := asked.get("q", "").strip()[:200]:
-        nodes = browser.matching(words)
+        keys = browser.matching(words)
     else:
-        nodes = browser.tagged() if "tagged" in asked else tree.children_of(node).tolist()
-    page = Paginator(nodes, BRANCHES_PER_PAGE).get_page(asked.get("page"))
+        keys = browser.tagged() if "tagged" in asked else browser.below(key)
+    page = Paginator(keys, BRANCHES_PER_PAGE).get_page(asked.get("page"))
     context: dict[str, Any] = {
         "scheme": scheme,
         "words": words,
         "listing": bool(words) or "tagged" in asked,
-        "here": browser.describe(node),
-        "trail": [browser.describe(above) for above in tree.trail(node)],
+        "here": lineage[-1],
+        "trail": lineage[:-1],
         "page": page,
-        "branches": [browser.describe(listed) for listed in page],
+        "branches": browser.describe(list(page)),
         "totals": browser.totals(),
         "choices": [*enumerate(scheme.groups), (Tag.Side.NEITHER.value, "neither")],
         "groups_form": GroupsForm(instance=scheme),
     }
     if "records" in asked:
-        context["record_count"], context["records"] = browser.records(node)
+        context["record_count"], context["records"] = browser.records(key)
     return render(request, "audits/scheme.html", context)
 
 

@@ -12,6 +12,9 @@ from ..hierarchy.placing import Item
 from ..hierarchy.tree import ROOT, Category, Tree
 from .units import current_units, texts_by_unit, units_named
 
+WHOLE_ARCHIVE = "The whole archive"
+# With its id, the key of a fonds that has no unit for the whole.
+FLAT_LIST = "fonds-"
 # These are branches even where nothing has been listed below them yet.
 BRANCH_LEVELS = [
     start + level
@@ -20,32 +23,32 @@ BRANCH_LEVELS = [
 ]
 
 
-def _has_children() -> Exists:
+def has_children() -> Exists:
     return Exists(current_units().filter(parent=OuterRef("pk")))
 
 
-def _branches() -> QuerySet[Unit]:
+def branch_units() -> QuerySet[Unit]:
     # SQLite would call Python to match a pattern against each unit.
     units = current_units().alias(lower_level=Lower("level"))
-    return units.filter(Q(lower_level__in=BRANCH_LEVELS) | _has_children())
+    return units.filter(Q(lower_level__in=BRANCH_LEVELS) | has_children())
 
 
-def _key_above(parent: int | None, fonds: int, fonds_unit: int | None) -> str:
+def key_above(parent: int | None, fonds: int, fonds_unit: int | None) -> str:
     if parent:
         return str(parent)
     # A flat list has no unit for the whole, so its fonds stands in.
-    return ROOT if fonds_unit else f"fonds-{fonds}"
+    return ROOT if fonds_unit else f"{FLAT_LIST}{fonds}"
 
 
 def arrangement() -> Tree:
     """Fonds, series and every other unit with units below it."""
     flat = Fonds.objects.filter(unit=None, withdrawn=False).order_by("pk")
-    categories = [Category(ROOT, "The whole archive")]
-    categories += [Category(f"fonds-{fonds.pk}", fonds.title, [ROOT]) for fonds in flat]
+    categories = [Category(ROOT, WHOLE_ARCHIVE)]
+    categories += [Category(f"{FLAT_LIST}{fonds.pk}", fonds.title, [ROOT]) for fonds in flat]
     columns = "pk", "title", "reference_code", "parent", "fonds", "fonds__unit"
-    rows = _branches().order_by("fonds", "position").values_list(*columns)
+    rows = branch_units().order_by("fonds", "position").values_list(*columns)
     categories += [
-        Category(str(unit), title or "Untitled", [_key_above(*above)], code, unit=unit)
+        Category(str(unit), title or "Untitled", [key_above(*above)], code, unit=unit)
         for unit, title, code, *above in rows.iterator()
     ]
     # An import that is under way may have withdrawn a parent before it moves the children.
@@ -65,13 +68,13 @@ def call_numbers(kind: str) -> list[str]:
 def catalogue_items(groups: Mapping[int, str]) -> list[Item]:
     """The units with none below them. Their access points place them in an uploaded scheme."""
     subjects = dict(texts_by_unit(["subject"]))
-    branches = set(_branches().values_list("pk", flat=True))
-    leaves = current_units().filter(~_has_children()).order_by("pk")
+    branches = set(branch_units().values_list("pk", flat=True))
+    leaves = current_units().filter(~has_children()).order_by("pk")
     rows = leaves.values_list("pk", "extra", "parent", "fonds", "fonds__unit")
     return [
         Item(
             group=groups.get(unit, ""),
-            branch=str(unit) if unit in branches else _key_above(parent, fonds, fonds_unit),
+            branch=str(unit) if unit in branches else key_above(parent, fonds, fonds_unit),
             categories=subjects.get(unit, ()),
             lcc="".join(extra.get("lcc", ())[:1]),
             dewey="".join(extra.get("dewey", ())[:1]),
