@@ -42,11 +42,13 @@ class Batch:
         self.firsts = self.stops - self.lengths
         bounds = zip(descriptions, self.firsts.tolist(), self.stops.tolist(), strict=True)
         self.texts = [Text(one.text, one.field, first, stop) for one, first, stop in bounds]
-        # For each position: the text that it is in or that it follows, and whether it is in one.
+        # For each position: the text that it is in or that it follows.
         row = np.arange(len(self.words))
         self.owners = np.maximum(np.searchsorted(self.firsts, row, side="right") - 1, 0)
-        self.is_word = (row >= MARGIN) & (row < self.stops[self.owners])
-        self.positions = np.flatnonzero(self.is_word)
+        is_word = (row >= MARGIN) & (row < self.stops[self.owners])
+        self.positions = np.flatnonzero(is_word)
+        # By direction, the position past the next word. At an edge it is the same position.
+        self.beyond = {FORWARD: row + is_word, BACKWARD: row - np.roll(is_word, 1)}
 
         # Words with the same classes share a profile, so a class is tested once for them all.
         self._profiles: list[frozenset[str]] = []
@@ -149,12 +151,11 @@ class Batch:
         return start, end
 
     def _numbered(self, profiles: Iterable[frozenset[str]]) -> np.ndarray:
-        numbers = []
-        for profile in profiles:
-            if profile not in self._profile_numbers:
-                self._profile_numbers[profile] = len(self._profiles)
+        listed, numbers = list(profiles), self._profile_numbers
+        for profile in dict.fromkeys(listed):
+            if profile not in numbers:
+                numbers[profile] = len(self._profiles)
                 for name in profile:
                     self._profiles_with[name].append(len(self._profiles))
                 self._profiles.append(profile)
-            numbers.append(self._profile_numbers[profile])
-        return np.array(numbers, dtype=int)
+        return np.fromiter(map(numbers.__getitem__, listed), int, len(listed))

@@ -32,7 +32,12 @@ class MarriageForms:
             "wife_title": rf"(?={_UPPER}){_one_of(language.words('wife_title'))}",
             "title": _one_of(titles),
         }
-        self.cue = self._compiled(file["cue"])
+        cues = {
+            kind: [choice for word in words.split() for choice in _cue(language, word)]
+            for kind, words in file["cues"].items()
+        }
+        self.cues = {kind: re.compile("|".join(own)) for kind, own in cues.items()}
+        self.cue = re.compile("|".join(sorted(set().union(*cues.values()))))
         self.forms = {
             kind: list(map(self._compiled, forms)) for kind, forms in file["forms"].items()
         }
@@ -57,3 +62,11 @@ def marriage_forms(language: Language) -> MarriageForms:
 
 def _one_of(words: frozenset[str]) -> str:
     return rf"\b(?i:{'|'.join(map(re.escape, sorted(words, reverse=True)))})\b"
+
+
+def _cue(language: Language, word: str) -> list[str]:
+    """Each choice opens with a plain letter, which lets a search skip most of a text."""
+    if not word.startswith("<"):
+        return [word, word.capitalize()]
+    titles = language.words(word.strip("<>"))
+    return [rf"{spelt}\b" for title in titles for spelt in (title.capitalize(), title.upper())]

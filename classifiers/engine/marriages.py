@@ -80,6 +80,7 @@ class Marriages:
             StatedMarriage(wife, husband, at.start, at.end, is_stated, self._years(at.start))
             for start, end in self._passages()
             for kind, forms in self._forms.forms.items()
+            if self._forms.cues[kind].search(self._text, start, end)
             for form in forms
             for match in form.finditer(self._text, start, end)
             for wife, husband, at, is_stated in readers[kind](match)

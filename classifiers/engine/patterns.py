@@ -55,7 +55,8 @@ class OneWord(Pattern):
         self.openers = classes
 
     def match(self, batch: Batch, step: int, rest: Rest, at: np.ndarray) -> np.ndarray:
-        return _over_a_word(batch, step, rest, at, batch.has(self.openers, at + min(step, 0)))
+        fits = batch.has(self.openers, at if step == FORWARD else at - 1)
+        return _over_a_word(batch, step, rest, at, fits)
 
 
 class Not(Pattern):
@@ -112,9 +113,13 @@ class Either(Pattern):
         self.may_be_empty = any(choice.may_be_empty for choice in choices)
 
     def match(self, batch: Batch, step: int, rest: Rest, at: np.ndarray) -> np.ndarray:
-        ends = np.zeros(len(at), dtype=int)
+        ends, tries = np.zeros(len(at), dtype=int), np.arange(len(at))
         for choice in self.choices:
-            ends += _go_on(partial(choice.match, batch, step, rest), at * (ends == 0))
+            if not len(at):
+                break
+            if np.count_nonzero(found := choice.match(batch, step, rest, at)):
+                ends[tries], failed = found, found == 0
+                tries, at = tries[failed], at[failed]
         return ends
 
 
@@ -150,9 +155,11 @@ class Checked(Pattern):
         self.openers, self.may_be_empty = pattern.openers, pattern.may_be_empty
 
     def match(self, batch: Batch, step: int, rest: Rest, at: np.ndarray) -> np.ndarray:
-        ends, passes = self.pattern.ends(batch, at, step), np.zeros(len(at), dtype=bool)
-        if len(matched := ends.nonzero()[0]):
-            passes[matched] = self.check(batch, *(at[matched], ends[matched])[::step])
+        ends = self.pattern.ends(batch, at, step)
+        if not len(matched := ends.nonzero()[0]):
+            return ends
+        passes = np.zeros(len(at), dtype=bool)
+        passes[matched] = self.check(batch, *(at[matched], ends[matched])[::step])
         return _go_on(rest, ends * passes)
 
 
@@ -229,7 +236,12 @@ def _nothing_more(at: np.ndarray) -> np.ndarray:
 def _over_a_word(
     batch: Batch, step: int, rest: Rest, at: np.ndarray, fits: np.ndarray
 ) -> np.ndarray:
-    return _go_on(rest, (at + step * batch.is_word.take(at + min(step, 0))) * fits)
+    if rest is _nothing_more:
+        return batch.beyond[step].take(at) * fits
+    ends = np.zeros(len(at), dtype=int)
+    if len(alive := fits.nonzero()[0]):
+        ends[alive] = rest(batch.beyond[step].take(at.take(alive)))
+    return ends
 
 
 def _openers(patterns: Sequence[Pattern]) -> frozenset[str]:

@@ -60,7 +60,7 @@ class Cascade:
     def classify(self, descriptions: Sequence[Description]) -> list[Prediction]:
         found = [Prediction(assessed=False)] * len(descriptions)
         for numbers in self._batches(descriptions):
-            predictions, *_ = self._predict([descriptions[number] for number in numbers])
+            predictions = self._predict([descriptions[number] for number in numbers])[0]
             for number, prediction in zip(numbers, predictions, strict=True):
                 found[number] = prediction
         return found

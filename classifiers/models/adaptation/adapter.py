@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
-from scipy.special import expit, logit
+import scipy  # Its parts load when first used, which spares every command their time.
 
 from classifiers.contract import Description, Examination, Prediction, Priority, Span
 from classifiers.models import first_format
@@ -102,7 +102,7 @@ def _corrected(
     elif own:
         own = [replace(span, score=_shifted(span.score, shift)) for span in _moved(own, shift)]
     else:
-        score = float(expit(odds))
+        score = float(scipy.special.expit(odds))
         own = [
             replace(span, score=score, reason=f"{span.reason} {RAISED_HERE}")
             for span in examined.candidates[code]
@@ -130,4 +130,4 @@ def _moved(spans: list[Span], shift: float) -> list[Span]:
 
 
 def _shifted(score: float, shift: float) -> float:
-    return float(expit(logit(score) + shift))
+    return float(scipy.special.expit(scipy.special.logit(score) + shift))

@@ -1,5 +1,7 @@
 """Examined descriptions as arrays, in the form that a correction is fitted on."""
 
+from __future__ import annotations
+
 import hashlib
 import zlib
 from collections.abc import Sequence
@@ -7,7 +9,7 @@ from dataclasses import dataclass
 from typing import Protocol, Self
 
 import numpy as np
-from scipy import sparse
+import scipy  # Its parts load when first used, which spares every command their time.
 
 from classifiers.codes import BIAS_CODES
 from classifiers.contract import FEATURE_SPACE, Description, Examination
@@ -43,7 +45,7 @@ def key_of(description: Description) -> str:
 class Cases:
     keys: np.ndarray
     fonds: np.ndarray
-    matrix: sparse.csr_array
+    matrix: scipy.sparse.csr_array
     # By bias code. Minus infinity where the model cannot read the text.
     log_odds: dict[str, np.ndarray]
 
@@ -64,11 +66,11 @@ class Cases:
     def examined_by(cls, model: Examiner, descriptions: Sequence[Description]) -> Self:
         return cls.of(descriptions, model.examine(descriptions))
 
-    def take(self, positions: np.ndarray) -> "Cases":
+    def take(self, positions: np.ndarray) -> Cases:
         odds = {code: values[positions] for code, values in self.log_odds.items()}
         return Cases(self.keys[positions], self.fonds[positions], self.matrix[positions], odds)
 
-    def undecided(self, decided: "Cases") -> np.ndarray:
+    def undecided(self, decided: Cases) -> np.ndarray:
         """Positions of the distinct readable cases that are not in `decided`, shuffled by key."""
         keys, first = np.unique(self.keys, return_index=True)
         readable = np.isfinite(self.log_odds[BIAS_CODES[0]][first])
@@ -77,7 +79,7 @@ class Cases:
 
 def _matrix(
     descriptions: Sequence[Description], examined: Sequence[Examination]
-) -> sparse.csr_array:
+) -> scipy.sparse.csr_array:
     count = len(examined)
     sizes = np.array([len(found.features) for found in examined], dtype=np.int64)
     ids = np.concatenate([np.zeros(0, np.int64), *(found.features for found in examined)])
@@ -95,12 +97,14 @@ def _matrix(
     both_values = np.column_stack([values * SHARED**0.5, values * (1 - SHARED) ** 0.5])
     both_ids = np.column_stack([ids, own_ids])
     starts = 2 * np.r_[0, sizes.cumsum()]
-    return sparse.csr_array((both_values.ravel(), both_ids.ravel(), starts), (count, WIDTH))
+    return scipy.sparse.csr_array((both_values.ravel(), both_ids.ravel(), starts), (count, WIDTH))
 
 
-def columns(matrix: sparse.csr_array, ids: np.ndarray) -> sparse.csr_array:
+def columns(matrix: scipy.sparse.csr_array, ids: np.ndarray) -> scipy.sparse.csr_array:
     """matrix[:, ids] for sorted ids, which scipy cannot do on so wide a matrix."""
     places = np.searchsorted(ids, matrix.indices)
     kept = np.r_[ids, -1][places] == matrix.indices
     starts = np.r_[0, kept.cumsum()][matrix.indptr]
-    return sparse.csr_array((matrix.data[kept], places[kept], starts), (matrix.shape[0], len(ids)))
+    return scipy.sparse.csr_array(
+        (matrix.data[kept], places[kept], starts), (matrix.shape[0], len(ids))
+    )

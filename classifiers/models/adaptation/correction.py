@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy import sparse
-from scipy.special import expit
+import scipy  # Its parts load when first used, which spares every command their time.
 
 from classifiers.models.adaptation.cases import THRESHOLD, Cases, columns
 
@@ -28,24 +27,24 @@ class Correction:
     def fit(cls, code: str, cases: Cases, answers: np.ndarray, anchors: Cases) -> Self:
         """Logistic regression that starts from the shipped model and moves only on evidence."""
         # Every command loads this module, and few of them fit anything.
-        from scipy.optimize import minimize
-
         anchors = anchors.take(np.flatnonzero(abs(anchors.log_odds[code] - THRESHOLD) > SURE))
         ids = np.unique(cases.matrix.indices)
-        matrix = columns(sparse.vstack([cases.matrix, anchors.matrix], format="csr"), ids)
+        matrix = columns(scipy.sparse.vstack([cases.matrix, anchors.matrix], format="csr"), ids)
         transposed = matrix.T.tocsr()
         offsets = np.r_[cases.log_odds[code], anchors.log_odds[code]]
-        targets = np.r_[answers, expit(anchors.log_odds[code])]
+        targets = np.r_[answers, scipy.special.expit(anchors.log_odds[code])]
         firmness = np.r_[np.ones(len(cases)), np.full(len(anchors), ANCHOR_WEIGHT)]
 
         def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
             odds = offsets + matrix @ weights
             value = firmness @ log_loss(odds, targets) + weights @ weights / 2
-            return value, transposed @ (firmness * (expit(odds) - targets)) + weights
+            return value, transposed @ (firmness * (scipy.special.expit(odds) - targets)) + weights
 
         weights = np.zeros(len(ids))
         if len(ids):
-            weights = minimize(loss, weights, jac=True, method="L-BFGS-B", tol=1e-5).x
+            weights = scipy.optimize.minimize(
+                loss, weights, jac=True, method="L-BFGS-B", tol=1e-5
+            ).x
         kept = np.sort(np.argsort(-np.abs(weights), kind="stable")[:MOST_WEIGHTS])
         return cls(ids[kept], weights[kept].round(4))
 
