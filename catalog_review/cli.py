@@ -74,7 +74,7 @@ def _run(arguments: list[str]) -> None:
         print(version("catalog-review"))
         return
     # At its default, the collector takes a third of the time of starting and of migrating.
-    gc.set_threshold(50_000, 20, 100)
+    gc.set_threshold(200_000, 20, 100)
     os.environ["DJANGO_SETTINGS_MODULE"] = "catalog_review.settings"
     django.setup()
     if arguments[0] not in UNPREPARED and not {"-h", "--help"} & set(arguments):

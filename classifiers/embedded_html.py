@@ -13,6 +13,11 @@ _BREAKS = {"br": "\n", "lb": "\n"} | dict.fromkeys("p div li blockquote".split()
 _ITALICS = {"i", "em", "cite"}
 
 
+def rendered_text(text: str) -> str:
+    is_plain = "<" not in text and "&" not in text and "\xad" not in text
+    return text if is_plain else Rendered(Description(text)).description.text
+
+
 class Rendered:
     """A description without tags and entities, and the way back to the original's offsets."""
 

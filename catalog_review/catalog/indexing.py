@@ -17,6 +17,7 @@ from catalog_review.core.jobs.registry import Event
 
 Scope = SearchEntry.Scope
 IndexRow = tuple[int, int, str, str]
+_SCOPES = Scope.PUBLIC.value, Scope.STAFF.value, Scope.EARLIER_WORDING.value
 
 # PostgreSQL refuses a vector past 1 MB, so the entry of a huge unit is split.
 LONGEST_ENTRY = 200_000
@@ -47,19 +48,20 @@ def public_title(fields: Iterable[FieldRecord]) -> str:
 def search_entries(
     unit_id: int, unit: IndexedUnit, fields: Sequence[FieldRecord], earlier: Sequence[str] = ()
 ) -> list[IndexRow]:
-    texts: dict[int, list[str]] = {scope: [] for scope in Scope.values}
-    own_scope = Scope.STAFF if unit.internal or unit.draft else Scope.PUBLIC
-    texts[own_scope] += [unit.reference_code, unit.dates]
+    public: list[str] = []
+    for_staff: list[str] = []
+    own = for_staff if unit.internal or unit.draft else public
+    own += unit.reference_code, unit.dates
     for field in fields:
-        texts[Scope.STAFF if field.internal else own_scope].append(field.text)
-    texts[Scope.EARLIER_WORDING] += earlier
+        (for_staff if field.internal else own).append(field.text)
 
     entries: list[IndexRow] = []
     parts: list[str] = []
     title = public_title(fields)
-    for scope, added in texts.items():
-        if spelled := [words for text in added if (words := " ".join(words_of(text)))]:
-            parts += spelled
+    for scope, added in zip(_SCOPES, (public, for_staff, earlier), strict=True):
+        before = len(parts)
+        parts += filter(None, map(" ".join, map(words_of, filter(None, added))))
+        if len(parts) > before:
             pieces = _pieces(FIELD_BREAK.join(parts))
             entries += [(unit_id, scope, title, piece) for piece in pieces]
     return entries

@@ -45,7 +45,7 @@ class StoredUnit:
     path: str = ""
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def add_units(
     records: Sequence[UnitRecord],
     places: dict[int, StoredUnit],
@@ -111,10 +111,10 @@ def add_source_fields(unit_ids: Sequence[int], records: Sequence[UnitRecord], re
         "markup",
         "own_label",
     )
-    insert_rows(Field, ("id", "unit", "current", "imported", *details_names), fields)
     insert_rows(
         Revision,
         ("id", "field", "sequence", "text", "reason", "recorded_at", "written_year"),
         revisions,
     )
+    insert_rows(Field, ("id", "unit", "current", "imported", *details_names), fields)
     attribute(authorities)

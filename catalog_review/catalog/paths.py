@@ -1,5 +1,7 @@
 """A unit's path is its ancestors' ids and its own, so a subtree is one index range."""
 
+from struct import unpack
+
 WIDTH = 8
 
 
@@ -9,7 +11,7 @@ def child_path(parent_path: str, unit_id: int) -> str:
 
 def ids_in(path: str) -> list[int]:
     """From the top unit down to the unit itself."""
-    return [int(path[start : start + WIDTH], 16) for start in range(0, len(path), WIDTH)]
+    return list(unpack(f">{len(path) // WIDTH}I", bytes.fromhex(path)))
 
 
 def subtree_range(path: str) -> tuple[str, str]:

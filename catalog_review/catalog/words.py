@@ -23,4 +23,7 @@ def words_of(text: str) -> list[str]:
         words = _WORD.findall(
             unicodedata.normalize("NFC", bare.casefold().translate(_UNDECOMPOSED))
         )
-    return [word[:LONGEST_WORD] for word in words]
+    is_long = len(text) > LONGEST_WORD or not text.isascii()
+    if is_long and max(map(len, words), default=0) > LONGEST_WORD:
+        return [word[:LONGEST_WORD] for word in words]
+    return words

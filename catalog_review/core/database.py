@@ -1,20 +1,19 @@
 """Locks, bulk inserts, index hints and collation, which differ between SQLite and PostgreSQL."""
 
-import json
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any, TypeVar
 
+from django.core.exceptions import EmptyResultSet
 from django.db import connection, models
 from django.db.models.expressions import RawSQL
+from pydantic_core import to_json
 
 T = TypeVar("T")
 
 # The most that every version allows in one statement.
 SQLITE_VARIABLES = 999
-
-_to_json = json.JSONEncoder(separators=(",", ":")).encode
 
 
 def on_postgresql() -> bool:
@@ -36,6 +35,17 @@ def id_list(ids: Iterable[int]) -> RawSQL | list[int]:
 def text_list(texts: Sequence[str]) -> RawSQL | list[str]:
     """The same for a few thousand strings at most."""
     return RawSQL(",".join(["%s"] * len(texts)), texts) if texts else []
+
+
+def plain_rows(values: models.QuerySet) -> list[tuple[Any, ...]]:
+    """A `values_list` without the ORM's slow conversions: booleans may be 0 or 1, JSON is text."""
+    try:
+        sql, parameters = values.query.sql_with_params()
+    except EmptyResultSet:
+        return []
+    with connection.cursor() as cursor:
+        cursor.execute(sql, parameters)
+        return cursor.fetchall()
 
 
 def lock(name: str) -> None:
@@ -114,7 +124,7 @@ class OrderedTextField(models.TextField):
 
 def _adapted(column: models.Field, values: Sequence[Any]) -> Sequence[Any]:
     if isinstance(column, models.JSONField):
-        return [None if value is None else _to_json(value) for value in values]
+        return [None if value is None else to_json(value).decode() for value in values]
     if isinstance(column, models.DateTimeField):
         adapted = {value: connection.ops.adapt_datetimefield_value(value) for value in set(values)}
         return [adapted[value] for value in values]

@@ -2,7 +2,7 @@
 
 import sqlite3
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -12,7 +12,9 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 from catalog_review.core.database import on_postgresql
 
 POLL_MILLISECONDS = 2
-_NORMAL = 1
+_NORMAL, _MEMORY = 1, 2
+# Each large insert would otherwise write a journal of its own to a temporary file.
+_IN_BULK = {"synchronous": _NORMAL, "temp_store": _MEMORY}
 _WRITES = ("BEGIN", "INSERT", "UPDATE", "DELETE")
 
 
@@ -38,13 +40,18 @@ def syncing_later() -> Iterator[None]:
         yield
         return
     with connection.cursor() as cursor:
-        (usual,) = cursor.execute("PRAGMA synchronous").fetchone()
-        cursor.execute(f"PRAGMA synchronous = {min(usual, _NORMAL)}")
+        usual = {name: cursor.execute(f"PRAGMA {name}").fetchone()[0] for name in _IN_BULK}
+    _set(_IN_BULK | {"synchronous": min(usual["synchronous"], _IN_BULK["synchronous"])})
     try:
         yield
     finally:
-        with connection.cursor() as cursor:
-            cursor.execute(f"PRAGMA synchronous = {usual}")
+        _set(usual)
+
+
+def _set(pragmas: Mapping[str, int]) -> None:
+    with connection.cursor() as cursor:
+        for name, value in pragmas.items():
+            cursor.execute(f"PRAGMA {name} = {value}")
 
 
 def _polling(

@@ -4,10 +4,10 @@ import tomllib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
+from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import Any, Protocol
-
-import simplemma
 
 from classifiers import languages
 from classifiers.languages import ENGLISH
@@ -24,7 +24,7 @@ class Inflector(Protocol):
     def listed_as(self) -> Callable[[str], Sequence[str]]:
         """Gives the word itself, and then each listed word that it is a form of."""
 
-    def all_listed_as(self, words: Sequence[str]) -> Iterable[str]: ...
+    def all_listed_as(self, words: Sequence[str]) -> set[str]: ...
 
 
 def inflector(language: str, forms: Sequence[Sequence[str]]) -> Inflector:
@@ -36,7 +36,7 @@ def inflector(language: str, forms: Sequence[Sequence[str]]) -> Inflector:
 
 def is_ordinary_word(word: str, language: str) -> bool:
     if _tables(language):
-        return simplemma.is_known(word, language)
+        return _dictionaries().is_known(word, language)
     return ENGLISH.is_common_word(word)
 
 
@@ -56,9 +56,9 @@ class _English:
     def listed_as(self, word: str) -> Sequence[str]:
         return self._listed_as.get(word) or (word,)
 
-    def all_listed_as(self, words: Sequence[str]) -> Iterable[str]:
-        inflected = self._listed_as.keys() & words
-        return [*words, *(base for word in inflected for base in self._listed_as[word])]
+    def all_listed_as(self, words: Sequence[str]) -> set[str]:
+        found = set(words)
+        return found.union(*map(self._listed_as.__getitem__, self._listed_as.keys() & found))
 
 
 def _verb_forms(word: str) -> Iterator[str]:
@@ -84,8 +84,8 @@ class _Analysing:
         self._whole_terms = {words[0] for words in forms if len(words) == 1}
         self.listed_as = lru_cache(_MOST_WORDS_CACHED)(self._analysed)
 
-    def all_listed_as(self, words: Sequence[str]) -> Iterable[str]:
-        return (base for word in words for base in self.listed_as(word))
+    def all_listed_as(self, words: Sequence[str]) -> set[str]:
+        return {base for word in words for base in self.listed_as(word)}
 
     def _analysed(self, word: str) -> Sequence[str]:
         bases = self._inflecting(word) or set(self._in_compound(word))
@@ -96,7 +96,7 @@ class _Analysing:
         if len(word) > _SHORTEST_INFLECTED and word.isalpha():
             # German nouns are in the dictionary with a capital.
             for spelling in (word, word.capitalize()):
-                lemma = simplemma.lemmatize(spelling, self._language).casefold()
+                lemma = _dictionaries().lemmatize(spelling, self._language).casefold()
                 bases.update(self._bases.get(lemma, set()) & {lemma})
         return bases
 
@@ -116,7 +116,7 @@ class _Analysing:
                         yield from terms
 
     def _is_known(self, word: str, shortest: int) -> bool:
-        return len(word) >= shortest and simplemma.is_known(word, self._language)
+        return len(word) >= shortest and _dictionaries().is_known(word, self._language)
 
 
 @cache
@@ -124,3 +124,9 @@ def _tables(language: str) -> dict[str, Any]:
     """Empty for a language that has none."""
     path = Path(languages.__file__).parent / language / "inflection.toml"
     return tomllib.loads(path.read_text(encoding="utf-8")) if path.is_file() else {}
+
+
+@cache
+def _dictionaries() -> ModuleType:
+    """An archive with only English lists need not wait for it at every start."""
+    return import_module("simplemma")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from classifiers.contract import Description, Priority
 from classifiers.terms.inflection import inflector
-from classifiers.terms.phrases import Trie, Words, term_words
+from classifiers.terms.phrases import Trie, Words, is_in_an_address, term_words
 from classifiers.topics import TERM_PREFIX
 
 # An exception that does not contain its term applies within this many words of it.
@@ -75,19 +75,23 @@ class TermIndex:
         for words, _ in forms:
             self._words_by_clue[max(words, key=len, default="")].append(words)
 
+    def may_be_among(self, plain: Sequence[str]) -> bool:
+        """Whether all the words of some form are there. `plain` is what `term_words` gives."""
+        present, by_clue = self._inflector.all_listed_as(plain), self._words_by_clue
+        clues = by_clue.keys() & present
+        return bool(clues) and any(present.issuperset(w) for clue in clues for w in by_clue[clue])
+
     def occurrences(self, description: Description, plain: Sequence[str]) -> Iterator[Occurrence]:
-        """`plain` is what `term_words` gives for the text."""
-        present, by_clue = set(self._inflector.all_listed_as(plain)), self._words_by_clue
-        if not any(
-            present.issuperset(w) for clue in by_clue.keys() & present for w in by_clue[clue]
-        ):
+        if not self.may_be_among(plain):
             return
-        words = Words(description.text)
-        words.blank_out_addresses()
+        words = Words(description.text, plain)
         listed_as, openers = self._inflector.listed_as, self._terms.branches.keys()
-        starts = [at for at, w in enumerate(words.folded) if not openers.isdisjoint(listed_as(w))]
+        opening = {word for word in set(plain) if not openers.isdisjoint(listed_as(word))}
+        starts = [at for at, word in enumerate(plain) if word in opening]
         for first, stop, (term, form) in self._terms.find(words, starts, listed_as):
             start, end = words.places[first][0], words.places[stop - 1][1]
+            if any(is_in_an_address(words.text, at) for at, _ in words.places[first:stop]):
+                continue
             is_as_listed = words.folded[first:stop] == term_words(form)
             if term.headings_only and not (is_as_listed and _is_heading(description, start, end)):
                 continue

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 
 from classifiers.contract import Description, Priority, Span
-from classifiers.embedded_html import Rendered
+from classifiers.embedded_html import Rendered, rendered_text
 from classifiers.languages import ENGLISH
 from classifiers.languages.detection import is_in_language, is_surely_in
 from classifiers.terms.fitting import fitted, in_number_of, is_wording
@@ -39,6 +39,11 @@ class TermMatcher:
             by_language[term.language].append(term)
             self._order[term] = len(self._order)
         self._indexes = {code: TermIndex(code, own) for code, own in by_language.items()}
+
+    def may_match(self, text: str) -> bool:
+        """A quick test that most texts fail, and none that has a hit."""
+        plain = term_words(rendered_text(text))
+        return any(index.may_be_among(plain) for index in self._indexes.values())
 
     def spans(self, description: Description, fonds: Collection[Hashable] = ()) -> list[Span]:
         return self.search([description], [fonds])[0]

@@ -19,7 +19,8 @@ _WORD = re.compile(
     rf"|[^\W_{_IDEOGRAPH}]+(?:[{_MARK}]+[^\W_{_IDEOGRAPH}]*)*"
 )
 _ASCII_WORD = re.compile(r"[a-z](?:\.[a-z])+(?!\w)|[a-z0-9]+")
-_CHUNK = re.compile(r"[^\s<>\"“”()\[\]]+")
+_BETWEEN_CHUNKS = re.compile(r"[\s<>\"“”()\[\]]")
+_LONGEST_ADDRESS = 500
 _ADDRESS = re.compile(
     r"://|\bwww\.|\w@\w|\b(?:mailto|doi|urn|ark):\S|\w\.[a-z]{2,4}/\w"
     r"|\w\.(?:com|org|net|edu|gov|(?:ac|co)\.[a-z]{2})\b",
@@ -50,11 +51,11 @@ def _folded(word: str) -> str:
 class Words:
     """A text's words, where each stands, and whether punctuation comes before it."""
 
-    def __init__(self, text: str) -> None:
-        self.text = text
-        found = list(_WORD.finditer(text))
-        self.places = [word.span() for word in found]
-        self.folded = [_folded(word[0]) for word in found]
+    def __init__(self, text: str, folded: Sequence[str] = ()) -> None:
+        """`folded` is what `term_words` gives, if that is known already."""
+        self.text, self.folded = text, folded or term_words(text)
+        found = _ASCII_WORD.finditer(text.lower()) if text.isascii() else _WORD.finditer(text)
+        self.places = list(map(re.Match.span, found))
 
     def pause_before(self, index: int) -> bool:
         gap = self.text[self.places[index - 1][1] : self.places[index][0]]
@@ -66,17 +67,13 @@ class Words:
     def pauses(self, first: int, stop: int) -> frozenset[int]:
         return frozenset(at - first for at in range(first + 1, stop) if self.pause_before(at))
 
-    def blank_out_addresses(self) -> None:
-        if not _ADDRESS.search(self.text):
-            return
-        chunks = _CHUNK.finditer(self.text)
-        addresses = (chunk.span() for chunk in chunks if _ADDRESS.search(chunk[0]))
-        index = 0
-        for start, end in addresses:
-            while index < len(self.places) and self.places[index][0] < end:
-                if self.places[index][0] >= start:
-                    self.folded[index] = ""
-                index += 1
+
+def is_in_an_address(text: str, at: int) -> bool:
+    """Whether the word that starts here is part of a web or email address."""
+    before = _BETWEEN_CHUNKS.split(text[max(0, at - _LONGEST_ADDRESS) : at][::-1], 1)[0][::-1]
+    return bool(
+        _ADDRESS.search(before + _BETWEEN_CHUNKS.split(text[at : at + _LONGEST_ADDRESS], 1)[0])
+    )
 
 
 @dataclass(slots=True)

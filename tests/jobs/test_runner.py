@@ -199,14 +199,14 @@ def test_routine_work_shows_why_it_waits_and_is_all_taken_up_at_once(start, clie
 
     disk_is_full, client = True, client_as(archivist)
     start(write).delete()
-    queue.enqueue_for_units("test", range(2500))
+    queue.enqueue_for_units("test", range(4500))
     run_due()
     assert "disk is full). It will be tried again" in client.get(reverse("jobs:index")).text
     Job.objects.update(attempts=MOST_ATTEMPTS)
     time_passes()
     run_due()
     page = client.get(reverse("jobs:index")).text
-    assert "2,500 units" in page and page.count("disk is full") == 1
+    assert "4,500 units" in page and page.count("disk is full") == 1
 
     disk_is_full = False
     (retry,) = html.fromstring(page).xpath("//form[button='Try again']/@action")

@@ -99,10 +99,10 @@ def test_a_scan_that_a_change_overtakes_stores_nothing_stale(crone, manager, mon
     make_fonds(scope="A crone.")
     read = scanning.field_texts
 
-    def read_while_a_manager_edits(unit_ids):
+    def read_while_a_manager_edits(unit_ids, **filters):
         if crone.pk:
             editing.delete_term(crone, manager)
-        return read(unit_ids)
+        return read(unit_ids, **filters)
 
     monkeypatch.setattr(scanning, "field_texts", read_while_a_manager_edits)
     run_jobs()

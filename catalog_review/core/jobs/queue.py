@@ -6,15 +6,16 @@ from functools import partial
 from typing import Any
 
 from django.conf import settings
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
+from pydantic_core import from_json, to_json
 
-from catalog_review.core.database import batched
+from catalog_review.core.database import batched, plain_rows
 from catalog_review.core.jobs.models import UNFINISHED, Job, Lane, State
 from catalog_review.core.jobs.registry import KINDS, Event
 
-UNITS_PER_JOB = 2000
+UNITS_PER_JOB = 4000
 LARGEST_INTERACTIVE_CHANGE = 50
 
 
@@ -72,15 +73,22 @@ def _top_up(kind: str, lane: Lane, parent: Job, units: list[int]) -> list[int]:
     """
     waiting = Job.objects.filter(state=State.QUEUED, lane=lane, kind=kind, started_at=None)
     siblings = waiting.filter(parent=parent.parent_id or parent.pk).order_by("-pk")
-    latest = list(siblings.select_for_update(skip_locked=True).values_list("pk", "payload")[:2])
+    latest = plain_rows(
+        siblings.select_for_update(skip_locked=True).values_list("pk", "payload")[:2]
+    )
     if not latest:
         return units
-    new = sorted(set(units).difference(*(payload["units"] for _, payload in latest)))
-    job_id, held = latest[0][0], latest[0][1]["units"]
+    held, *before = (from_json(payload)["units"] for _, payload in latest)
+    new = sorted(set(units).difference(held, *before))
     room = max(UNITS_PER_JOB - len(held), 0)
     if new[:room]:
         batch = sorted(held + new[:room])
-        Job.objects.filter(pk=job_id).update(payload={"units": batch}, total=len(batch))
+        # This runs for every file of an import, and the ORM would take four times as long.
+        with connection.cursor() as cursor:
+            cursor.execute(
+                f"UPDATE {Job._meta.db_table} SET payload = %s, total = %s WHERE id = %s",
+                [to_json({"units": batch}).decode(), len(batch), latest[0][0]],
+            )
     return new[room:]
 
 

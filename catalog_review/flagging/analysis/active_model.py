@@ -9,7 +9,7 @@ from catalog_review.core.jobs.queue import enqueue
 from catalog_review.core.jobs.run import TryLater
 from catalog_review.flagging.analysis.models import ModelVersion
 from classifiers import store
-from classifiers.contract import Classifier
+from classifiers.contract import Classifier, Description
 from classifiers.languages import ENGLISH
 from classifiers.models.adaptation.adapter import Adapted, Adapter
 from classifiers.models.cascade import Cascade
@@ -26,6 +26,11 @@ def active_classifier() -> Classifier:
 @cache
 def shipped_classifier() -> Cascade:
     return Cascade.load(store.SHIPPED, ENGLISH)
+
+
+def warm_up() -> None:
+    """Load the weights, the dictionary and, for words that it lacks, the language detector."""
+    shipped_classifier().classify([Description("Letters"), Description("lettres reçues")])
 
 
 def fonds_as_read(classifier: Classifier, fonds_id: int) -> str:

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from django.db import transaction
+from pydantic_core import from_json
 
-from catalog_review.core.database import batched, id_list, insert_rows, lock, text_list
+from catalog_review.core.database import batched, id_list, insert_rows, lock, plain_rows, text_list
 from catalog_review.core.formats.elements import CLASSIFIED_ELEMENTS, ELEMENTS
 from catalog_review.core.jobs.queue import announce, enqueue_for_units
 from catalog_review.core.jobs.registry import Event
@@ -35,6 +36,7 @@ log = logging.getLogger(__name__)
 
 # A worker can die for many reasons. Only when it keeps dying is the text suspected.
 DEATHS_BEFORE_CARE = 2
+_ASSESSED = Outcome.ASSESSED.value
 
 
 class _Result(NamedTuple):
@@ -43,8 +45,6 @@ class _Result(NamedTuple):
     key: str
     outcome: str
     packed_spans: list[list]
-    # None once it is stored, as nothing here reads them back.
-    scores: dict[str, float] | None = None
 
 
 def classify_units(run: Run) -> None:
@@ -60,20 +60,19 @@ def classify_units(run: Run) -> None:
     else:
         fresh = _analyse(classifier, unseen)
     analyses |= fresh
-    spans = {key: unpack_spans(analysis.packed_spans) for key, analysis in analyses.items()}
-    by_field = {field_id: spans[key] for field_id, key in keys.items()}
+    spans = {key: unpack_spans(packed) for key, _, packed in analyses.values() if packed}
+    by_field = {field_id: spans[key] for field_id, key in keys.items() if key in spans}
     names = keys_in(texts, by_field)
-    biased = {pk: [s for s in own if s.code in BIAS_CODES] for pk, own in by_field.items() if own}
+    biased = {pk: [s for s in own if s.code in BIAS_CODES] for pk, own in by_field.items()}
 
     with run.step():
         lock("flags")
         if active_version() != classifier.version:
             raise TryLater("The model changed meanwhile.", seconds=0)
-        _store(analyses.values())
-        current = flags.still_current(texts)
+        _store(fresh.values())
         # A unit that changed meanwhile is left whole to the job that follows.
-        stale = {text.unit_id for text in set(texts).difference(current)}
-        texts = [text for text in current if text.unit_id not in stale]
+        stale = {text.unit_id for text in flags.outdated(texts)}
+        texts = [text for text in texts if text.unit_id not in stale]
         found = judged_in_context(set(unit_ids) - stale, texts, biased, names, run.job)
         assessed = Assessment.objects.filter(field__unit__in=id_list(unit_ids))
         read_before = set(assessed.values_list("revision", flat=True))
@@ -146,29 +145,25 @@ def _analyse_one_by_one(
 
 
 def _analysis(key: str, prediction: Prediction) -> _Result:
-    return _Result(
-        key=key,
-        outcome=Outcome.ASSESSED if prediction.assessed else Outcome.OTHER_LANGUAGE,
-        packed_spans=pack_spans(prediction.spans),
-        scores={code: round(score, 4) for code, score in prediction.scores.items()},
-    )
+    outcome = _ASSESSED if prediction.assessed else Outcome.OTHER_LANGUAGE.value
+    return _Result(key, outcome, pack_spans(prediction.spans))
 
 
 def _failure(key: str) -> _Result:
-    return _Result(key=key, outcome=Outcome.FAILED, packed_spans=[], scores={})
+    return _Result(key, Outcome.FAILED.value, [])
 
 
 def _stored(keys: Iterable[str]) -> dict[str, _Result]:
-    analyses = Analysis.objects.values_list("key", "outcome", "packed_spans")
-    rows = (
-        row for batch in batched(keys, 5000) for row in analyses.filter(key__in=text_list(batch))
-    )
-    return {row[0]: _Result(*row) for row in rows}
+    analyses = Analysis.objects.values_list(*_Result._fields)
+    return {
+        key: _Result(key, outcome, from_json(packed))
+        for batch in batched(sorted(keys), 5000)
+        for key, outcome, packed in plain_rows(analyses.filter(key__in=text_list(batch)))
+    }
 
 
 def _store(analyses: Iterable[_Result]) -> None:
-    rows = [analysis for analysis in analyses if analysis.scores is not None]
-    insert_rows(Analysis, _Result._fields, rows, "DO NOTHING")
+    insert_rows(Analysis, _Result._fields, list(analyses), "DO NOTHING")
 
 
 def _record_assessments(
@@ -176,7 +171,8 @@ def _record_assessments(
 ) -> None:
     ids: dict[str, int] = {}
     for batch in batched(set(keys.values()), 5000):
-        ids.update(Analysis.objects.filter(key__in=text_list(batch)).values_list("key", "pk"))
+        stored = Analysis.objects.filter(key__in=text_list(batch))
+        ids.update(plain_rows(stored.values_list("key", "pk")))
     if len(ids) < len(set(keys.values())):
         raise TryLater("A stored analysis was cleared away meanwhile.", seconds=0)
     insert_rows(

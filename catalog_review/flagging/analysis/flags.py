@@ -13,10 +13,10 @@ from catalog_review.catalog.models import Field, Revision
 from catalog_review.catalog.visibility import readable_versions
 from catalog_review.catalog.words import words_of
 from catalog_review.core.accounts.models import User
-from catalog_review.core.database import batched, id_list, insert_rows, lock
+from catalog_review.core.database import batched, id_list, insert_rows, lock, plain_rows
 from catalog_review.flagging.analysis.models import Flag, Origin, Status, urgency
 from catalog_review.flagging.analysis.priorities import prioritise
-from catalog_review.flagging.analysis.texts import FieldText, digest
+from catalog_review.flagging.analysis.texts import GONE, FieldText, digest
 from classifiers.contract import Span
 
 Identity = tuple[str, str]
@@ -59,7 +59,9 @@ def reconcile(
         for flag in Flag.objects.filter(field__in=id_list(field_ids)):
             existing[flag.field_id].append(flag)
 
-    texts = still_current([t for t in texts if t.field_id in existing or found.get(t.field_id)])
+    texts = [text for text in texts if text.field_id in existing or found.get(text.field_id)]
+    changed = outdated(texts)
+    texts = [text for text in texts if text not in changed]
     existing = {text.field_id: existing[text.field_id] for text in texts}
 
     new: list[Flag] = []
@@ -98,15 +100,14 @@ def reconcile(
     return {flag.unit_id for flag in (*new, *(f for f in known if _save(f, before[f.pk])))}
 
 
-def still_current(texts: Sequence[FieldText]) -> list[FieldText]:
-    """Leave out fields that changed after they were read: a later job sees to those."""
+def outdated(texts: Sequence[FieldText]) -> set[FieldText]:
+    """The fields that changed after they were read. A later job sees to those."""
     lock("flags")
     now: set[tuple[int, bool]] = set()
     for field_ids in batched((text.field_id for text in texts), 5000):
-        rows = Field.objects.filter(pk__in=id_list(field_ids))
-        for revision_id, *gone in rows.values_list("current", "withdrawn", "unit__withdrawn"):
-            now.add((revision_id, any(gone)))
-    return [text for text in texts if (text.revision_id, text.withdrawn) in now]
+        rows = Field.objects.filter(pk__in=id_list(field_ids)).annotate(gone=GONE)
+        now.update(plain_rows(rows.values_list("current", "gone")))
+    return {text for text in texts if (text.revision_id, text.withdrawn) not in now}
 
 
 def _group(spans: Iterable[Span], text: str, flags: Sequence[Flag]) -> dict[Identity, list[Span]]:

@@ -1,6 +1,7 @@
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
+from pydantic_core import from_json
 
 from catalog_review.catalog.models import Field, Fonds, Revision, Unit
 from catalog_review.core.accounts.models import User
@@ -36,7 +37,6 @@ class Analysis(models.Model):
     key = models.CharField(max_length=32, unique=True)
     outcome = models.CharField(max_length=10, choices=Outcome)
     packed_spans = models.JSONField()
-    scores = models.JSONField()
 
     class Meta:
         indexes = [
@@ -51,7 +51,7 @@ class Analysis(models.Model):
 def pack_spans(spans: tuple[Span, ...]) -> list[list]:
     return [
         [s.code, s.start, s.end, s.reason, s.kind, round(s.score, 4), s.suggestion, s.evidence]
-        + [s.priority, s.name_key]
+        + [str(s.priority), s.name_key]
         for s in spans
     ]
 
@@ -59,6 +59,11 @@ def pack_spans(spans: tuple[Span, ...]) -> list[list]:
 def unpack_spans(packed: list[list]) -> list[Span]:
     """Earlier models' spans lack the last values."""
     return [Span(*row[:7], tuple(map(tuple, row[7])), *row[8:]) for row in packed]  # type: ignore[call-arg]
+
+
+def spans_in(stored: str | None) -> list[Span]:
+    """From `packed_spans` as `plain_rows` gives it."""
+    return unpack_spans(from_json(stored)) if stored and stored != "[]" else []
 
 
 class Assessment(models.Model):

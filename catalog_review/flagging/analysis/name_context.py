@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef
 
 from catalog_review.catalog.models import Unit
 from catalog_review.catalog.paths import ids_in
-from catalog_review.core.database import batched, id_list, insert_rows
+from catalog_review.core.database import batched, id_list, insert_rows, plain_rows, text_list
 from catalog_review.core.jobs.models import Job
 from catalog_review.core.jobs.queue import enqueue_for_units
 from catalog_review.core.text.markup import places_in
@@ -42,11 +42,25 @@ def judged_in_context(
 ) -> dict[int, list[Span]]:
     """Takes and gives spans by field id. `keys` are from `keys_in`. Hold the lock on flags."""
     rows = {row for row in keys if row.unit in unit_ids}
-    before, elsewhere = _replace(unit_ids, rows)
-    given_before, given = ({row[:2] for row in own if row.is_given} for own in (before, rows))
-    affected = {unit_id for _, _, unit_id, _ in _wanting((given ^ given_before) - elsewhere)}
-    affected.update(_wanting_below(before ^ rows))
-    enqueue_for_units("analysis.classify", affected.difference(unit_ids), job)
+    own = NameKey.objects.filter(unit__in=id_list(unit_ids))
+    stored = {KeyRow(*row): pk for pk, *row in own.values_list("pk", *KeyRow._fields)}
+    insert_rows(NameKey, KeyRow._fields, sorted(rows - stored.keys()))
+    changed = {row for row in rows ^ stored.keys() if row.is_given}
+    wanting = _wanting({row[:2] for row in changed}, unit_ids)
+    wanted = {key for _, key, _, _ in wanting} | {row.key for row in rows if not row.is_given}
+    elsewhere = _given_elsewhere(unit_ids, wanted)
+    for gone in batched((pk for row, pk in stored.items() if row not in rows), 5000):
+        NameKey.objects.filter(pk__in=gone).delete()
+
+    given_before, given = ({row[:2] for row in some if row.is_given} for some in (stored, rows))
+    new_to_fonds = (given ^ given_before) - elsewhere
+    affected = {
+        unit_id
+        for fonds_id, key, unit_id, path in wanting
+        if (fonds_id, key) in new_to_fonds
+        or any((fonds_id, key, True, above) in changed for above in ids_in(path))
+    }
+    enqueue_for_units("analysis.classify", affected, job)
 
     in_fonds = defaultdict(set)
     for fonds_id, key in given | elsewhere:
@@ -73,41 +87,28 @@ def _rows_of(text: FieldText, spans: Sequence[Span]) -> Iterator[KeyRow]:
         yield from (KeyRow(text.fonds_id, key, is_given, text.unit_id) for key in keys)
 
 
-def _replace(
-    unit_ids: Collection[int], rows: set[KeyRow]
-) -> tuple[set[KeyRow], set[tuple[int, str]]]:
-    """Returns the units' earlier rows, and those of their keys that other units give."""
-    own = NameKey.objects.filter(unit__in=id_list(unit_ids))
-    stored = {KeyRow(*row): pk for pk, *row in own.values_list("pk", *KeyRow._fields)}
-    insert_rows(NameKey, KeyRow._fields, sorted(rows - stored.keys()))
+def _given_elsewhere(unit_ids: Collection[int], keys: set[str]) -> set[tuple[int, str]]:
+    """Of these keys, which the units have or had, those that other units of the fonds give."""
     others = NameKey.objects.filter(fonds=OuterRef("fonds"), key=OuterRef("key"), **_GIVEN)
-    elsewhere = set(
-        own.filter(Exists(others.exclude(unit__in=id_list(unit_ids)))).values_list("fonds", "key")
-    )
-    for gone in batched((pk for row, pk in stored.items() if row not in rows), 5000):
-        NameKey.objects.filter(pk__in=gone).delete()
-    return set(stored), elsewhere
+    given = Exists(others.exclude(unit__in=id_list(unit_ids)))
+    rows = NameKey.objects.filter(unit__in=id_list(unit_ids)).values_list("fonds", "key")
+    return {
+        row
+        for some in batched(keys, 5000)
+        for row in plain_rows(rows.filter(key__in=text_list(some)).filter(given))
+    }
 
 
-def _wanting(keys: set[tuple[int, str]]) -> Iterator[tuple[int, str, int, str]]:
-    """The fonds, key, unit and path of each unit that wants one of these keys of a fonds."""
+def _wanting(keys: set[tuple[int, str]], but: Collection[int]) -> list[tuple[int, str, int, str]]:
+    """The fonds, key, unit and path of each other unit that wants one of these keys of a fonds."""
     waiting = NameKey.objects.filter(fonds__in={fonds_id for fonds_id, _ in keys}, **_WANTED)
-    for some in batched({key for _, key in keys}, 5000):
-        rows = waiting.filter(key__in=some).values_list("fonds", "key", "unit", "unit__path")
-        yield from (row for row in rows if row[:2] in keys)
-
-
-def _wanting_below(changed: set[KeyRow]) -> Iterator[int]:
-    """The units that want a key which one of their ancestors has begun or ceased to give."""
-    givers = {row.unit for row in changed if row.is_given}
-    has_children = Exists(Unit.objects.filter(parent=OuterRef("pk")))
-    parents = set(
-        Unit.objects.filter(has_children, pk__in=id_list(givers)).values_list("pk", flat=True)
-    )
-    given = {row for row in changed if row.is_given and row.unit in parents}
-    for fonds_id, key, unit_id, path in _wanting({row[:2] for row in given}):
-        if any((fonds_id, key, True, above) in given for above in ids_in(path)):
-            yield unit_id
+    rows = waiting.exclude(unit__in=id_list(but)).values_list("fonds", "key", "unit", "unit__path")
+    return [
+        row
+        for some in batched({key for _, key in keys}, 5000)
+        for row in plain_rows(rows.filter(key__in=text_list(some)))
+        if row[:2] in keys
+    ]
 
 
 def _given_above(unit_ids: set[int]) -> dict[int, set[str]]:

@@ -8,11 +8,13 @@ from typing import NamedTuple
 from django.db.models import Case, F, Q, When
 
 from catalog_review.catalog.models import Field, Fonds, Unit
-from catalog_review.core.database import id_list
+from catalog_review.core.database import id_list, plain_rows
 from catalog_review.core.formats.elements import TRAINED_ELEMENTS
 from catalog_review.core.text.markup import carried
 from classifiers.languages import ENGLISH
 from classifiers.languages.detection import FONDS_SAMPLE, language_of_fonds
+
+GONE = Q(withdrawn=True) | Q(unit__withdrawn=True)
 
 
 class FieldText(NamedTuple):
@@ -33,8 +35,8 @@ class FieldText(NamedTuple):
 def field_texts(unit_ids: Iterable[int], **filters: object) -> list[FieldText]:
     fields = Field.objects.filter(unit__in=id_list(unit_ids), **filters)
     is_revised_markup = ~Q(markup="") & ~Q(current=F("imported"))
-    rows = fields.annotate(
-        gone=Q(withdrawn=True) | Q(unit__withdrawn=True),
+    values = fields.annotate(
+        gone=GONE,
         marked_up=Case(When(is_revised_markup, then="imported__text")),
     ).values_list(
         "pk",
@@ -49,9 +51,11 @@ def field_texts(unit_ids: Iterable[int], **filters: object) -> list[FieldText]:
         "markup",
         "marked_up",
     )
+    rows = plain_rows(values)
     languages = fonds_languages({row[2] for row in rows})
     return [
-        FieldText(*row[:9], languages.get(row[2], ""), _markup(*row[9:], row[5])) for row in rows
+        FieldText._make((*row[:9], languages.get(row[2], ""), _markup(row[9], row[10], row[5])))
+        for row in rows
     ]
 
 
@@ -74,7 +78,7 @@ def fonds_languages(fonds_ids: Collection[int]) -> dict[int, str]:
             unit__in=sample.values("pk"), element__in=TRAINED_ELEMENTS, withdrawn=False
         )
         ordered = fields.order_by("unit__position", "pk")
-        for fonds_id, text in ordered.values_list("unit__fonds", "current__text"):
+        for fonds_id, text in plain_rows(ordered.values_list("unit__fonds", "current__text")):
             texts[fonds_id].append(text)
     return {fonds_id: language_of_fonds(ENGLISH, own) for fonds_id, own in texts.items()}
 

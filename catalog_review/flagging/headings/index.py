@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 
 from catalog_review.catalog.attributions import attribute, authorities_of
 from catalog_review.catalog.models import Field
@@ -94,7 +94,9 @@ def index_units(unit_ids: Collection[int]) -> None:
 
 def _follow_known_changes(fields: QuerySet[Field]) -> None:
     """A known change that was made from the queue gets its source and URI too."""
-    revised = fields.filter(current__attribution=None, imported__attribution__isnull=False)
+    revised = fields.exclude(current=F("imported")).filter(
+        current__attribution=None, imported__attribution__isnull=False
+    )
     was = (f"imported__attribution__{name}" for name in Authority._fields)
     found = {}
     for pk, text, old, *authority in revised.values_list(

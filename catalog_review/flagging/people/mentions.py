@@ -7,9 +7,9 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from catalog_review.catalog.models import Field, Unit
-from catalog_review.core.database import batched, id_list, insert_rows, lock
+from catalog_review.core.database import batched, id_list, insert_rows, lock, plain_rows, text_list
 from catalog_review.core.jobs.run import Run
-from catalog_review.flagging.analysis.models import unpack_spans
+from catalog_review.flagging.analysis.models import spans_in
 from catalog_review.flagging.people.carrying import carry
 from catalog_review.flagging.people.models import NAMELESS, Mention, Person, ResearchOutcome
 from catalog_review.flagging.people.names import read_name
@@ -87,17 +87,18 @@ def _sighted_fields(unit_ids: list[int]) -> tuple[dict[int, FieldSightings], set
         unit__in=id_list(unit_ids), withdrawn=False, unit__withdrawn=False
     )
     sighted_fields, waiting = {}, set()
-    for field_id, fonds_id, revision_id, current_id, text, packed in fields.values_list(
+    values = fields.values_list(
         "pk",
         "unit__fonds",
         "assessment__revision",
         "current",
         "current__text",
         "assessment__analysis__packed_spans",
-    ):
+    )
+    for field_id, fonds_id, revision_id, current_id, text, stored in plain_rows(values):
         # A field that was never classified can still hold a mention that a reviewer added.
         if revision_id in (current_id, None):
-            seen = sightings_in(text, unpack_spans(packed)) if packed else []
+            seen = sightings_in(text, spans) if (spans := spans_in(stored)) else []
             sighted_fields[field_id] = FieldSightings(field_id, fonds_id, current_id, text, seen)
         else:
             waiting.add(field_id)
@@ -158,9 +159,9 @@ def _store(changes: Changes) -> None:
         " + excluded.mention_count",
     )
     for keys in batched(changes.grouped, 5000):
-        people = Person.objects.filter(group_key__in=keys)
+        people = Person.objects.filter(group_key__in=text_list(keys))
         columns = ("group_key", "pk", "merged_into", "naming", "worked_on")
-        for key, pk, merged_into, naming, worked_on in people.values_list(*columns):
+        for key, pk, merged_into, naming, worked_on in plain_rows(people.values_list(*columns)):
             for sighted, sighting in changes.grouped[key]:
                 changes.add(sighted, sighting, merged_into or pk, pk)
                 if worked_on or sighting.naming < naming:

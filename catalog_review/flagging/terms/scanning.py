@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from uuid import UUID
 
-from catalog_review.catalog.models import Fonds, Revision
-from catalog_review.core.database import id_list, lock
+from catalog_review.catalog.models import Field, Fonds, Revision
+from catalog_review.core.database import id_list, lock, plain_rows
 from catalog_review.core.formats.elements import ELEMENTS
 from catalog_review.core.jobs.queue import announce
 from catalog_review.core.jobs.registry import Event
@@ -40,7 +40,11 @@ def term_spans(
 def scan_units(run: Run) -> None:
     unit_ids, editions = run.payload["units"], _editions()
     matcher, lessons = _matcher(editions), lessons_in_force()
-    texts = field_texts(unit_ids)
+    fields = Field.objects.filter(unit__in=id_list(unit_ids)).values_list("pk", "current__text")
+    flagged = Flag.objects.filter(unit__in=id_list(unit_ids), origin=Origin.TERM, current=True)
+    likely = {pk for pk, text in plain_rows(fields) if matcher.may_match(text)}
+    likely.update(flagged.values_list("field", flat=True))
+    texts = field_texts(unit_ids, pk__in=id_list(likely))
     read = _without_own_notes(texts)
     spans = _search(matcher, lessons, list(map(_description, read)), [[t.fonds_id] for t in read])
     found = {text.field_id: own for text, own in zip(read, spans, strict=True) if own}
@@ -48,7 +52,6 @@ def scan_units(run: Run) -> None:
         lock("flags")
         if (_editions(), lessons_in_force()) != (editions, lessons):
             raise TryLater("A term list changed meanwhile.", seconds=0)
-        flagged = Flag.objects.filter(unit__in=id_list(unit_ids), origin=Origin.TERM, current=True)
         concerned = {*found, *flagged.values_list("field", flat=True)}
         changed = reconcile(Origin.TERM, [t for t in texts if t.field_id in concerned], found)
         announce(Event.FLAGS_CHANGED, changed, run.job)

@@ -195,7 +195,7 @@ class Counts(dict[Measure, int]):
         return cls({Measure.parse(key): count for key, count in stored.items()})
 
     def stored(self) -> dict[str, int]:
-        return {str(measure): count for measure, count in self.items() if count}
+        return {_key_of(measure): count for measure, count in self.items() if count}
 
     def about(self, topics: Collection[str]) -> "Counts":
         """As if there were no flags on other topics."""

@@ -7,11 +7,12 @@ from functools import cache, lru_cache
 from django.db.models import F, OuterRef, Q, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
+from pydantic_core import from_json
 
 from catalog_review.catalog.models import Field, Revision, Unit
 from catalog_review.catalog.visibility import public_fields, public_units, public_versions
 from catalog_review.catalog.words import words_of
-from catalog_review.core.database import batched, id_list
+from catalog_review.core.database import batched, id_list, plain_rows
 from catalog_review.core.formats.elements import CLASSIFIED_ELEMENTS
 from catalog_review.evidence.reports.counts.measures import (
     ASSESSED,
@@ -36,7 +37,7 @@ from catalog_review.flagging.analysis.models import (
     Flag,
     Origin,
     Outcome,
-    unpack_spans,
+    spans_in,
 )
 from catalog_review.flagging.analysis.phrases import PHRASE_COLUMNS, phrases_of
 from catalog_review.flagging.review.models import Decision
@@ -48,6 +49,7 @@ from classifiers.codes import (
     OMISSION,
     STEREOTYPE,
 )
+from classifiers.contract import Span
 from classifiers.topics import GENDER, topic_of
 
 Place = tuple[int, int]
@@ -56,6 +58,7 @@ Detail = int | Place | None
 # The unit, the measure, the field if any, and what in that field.
 Occurrence = tuple[int, Measure, int | None, Detail]
 
+_ASSESSED = Outcome.ASSESSED.value
 VERDICTS = {
     (Origin.MODEL, Standing.CONFIRMED): "correct",
     (Origin.MODEL, Standing.DISMISSED): "extra",
@@ -73,11 +76,13 @@ def _of_units(unit_ids: Sequence[int]) -> Iterator[Occurrence]:
     units = Unit.objects.filter(pk__in=id_list(unit_ids), withdrawn=False).annotate(
         public=public_units()
     )
-    for unit, languages, public in units.values_list("pk", "material_languages", "public"):
+    for unit, languages, public in plain_rows(
+        units.values_list("pk", "material_languages", "public")
+    ):
         yield unit, UNITS, None, None
         if public:
             yield unit, PUBLIC, None, None
-        for language in set(languages):
+        for language in set(from_json(languages)):
             yield unit, Family.LANGUAGE.of(language), None, None
 
 
@@ -88,7 +93,7 @@ def _of_fields(unit_ids: Sequence[int]) -> Iterator[Occurrence]:
         withdrawn=False,
         unit__withdrawn=False,
     ).annotate(public=public_fields(), fresh=Q(assessment__revision=F("current")))
-    rows = fields.values_list(
+    values = fields.values_list(
         "unit",
         "pk",
         "element",
@@ -101,8 +106,9 @@ def _of_fields(unit_ids: Sequence[int]) -> Iterator[Occurrence]:
         "assessment__analysis__outcome",
         "assessment__analysis__packed_spans",
     )
-    restored = _back_as_inherited([pk for _, pk, _, _, old, author, *_ in rows if old and author])
-    for unit, field, element, public, imported, author, year, text, fresh, outcome, spans in rows:
+    rows = plain_rows(values)
+    restored = _back_as_inherited([row[1] for row in rows if row[4] and row[5]])
+    for unit, field, element, public, imported, author, year, text, fresh, outcome, stored in rows:
         if author and field not in restored:
             how = "revised" if imported else "added"
             yield unit, Family.CHANGED.of(how), field, None
@@ -112,12 +118,12 @@ def _of_fields(unit_ids: Sequence[int]) -> Iterator[Occurrence]:
             yield unit, _written_in(year), field, None
         if element not in CLASSIFIED_ELEMENTS:
             continue
-        if not fresh or outcome != Outcome.ASSESSED:
+        if not fresh or outcome != _ASSESSED:
             yield unit, Family.NOT_ASSESSED.of(outcome if fresh else WAITING), field, None
             continue
         for measure in _of_an_assessed_field(element, year):
             yield unit, measure, field, None
-        for measure, place in _context(text, spans, public) if spans else ():
+        for measure, place in _context(text, spans, public) if (spans := spans_in(stored)) else ():
             yield unit, measure, field, place
 
 
@@ -142,9 +148,9 @@ def _back_as_inherited(field_ids: list[int]) -> set[int]:
     }
 
 
-def _context(text: str, spans: list[list], public: bool) -> Iterator[tuple[Measure, Place]]:
+def _context(text: str, spans: list[Span], public: bool) -> Iterator[tuple[Measure, Place]]:
     names = set()
-    for span in unpack_spans(spans):
+    for span in spans:
         if span.code in BIAS_CODES:
             continue
         place, words = (span.start, span.end), _normalised(text[span.start : span.end])

@@ -1,14 +1,15 @@
 """Update the sums and the index by the difference between a unit's last and new counts."""
 
-import json
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 
 from django.db import transaction
+from pydantic_core import from_json, to_json
 
 from catalog_review.catalog.models import Unit
 from catalog_review.catalog.paths import ids_in
-from catalog_review.core.database import batched, id_list, insert_rows, lock
+from catalog_review.core.database import batched, id_list, insert_rows, lock, plain_rows
 from catalog_review.evidence.reports.counts.index import IndexChanges
 from catalog_review.evidence.reports.counts.measures import (
     ANY,
@@ -41,8 +42,6 @@ PHRASE_FAMILIES = (Family.WORD, Family.PHRASE)
 Scopes = tuple[int, ...]
 Measures = dict[int, list[Measure]]
 Changes = dict[int, Counter[Measure]]
-
-_encode = json.JSONEncoder(separators=(",", ":"), sort_keys=True).encode
 
 
 def measures_in(unit_ids: Iterable[int]) -> Measures:
@@ -78,11 +77,11 @@ def count_units(unit_ids: Sequence[int], read: Callable[[], Measures] = dict) ->
             sums[measure] = sums.get(measure, 0) + count * times
 
     for (place, measures, last), units in alike.items():
-        counts = Counts(Counter(measures))
-        if (now := (_encode(place), _encode(counts.stored()))) == last:
+        counts, stored = _counted(measures)
+        if (now := (to_json(place).decode(), stored)) == last:
             continue
         if last:
-            add(units, tuple(json.loads(last[0])), Counts.parse(json.loads(last[1])), -1)
+            add(units, tuple(from_json(last[0])), Counts.parse(from_json(last[1])), -1)
         add(units, place, counts, 1)
         sightings[place].update(dict.fromkeys(counts, units[-1]))
         above.update(zip(place[1:], place, strict=False))
@@ -113,6 +112,12 @@ def phrase_group(measure: Measure) -> str:
     return str(measure.ending(ANY)).removesuffix("|")[:LONGEST_GROUP]
 
 
+@lru_cache(maxsize=2048)
+def _counted(measures: tuple[Measure, ...]) -> tuple[Counts, str]:
+    counts = Counts(Counter(measures))
+    return counts, to_json(dict(sorted(counts.stored().items()))).decode()
+
+
 def _scopes_and_last_counts(
     unit_ids: Sequence[int],
 ) -> tuple[dict[int, Scopes], dict[int, tuple[str, str]]]:
@@ -136,15 +141,17 @@ def _scope_chains(unit_ids: Sequence[int]) -> dict[int, Scopes]:
     return {
         unit_id: (CATALOGUE, -fonds_id, *ids_in(path))
         for batch in batched(unit_ids, 5000)
-        for unit_id, fonds_id, path in Unit.objects.filter(pk__in=id_list(batch)).values_list(
-            "pk", "fonds", "path"
+        for unit_id, fonds_id, path in plain_rows(
+            Unit.objects.filter(pk__in=id_list(batch)).values_list("pk", "fonds", "path")
         )
     }
 
 
 def _change_rollups(changes: Changes, above: dict[int, int]) -> None:
     for scopes in batched(changes, 5000):
-        stored = Rollup.objects.filter(scope__in=scopes).values_list("scope", "above", "counts")
+        stored = Rollup.objects.filter(scope__in=id_list(scopes)).values_list(
+            "scope", "above", "counts"
+        )
         before = {scope: (parent, counts) for scope, parent, counts in stored}
         rows, emptied, retallied = [], [], {}
         for scope in scopes:

@@ -33,7 +33,8 @@ def is_whole_fonds(top: UnitRecord, format: str, has_children: bool, tops: int) 
 def fonds_of_whole(source: Source, top: UnitRecord, unit_id: int) -> Fonds:
     """`unit_id` is 0 for a new unit. The caller links the fonds to the unit once that is stored."""
     title = public_title(top.fields) or top.extra.get("finding_aid_title") or top.reference_code
-    fonds = Fonds.objects.select_for_update(no_key=True).filter(unit=unit_id).first() or Fonds(
+    known = unit_id and Fonds.objects.select_for_update(no_key=True).filter(unit=unit_id).first()
+    fonds = known or Fonds(
         title=title or list_title(source.name),
         reference_code=top.reference_code,
         hidden=top.internal or top.draft,

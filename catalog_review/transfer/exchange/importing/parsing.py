@@ -14,11 +14,12 @@ from catalog_review.transfer.exchange.merging.outline import NONE, Outline
 from catalog_review.transfer.exchange.models import Import
 
 REPORT_EVERY = 5000
+UNITS_IN_MEMORY = 10_000
 
 
 @dataclass
 class ParsedFile:
-    """A file's units, waiting on disk."""
+    """A file's units. Most of a large file's wait on disk."""
 
     spool: Spool
     read_log: ReadLog
@@ -57,7 +58,7 @@ def read_whole(item: Import, report: Callable[[], None]) -> Iterator[ParsedFile]
         with local_copy(item.file, item.name) as path:
             item.format = item.format or registry.detect(path)
             profiler = Profiler(item.format, item.name)
-            parsed = ParsedFile(Spool(file), ReadLog(), profiler.profile)
+            parsed = ParsedFile(Spool(file, UNITS_IN_MEMORY), ReadLog(), profiler.profile)
             top = None
             for unit in registry.read(path, item.format, parsed.read_log, item.mapping):
                 if unit.parent is None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import asdict
+from operator import attrgetter
 
 from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
 from django.utils import timezone
@@ -36,7 +37,7 @@ OWN_DOWNLOAD = (
 
 def run_import(run: Run, item: Import) -> None:
     """Take an import to its end inside any job. A file that cannot be read ends as FAILED."""
-    item.refresh_from_db()
+    item.refresh_from_db(from_queryset=Import.objects.select_related("file"))
     if item.state not in UNDER_WAY or (item.state == State.WAITING and _is_needless(run, item)):
         return
     try:
@@ -133,13 +134,14 @@ def _is_needless(run: Run, item: Import) -> bool:
 
 def _is_repeat(run: Run, item: Import) -> bool:
     """End the import at once if the catalogue already has exactly this file."""
+    alike = list(Source.objects.filter(Q(name=item.name) | Q(file=item.file)).order_by("pk"))
     if item.mapping is None:
-        namesakes = Source.objects.filter(Q(name=item.name) | Q(file=item.file), format=BOX_LIST)
-        known = item.source or namesakes.order_by("-imported_at").first()
+        lists = (source for source in alike if source.format == BOX_LIST)
+        known = item.source or max(lists, key=attrgetter("imported_at"), default=None)
         item.mapping = known.mapping if known else None
-    twins = Source.objects.filter(file=item.file, is_being_removed=False).order_by("pk")
+    twins = [one for one in alike if one.file_id == item.file_id and not one.is_being_removed]
     # A file that was kept apart by mistake can still be named as a version of another.
-    for twin in twins.filter(pk=item.source.pk) if item.source else twins:
+    for twin in [one for one in twins if one == item.source] if item.source else twins:
         _finish_imports_of(run, [twin.pk])
         if not Unit.objects.filter(fonds__source=twin).exists():
             continue

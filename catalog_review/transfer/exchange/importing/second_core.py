@@ -39,9 +39,12 @@ def _follow(import_job_id: int, collector_thresholds: tuple[int, int, int]) -> N
     from catalog_review.core.jobs.registry import Event
     from catalog_review.core.jobs.runner import run_next
     from catalog_review.core.sqlite import syncing_later
+    from catalog_review.flagging.analysis.active_model import warm_up
 
     parent, patience = parent_process(), timedelta(0)
     with suppress(KeyboardInterrupt, Error), syncing_later():
+        # The first file is still being read.
+        warm_up()
         unfinished = family(Job(pk=import_job_id)).filter(state__in=UNFINISHED)
         while parent and parent.is_alive() and unfinished.exists():
             jobs = Job.objects.filter(parent=import_job_id)

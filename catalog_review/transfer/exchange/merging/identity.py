@@ -2,7 +2,7 @@
 
 import heapq
 import re
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from itertools import takewhile
 from pathlib import PurePath
 from typing import Any, NamedTuple
@@ -41,7 +41,7 @@ class Profile:
     caption: str = ""
 
     def as_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return dict(vars(self))
 
     def lookup_keys(self) -> set[int]:
         """Hashes of which another version of the file is all but sure to share one."""
