@@ -26,7 +26,6 @@ class Correction:
     @classmethod
     def fit(cls, code: str, cases: Cases, answers: np.ndarray, anchors: Cases) -> Self:
         """Logistic regression that starts from the shipped model and moves only on evidence."""
-        # Every command loads this module, and few of them fit anything.
         anchors = anchors.take(np.flatnonzero(abs(anchors.log_odds[code] - THRESHOLD) > SURE))
         ids = np.unique(cases.matrix.indices)
         matrix = columns(scipy.sparse.vstack([cases.matrix, anchors.matrix], format="csr"), ids)
