@@ -66,6 +66,19 @@ def test_folders_and_zips_give_all_their_catalogues(tmp_path):
     assert import_catalog(tmp_path)["unchanged"] == 4
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_text_file_in_a_folder_or_zip_is_read_only_if_it_is_a_table(tmp_path, encoding):
+    table = "Title\tDate\r\nBoxing match\t1921\r\nRegatta\t1922\r\n"
+    (tmp_path / "export.TXT").write_bytes(table.encode(encoding))
+    (tmp_path / "README.txt").write_bytes("Files:\n\tone\n\ttwo\n".encode(encoding))
+    members = {"list.txt": "Ref\tTitle\nA/1\tMaps\n", "notes.txt": "Ask about box 4."}
+    (tmp_path / "more.zip").write_bytes(zipped(members))
+    report = import_catalog(tmp_path)
+    assert report["created"] == 3
+    skipped = {file["name"] for file in report["files"] if file["state"] == "skipped"}
+    assert skipped == {"README.txt", "notes.txt"}
+
+
 def test_a_broken_file_leaves_nothing_and_does_not_stop_the_others(tmp_path, monkeypatch):
     monkeypatch.setattr(storing, "UNITS_PER_STEP", 2)
     (tmp_path / "a.xml").write_text(ead(*"abcdefg").replace("</dsc>", "\n\n</wrong>"))

@@ -1,11 +1,13 @@
 """Takes in files, folders and zips, and queues their import."""
 
+import io
 import shutil
 import tempfile
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
@@ -37,9 +39,10 @@ CATALOGUE_SUFFIXES = {
     ".marc",
     ".marcxml",
 }
+TEXT_SAMPLE_BYTES = 65_536
 LARGEST_INTERACTIVE_UPLOAD = MEGABYTE // 2
 MOST_INTERACTIVE_FILES = 50
-PASSED_OVER = "Its name does not end like a catalogue file's. Import it by itself if it is one."
+PASSED_OVER = "It does not look like a catalogue file. Import it by itself if it is one."
 
 
 def import_files(
@@ -112,7 +115,8 @@ def prepare_paths(paths: Iterable[Path]) -> Iterator[Import]:
         for path in sorted(given.rglob("*")) if is_folder else [given]:
             if is_folder and (not path.is_file() or _is_clutter(path.relative_to(given).parts)):
                 continue
-            if is_folder and path.suffix.lower() not in {*CATALOGUE_SUFFIXES, ".zip"}:
+            is_wanted = not is_folder or path.suffix.lower() == ".zip"
+            if not (is_wanted or _is_catalogue(path.name, partial(io.FileIO, path))):
                 yield _passed_over(path.name)
                 continue
             with path.open("rb") as stream:
@@ -147,11 +151,22 @@ def _is_zip(item: Import) -> bool:
 
 
 def _prepare_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Import:
-    if PurePosixPath(member.filename).suffix.lower() not in CATALOGUE_SUFFIXES:
+    if not _is_catalogue(member.filename, partial(archive.open, member)):
         return _passed_over(member.filename)
     with archive.open(member) as packed, tempfile.TemporaryFile() as unpacked:
         shutil.copyfileobj(packed, unpacked)
         return prepare(member.filename, unpacked)
+
+
+def _is_catalogue(name: str, open_file: Callable[[], IO[bytes]]) -> bool:
+    """CONTENTdm and Excel save a table as .txt, but so does whoever writes a read-me file."""
+    suffix = PurePosixPath(name).suffix.lower()
+    if suffix != ".txt":
+        return suffix in CATALOGUE_SUFFIXES
+    with open_file() as stream:
+        # In UTF-16, every other byte of a line break is zero.
+        lines = stream.read(TEXT_SAMPLE_BYTES).replace(b"\0", b"").splitlines()
+    return 2 * sum(b"\t" in line.strip() for line in lines) >= len(lines) > 1
 
 
 def _passed_over(name: str) -> Import:
