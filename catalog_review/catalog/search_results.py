@@ -5,8 +5,9 @@ from functools import reduce
 from operator import or_
 from typing import Any, NamedTuple
 
-from django.db.models import Exists, F, OuterRef, Q, TextField, Value
+from django.db.models import Exists, F, OuterRef, Q, Subquery, TextField, Value
 from django.db.models.functions import Concat
+from django.db.models.lookups import IsNull
 
 from catalog_review.catalog.models import SearchEntry, Unit
 from catalog_review.catalog.ranking import Query
@@ -51,7 +52,9 @@ def unit_matches(user: User, query: Query, column: str = "unit") -> Q:
     padded = Concat(Value(" "), "words", Value(" "), output_field=TextField())
     terms = [reduce(or_, (Q(padded__contains=form) for form in forms)) for forms in query.spaced]
     entries = SearchEntry.objects.filter(unit=OuterRef(column), scope__lte=_scope(user))
-    return Q(Exists(entries.alias(padded=padded).filter(*terms)))
+    # PostgreSQL would turn EXISTS into a join that reads every entry.
+    first = Subquery(entries.alias(padded=padded).filter(*terms).values("pk")[:1])
+    return Q(IsNull(first, False))
 
 
 def listed_units(user: User, query: Query, fonds_id: int | None) -> list[int] | None:

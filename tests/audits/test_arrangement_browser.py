@@ -41,7 +41,9 @@ def test_it_shows_the_tree_that_is_audited(db, seed):
     assert quick.describe(keys[1:]) == whole.describe(keys[1:])
     assert quick.tagged() == whole.tagged()
     assert quick.records(keys[1]) == whole.records(keys[1])
+    with_parts = set(map(str, Unit.objects.values_list("parent", flat=True)))
     for words in ("LETTERS family", "église", "%", "loose"):
-        assert sorted(quick.matching(words)) == sorted(whole.matching(words))
+        found = set(whole.matching(words)) & {*with_parts, keys[1]}
+        assert {branch.key for branch in quick.describe(quick.matching(words))} == found
     for absent in (str(gone.pk), "fonds-0", "9" * 30, "²", ""):
         assert not quick.lineage(absent)

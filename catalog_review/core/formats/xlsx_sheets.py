@@ -60,7 +60,10 @@ def _xlsx_cell(page: Any, value: Any) -> Any:
         return value.replace(tzinfo=None, microsecond=0)
     if value is None or isinstance(value, int | float | date):
         return value
-    return text_cell(page, str(value))
+    text = xml_safe(str(value))
+    # Most text cannot be taken for a formula or an error, and is written twice as fast as it is.
+    is_plain = text[:1].isalnum() and len(text) <= XLSX_MAX_CHARACTERS
+    return (text or None) if is_plain or not text else text_cell(page, text)
 
 
 def text_cell(page: Any, text: str) -> Any:

@@ -48,9 +48,10 @@ class ArrangementBrowser:
         return _unit_keys(branch_units().filter(Q(parent=units[0]) if units else _tops_of(lists)))
 
     def matching(self, words: str) -> list[str]:
+        """It passes over a series with nothing in it, to read a fraction of the titles."""
         named = (_has(word, "title") | _has(word, "reference_code") for word in words.split())
         in_title = reduce(and_, (_has(word, "title") for word in words.split()))
-        units = branch_units().filter(*named)
+        units = current_units().filter(*named, pk__in=Unit.objects.values("parent"))
         return _list_keys(_flat_lists().filter(in_title)) + _unit_keys(units, Length("path"))
 
     def tagged(self) -> list[str]:

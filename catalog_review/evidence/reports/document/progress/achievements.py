@@ -10,6 +10,7 @@ from django.db.models.functions import Coalesce
 from catalog_review.catalog.models import Fonds, Unit
 from catalog_review.catalog.visibility import public_units, public_versions
 from catalog_review.catalog.words import words_of
+from catalog_review.core.database import id_list
 from catalog_review.evidence.reports.document.progress.coverage import Coverage
 from catalog_review.evidence.reports.document.quoting import before_and_after
 from catalog_review.flagging.headings.progress import ChangedHeading, changed_headings
@@ -75,7 +76,9 @@ def people_named(coverage: Coverage) -> Listing[Named]:
         .alias(named_at=Coalesce(first_named, "research__recorded_at"))
         .filter(coverage.during("named_at"), Exists(mentions.filter(person=OuterRef("pk"))))
     )
-    public = mentions.filter(public_versions("revision", "field__"), person__in=people)
+    # As a subquery, PostgreSQL would read every mention in order to find theirs.
+    ids = list(people.values_list("pk", flat=True))
+    public = mentions.filter(public_versions("revision", "field__"), person__in=id_list(ids))
     rows = public.order_by("naming", "-person__mention_count", "pk").values_list(
         "person", "wording", "person__research__name", "field__current__text"
     )
@@ -85,7 +88,7 @@ def people_named(coverage: Coverage) -> Listing[Named]:
             listed[person] = Named(" ".join(wording.split()), name)
             if len(listed) == MOST_LISTED:
                 break
-    return Listing(people.count(), list(listed.values()))
+    return Listing(len(ids), list(listed.values()))
 
 
 def _has_name(text: str, name: str) -> bool:
