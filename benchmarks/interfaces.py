@@ -22,6 +22,7 @@ PAGES = {
     "Queue of a project": "/review/?project={project}",
     "Queue of a search for a name": "/review/?q={name}",
     "Queue of a search for a common word": "/review/?q={word}",
+    "Queue of a search for two common words": "/review/?q={form}+harbour",
     "Next flag": "/review/next/",
     "Repeated wording": "/review/repeated/",
     "Review page": "/review/descriptions/{field}/",

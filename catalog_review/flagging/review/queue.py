@@ -22,6 +22,7 @@ from catalog_review.flagging.review.highlighted_field import in_reading_order
 from catalog_review.flagging.review.ranking import Position, Ranked, Ranking
 
 MOST_COUNTED = 1000
+MOST_COUNTED_WITHOUT_AN_INDEX = 100
 FLAGS_PER_READ = 300
 FLAGS_PER_STEP = 60
 
@@ -59,7 +60,7 @@ class Queue:
     def most_counted(self) -> int:
         """A search with very many results has no index in the queue's order."""
         is_slow = "q" in self.asked.asked and self.asked.units_found is None
-        return FLAGS_PER_READ if is_slow else MOST_COUNTED
+        return MOST_COUNTED_WITHOUT_AN_INDEX if is_slow else MOST_COUNTED
 
     @cached_property
     def head(self) -> list[Ranked]:
@@ -77,8 +78,9 @@ class Queue:
         )
 
     def visits(self, after: Position | None = None) -> Iterator[Visit]:
+        per_read = min(FLAGS_PER_READ, self.most_counted)
         while True:
-            ranked = self.ranking.first(FLAGS_PER_READ, after) if after else self.head
+            ranked = self.ranking.first(per_read, after) if after else self.head
             for step in batched(ranked, FLAGS_PER_STEP):
                 by_field = self.matching({row.field_id for row in step})
                 for row in step:
@@ -86,7 +88,7 @@ class Queue:
                     flags = [flag for flag in every if flag.rank == row.position.rank]
                     if row.position == min(map(Position.of, flags), default=None):
                         yield Visit(row.position, row.field_id, flags, every)
-            if len(ranked) < FLAGS_PER_READ:
+            if len(ranked) < per_read:
                 return
             after = ranked[-1].position
 
