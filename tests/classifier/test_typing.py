@@ -38,6 +38,12 @@ def test_a_term_is_found_however_it_is_typed(typed):
     ]
 
 
+def test_a_name_may_be_wrapped_after_each_of_its_words(model):
+    text = "From Mrs\nJohn\nA.\nOrde"
+    [prediction] = model.classify([Description(text)])
+    assert {text[s.start : s.end] for s in prediction.spans if s.kind} == {text[5:]}
+
+
 def test_a_list_keeps_its_lines_and_honours_their_capitals(model):
     text = "Mrs Gow\nJohn Reid\nHugh Garrow OBE FRS"
     [prediction] = model.classify([Description(text)])

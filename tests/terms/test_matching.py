@@ -16,7 +16,9 @@ def term(*forms, category="Test", **details):
 
 def found(text, *terms, fonds=(), language=""):
     listed = [term(one) if isinstance(one, str) else one for one in terms]
-    spans = TermMatcher(listed).spans(Description(text, language=language), fonds)
+    matcher = TermMatcher(listed)
+    spans = matcher.spans(Description(text, language=language), fonds)
+    assert matcher.may_match(text) or not spans
     return [text[span.start : span.end] for span in spans]
 
 
@@ -43,6 +45,11 @@ def found(text, *terms, fonds=(), language=""):
 )
 def test_whole_words_match_in_any_case_outside_addresses(listed, text, expected):
     assert found(text, listed) == expected
+
+
+def test_the_quick_test_reads_through_html_and_passes_over_other_texts():
+    assert found("A head<i>hunter</i>", "headhunter") and found("A caf&eacute;", "café")
+    assert not TermMatcher([term("head hunter")]).may_match("The head of the loch")
 
 
 def test_the_longest_term_wins_within_a_category_only():

@@ -30,7 +30,7 @@ from catalog_review.evidence.reports.counts.tallies import (
 from catalog_review.evidence.reports.models import Rollup
 from catalog_review.flagging.analysis.models import Outcome
 from catalog_review.flagging.projects.models import Project
-from catalog_review.flagging.projects.scope import in_project_fonds, topics_in_view
+from catalog_review.flagging.projects.scope import in_project_fonds, topics_in_view, view_parameters
 from catalog_review.flagging.reading.models import SignOff
 from catalog_review.flagging.review.filters import queue_url
 
@@ -98,8 +98,7 @@ class Collections:
 
     @property
     def narrowing(self) -> dict[str, Any]:
-        asked = {"project": self.project and self.project.pk, "topic": self.topic}
-        return {name: value for name, value in asked.items() if value}
+        return view_parameters(self.project, self.topic)
 
     def all(self) -> QuerySet[Fonds]:
         fonds = visible_fonds(self.user)

@@ -31,7 +31,7 @@ from catalog_review.evidence.reports.counts.tallies import QUEUED_FLAGS, Figures
 from catalog_review.evidence.reports.models import Contribution, Rollup
 from catalog_review.flagging.analysis.models import Origin, Status
 from catalog_review.flagging.projects.models import Project
-from catalog_review.flagging.projects.scope import topics_in_view
+from catalog_review.flagging.projects.scope import topics_in_view, view_parameters
 from catalog_review.flagging.review.filters import queue_url
 from classifiers.topics import GENDER, TERM_PREFIX
 
@@ -100,9 +100,7 @@ class Scope:
 
     @property
     def narrowing(self) -> dict[str, int | str]:
-        """The query parameters that dashboards, the queue and the home page share."""
-        asked = {"project": self.project and self.project.pk, "topic": self.topic}
-        return {name: value for name, value in asked.items() if value}
+        return view_parameters(self.project, self.topic)
 
     @property
     def hidden(self) -> bool:

@@ -34,3 +34,9 @@ def project_codes(project: Project) -> set[str] | None:
 def topics_in_view(project: Project | None, topic: str) -> list[str]:
     """A chosen topic, or else the project's. Empty for all."""
     return [topic] if topic else project.topics if project else []
+
+
+def view_parameters(project: Project | None, topic: str) -> dict[str, int | str]:
+    """The query parameters that dashboards, the queue and the home page share."""
+    asked = {"project": project and project.pk, "topic": topic}
+    return {name: value for name, value in asked.items() if value}
