@@ -151,7 +151,7 @@ class OtherBook:
             raise FormatError(_NO_WORKBOOK) from error
         for sheet in book.sheets_metadata:
             self.hidden |= set() if sheet.visible == SheetVisibleEnum.Visible else {sheet.name}
-            cells = book.get_sheet_by_name(sheet.name)
+            cells = book.get_sheet_by_name(sheet.name, load_merged_cells=False)
             self._values[sheet.name] = cells.to_python(skip_empty_area=False)
 
     def _survey_ods(self, path: Path) -> None:
