@@ -66,6 +66,8 @@ def _loaded_application() -> WSGIHandler:
     # What is loaded by now stays for good. Each full collection would hold up a page to walk it.
     gc.collect()
     gc.freeze()
+    # Commands collect seldom and at length. A page is better off with many short pauses.
+    gc.set_threshold(10_000)
     return application
 
 
