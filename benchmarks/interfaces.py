@@ -147,7 +147,7 @@ class Requests:
             "SELECT min(id), field_id, revision_id FROM analysis_flag"
             " WHERE status = 'open' AND current GROUP BY field_id, revision_id"
         )
-        self.undecided = iter(random.Random(0).sample(flags, 3 * count))
+        self.undecided = iter(random.Random(0).sample(flags, 3 * count + 1))
         token = installation.run("shell", "--no-imports", "-c", _ISSUE_TOKEN).stdout.strip()
         self.bearer = {"Authorization": f"Bearer {token}"}
 
@@ -155,9 +155,9 @@ class Requests:
         return self.pick(self.values[blank])
 
     def pages(self) -> dict[str, float]:
-        """Decisions come first, so that the pages have some to show."""
-        times = {"Decision": self.p95(self.decide)}
-        return times | {name: self.p95(partial(self.get, path)) for name, path in PAGES.items()}
+        """One decision comes first, so that the pages have a rare figure to show."""
+        self.decide()
+        return {name: self.p95(partial(self.get, path)) for name, path in PAGES.items()}
 
     def api_calls(self) -> dict[str, float]:
         batches: list[str] = []
@@ -176,13 +176,15 @@ class Requests:
 
         texts = {"descriptions": [{"text": "Letter from Mrs John Orde and his wife."}] * 10}
         calls: dict[str, Callable[[], object]] = {
+            f"GET {path}": partial(self.get, f"/api/v1{path}", headers=self.bearer)
+            for path in API_READS
+        }
+        calls |= {
             "POST /classify": partial(post, "/classify", texts),
             "POST /decisions": decide,
             "POST /actions/{batch}/undo": lambda: post(f"/actions/{batches.pop()}/undo", None),
             "POST /fields/{field}/revisions": revise,
         }
-        for path in API_READS:
-            calls[f"GET {path}"] = partial(self.get, f"/api/v1{path}", headers=self.bearer)
         return {name: self.p95(call) for name, call in calls.items()}
 
     def get(self, path: str, **options: object) -> None:

@@ -54,7 +54,9 @@ def measure(units: int, on_servers: bool, requests: int) -> dict[str, float]:
         figures["Distinct descriptions, %"] = 100 * distinct / texts
         installation.serve()
         timer = Requests(installation, installation.first_account(), requests)
-        figures |= {f"{name}, ms": p95 for name, p95 in (timer.pages() | timer.api_calls()).items()}
+        # Dismissals come last, since what is learnt from them can change other flags.
+        times = timer.pages() | timer.api_calls() | {"Decision": timer.p95(timer.decide)}
+        figures |= {f"{name}, ms": p95 for name, p95 in times.items()}
         installation.close()
         # The largest of all the processes that have ended. Linux counts it in kilobytes.
         peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
