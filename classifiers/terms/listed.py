@@ -108,6 +108,7 @@ class TermIndex:
         return any(
             start <= first and stop <= end if contains_term else end > first - NEARBY_WORDS
             for start, end, contains_term in phrases.find(words, starts, self._inflector.listed_as)
+            if not is_in_an_address(words.text, words.places[start][0])
         )
 
 

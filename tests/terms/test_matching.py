@@ -70,6 +70,12 @@ def test_any_other_phrase_excepts_the_term_nearby():
     assert found(f"Ewes {'and so on ' * 5} blackface", blackface) == ["blackface"]
 
 
+def test_a_word_in_an_address_excepts_nothing():
+    listed = term("master", except_phrases=("ship",))
+    assert found("The master, at https://example.org/ship", listed) == ["master"]
+    assert found("The master of the ship", listed) == []
+
+
 def test_exceptions_by_fonds_and_language():
     muse = term("muse", except_fonds=frozenset([7]), language="en")
     assert found("His muse", muse, fonds=[8]) == ["muse"]
