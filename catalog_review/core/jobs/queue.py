@@ -83,7 +83,7 @@ def _top_up(kind: str, lane: Lane, parent: Job, units: list[int]) -> list[int]:
     room = max(UNITS_PER_JOB - len(held), 0)
     if new[:room]:
         batch = sorted(held + new[:room])
-        # This runs for every file of an import, and the ORM would take four times as long.
+        # This runs for every file of an import, where the ORM's own cost adds up.
         with connection.cursor() as cursor:
             cursor.execute(
                 f"UPDATE {Job._meta.db_table} SET payload = %s, total = %s WHERE id = %s",
